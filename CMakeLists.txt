@@ -17,7 +17,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 
-file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*.toml data/*.py data/*.ptx data/*.css)
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
 add_custom_command(
   OUTPUT embedded_data.cpp
   COMMAND "${CMAKE_COMMAND}" "-DDATA_DIR=${PROJECT_SOURCE_DIR}/data" -DOUTPUT=embedded_data.cpp
@@ -29,8 +29,9 @@ string(TOLOWER "${CMAKE_SYSTEM_NAME}" platform)
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp src/survey/*/*.cpp src/host/${platform}/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
 
-add_library(cudoctor_core STATIC ${sources} embedded_data.cpp)
-target_include_directories(cudoctor_core PUBLIC src)
+# `check` reads a generated project's settings with that project's own parser.
+add_library(cudoctor_core STATIC ${sources} data/project/src/settings.cpp embedded_data.cpp)
+target_include_directories(cudoctor_core PUBLIC src data)
 target_link_libraries(cudoctor_core PUBLIC cudoctor_dependencies)
 target_compile_options(cudoctor_core PUBLIC
   -Wall -Wextra -Wconversion -Wshadow
@@ -55,6 +56,7 @@ add_executable(cudoctor src/cli/main.cpp)
 target_link_libraries(cudoctor PRIVATE cudoctor_core)
 target_link_options(cudoctor PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 install(TARGETS cudoctor)
+install(DIRECTORY data/startup/ DESTINATION share/cudoctor)
 
 if(CUDOCTOR_TESTS)
   add_subdirectory(tests)

@@ -1,6 +1,6 @@
-# Writes OUTPUT, a C++ file that holds the tables and programs under DATA_DIR. Run with `cmake -P`.
-file(GLOB_RECURSE files RELATIVE "${DATA_DIR}" "${DATA_DIR}/*.toml" "${DATA_DIR}/*.py"
-     "${DATA_DIR}/*.ptx" "${DATA_DIR}/*.css")
+# Writes OUTPUT, a C++ file that holds the tables, programs and templates under DATA_DIR. Run with `cmake -P`.
+file(GLOB_RECURSE files RELATIVE "${DATA_DIR}" "${DATA_DIR}/*")
+list(FILTER files EXCLUDE REGEX "__pycache__|(^|/)\\.|~$")
 list(SORT files)
 
 set(arrays "")

@@ -37,3 +37,13 @@ endif()
 foreach(target IN LISTS stand_ins)
   target_link_options(${target} PRIVATE -s -static-libstdc++ -static-libgcc $<$<BOOL:${WIN32}>:-static>)
 endforeach()
+
+# The tests build these as a user would. Here they get our warnings, and the linter.
+file(GLOB project_sources CONFIGURE_DEPENDS ../data/project/src/*.cpp)
+add_library(generated_project OBJECT ${project_sources} stand_ins/paddle/paddle_inference.cpp)
+set_target_properties(generated_project PROPERTIES CXX_STANDARD 17)
+target_include_directories(generated_project PRIVATE ../data/startup stand_ins/paddle stand_ins)
+target_compile_definitions(generated_project PRIVATE
+  PADDLE_SDK_HAS_GPU=1 PADDLE_SDK_HAS_TENSORRT=1 PADDLE_DLL_INFERENCE NOMINMAX)
+target_compile_options(generated_project PRIVATE
+  -O0 -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${CUDOCTOR_WERROR}>:-Werror>)

@@ -1,9 +1,11 @@
+import functools
 import subprocess
 
 import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support import projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
 from support.machines import LinuxMachine, WindowsMachine, Wine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
@@ -50,3 +52,14 @@ def mirror():
     server = Mirror()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def built_for(tmp_path_factory):
+    """The build folder of a generated project, for Windows or not."""
+    return functools.cache(lambda windows: projects.build_on_stand_in(tmp_path_factory.mktemp("built"), windows))
+
+
+@pytest.fixture
+def project(machine, built_for):
+    return projects.set_up(machine, built_for(machine.windows))

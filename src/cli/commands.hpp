@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "cli/options.hpp"
+#include "model/report.hpp"
 #include "render/text.hpp"
 
 namespace cudoctor {
@@ -24,10 +25,17 @@ ExitStatus run_fix(const Host& host, const Options& options, const TextStyle& st
 ExitStatus run_install(const Host& host, const Options& options, const TextStyle& style);
 ExitStatus run_use(const Host& host, const Options& options, const TextStyle& style);
 ExitStatus run_undo(const Host& host, const Options& options, const TextStyle& style);
+ExitStatus run_new(const Host& host, const Options& options, const TextStyle& style);
+ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle& style);
+ExitStatus run_compare(const Host& host, const Options& options, const TextStyle& style);
+/// `check` on a generated project or a bundle. None if the target is neither.
+std::optional<ExitStatus> run_check_delivery(const Host& host, const Options& options,
+                                             const TextStyle& style);
 
 /// "cudoctor 1.2.3"
 std::string_view name_and_version();
 ExitStatus status_of(const Findings& findings);
+ExitStatus status_of(const std::vector<ReportedMachine>& machines);
 /// Says why the command cannot run: on standard error, or with --json as the one JSON object.
 ExitStatus refuse(const Message& reason, const Options& options);
 

@@ -7,13 +7,6 @@
 namespace cudoctor {
 namespace {
 
-Message bad_flag(std::string_view option, const std::string& value, std::string_view allowed) {
-    return Message("usage.bad-value")
-        .with("option", option)
-        .with("value", value)
-        .with("allowed", allowed);
-}
-
 /// Unknown unless all of the text is a version.
 Version whole_version(std::string_view text) {
     const Version version = Version::parse(text);
@@ -25,7 +18,7 @@ std::optional<Message> set_os(const std::string& typed, System& system) {
     system.wsl = name == "wsl" || name == "wsl2";
     const auto os = system.wsl ? Os::Linux : parse_enum<Os>(name);
     if (!os) {
-        return bad_flag("--os", typed, "windows, linux, wsl2");
+        return bad_value("--os", typed, "windows, linux, wsl2");
     }
     if (*os != system.os) {
         system.shell = *os == Os::Windows ? Shell::Cmd : Shell::Bash;
@@ -54,7 +47,7 @@ std::optional<Message> set_gpu(const MachineFlags& flags, Snapshot& snapshot) {
     if (flags.capability) {
         gpu.capabilities = {parse_capability(*flags.capability)};
         if (!gpu.capabilities.front().known()) {
-            return bad_flag("--gpu-cc", *flags.capability, "8.6, 86, sm_86");
+            return bad_value("--gpu-cc", *flags.capability, "8.6, 86, sm_86");
         }
     } else {
         gpu.capabilities = capabilities_of_typed_gpu(gpu.name);
@@ -70,7 +63,7 @@ std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapsho
     if (flags.driver) {
         Version version = whole_version(*flags.driver);
         if (version.major() < 100) {
-            return bad_flag("--driver", *flags.driver, "535, 576.57");
+            return bad_value("--driver", *flags.driver, "535, 576.57");
         }
         // A branch alone means its newest build. WSL runs on Windows' driver.
         const Version build = version.size() == 1 ? Version{version.major(), 999} : version;
@@ -82,7 +75,7 @@ std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapsho
     if (flags.python) {
         const Version version = whole_version(*flags.python);
         if (version.size() < 2 || version.major() < 2 || version.major() > 3) {
-            return bad_flag("--python-version", *flags.python, "3.11");
+            return bad_value("--python-version", *flags.python, "3.11");
         }
         snapshot.frameworks.clear();
         snapshot.python = {.version = version,
@@ -93,7 +86,7 @@ std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapsho
     if (flags.glibc) {
         snapshot.system.glibc = whole_version(*flags.glibc);
         if (snapshot.system.glibc.size() != 2) {
-            return bad_flag("--glibc", *flags.glibc, "2.17, 2.35");
+            return bad_value("--glibc", *flags.glibc, "2.17, 2.35");
         }
     }
     return std::nullopt;

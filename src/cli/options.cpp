@@ -32,13 +32,6 @@ struct Typed {
     std::optional<Strings> user_command;
 };
 
-Message bad_value(std::string_view option, const std::string& value, std::string_view allowed) {
-    return Message("usage.bad-value")
-        .with("option", option)
-        .with("value", value)
-        .with("allowed", allowed);
-}
-
 std::optional<Message> take_seconds(std::string_view option,
                                     const std::optional<std::string>& typed,
                                     std::chrono::seconds& limit) {
@@ -126,28 +119,38 @@ std::optional<Message> take_command(Strings& words, Options& options) {
 std::optional<Message> find_foreign_option(const Typed& typed, const Options& options) {
     using enum CommandName;
     using Commands = std::vector<CommandName>;
-    const Commands changing{Repair, Install, Use, Undo};
+    const Commands changing{Repair, Install, Use, Undo, New, Bundle};
     const RepairFlags& repair = options.repair;
+    const DeployFlags& deploy = options.deploy;
     for (const auto& [option, given, commands] :
          {std::tuple("--for", typed.target.has_value(),
                      Commands{Which, Explain, Inspect, Plan, Install, Use}),
           std::tuple("--yes", repair.yes, changing),
           std::tuple("--dry-run", repair.dry_run, changing),
+          std::tuple("--on", !options.sites.empty(), Commands{Check}),
+          std::tuple("--sdk", !deploy.sdk.empty(), Commands{New}),
+          std::tuple("--model", !deploy.model.empty(), Commands{New}),
+          std::tuple("--from", !deploy.folders.empty(), Commands{Bundle}),
+          std::tuple("--add", !deploy.additions.empty(), Commands{Bundle}),
+          std::tuple("--precision", deploy.precision.has_value(), Commands{Compare}),
+          std::tuple("--atol", deploy.atol.has_value(), Commands{Compare}),
+          std::tuple("--rtol", deploy.rtol.has_value(), Commands{Compare}),
+          std::tuple("--dtype", deploy.dtype.has_value(), Commands{Compare}),
           std::tuple("--into", repair.into.has_value(), Commands{Install}),
-          std::tuple("--cuda", typed.cuda.has_value(), Commands{Install}),
+          std::tuple("--cuda", typed.cuda.has_value(), Commands{Install, Bundle}),
           std::tuple("--pip", repair.through_pip, Commands{Install}),
           std::tuple("--mirror", !repair.mirror.empty(), Commands{Repair, Install}),
           std::tuple("--download-timeout", typed.stall_limit.has_value(),
                      Commands{Repair, Install}),
           std::tuple("--save", repair.save, Commands{Use}),
           std::tuple("--list", repair.list, Commands{Undo}),
-          std::tuple("--force", repair.force, Commands{Undo}),
+          std::tuple("--force", repair.force, Commands{Undo, Bundle}),
           std::tuple("--pip-cache", options.pip_cache, Commands{Inspect}),
           std::tuple("--format", options.format.has_value(), Commands{Plan}),
           std::tuple("--os, --gpu, --driver, ...", options.machine.any(), Commands{Inspect, Plan}),
           std::tuple("--missing", options.only_missing, Commands{Deps}),
           std::tuple("--deep", options.deep, Commands{Check, Report}),
-          std::tuple("--output", !options.output.empty(), Commands{Report}),
+          std::tuple("--output", !options.output.empty(), Commands{Report, Bundle}),
           std::tuple("--no-redact", options.unredacted, Commands{Report})}) {
         if (given && !contains(commands, options.command)) {
             return Message("usage.foreign-option")
@@ -179,7 +182,7 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
         std::ranges::all_of(words, names_report)) {
         options.reports = std::exchange(words, {});
     }
-    if (contains(std::array{Inspect, Plan, Install}, options.command)) {
+    if (contains(std::array{Inspect, Plan, Install, Compare}, options.command)) {
         options.items = std::exchange(words, {});
     }
     if (words.size() > 1) {
@@ -192,7 +195,7 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
         return options.command == Use ? Message("use.usage") : Message("usage.log-or-command");
     }
     options.user_command = typed.user_command.value_or(Strings());
-    if (contains(std::array{Explain, Use, Undo}, options.command) && !words.empty()) {
+    if (contains(std::array{Explain, Use, Undo, New}, options.command) && !words.empty()) {
         options.topic = std::exchange(words, {}).front();
     }
     if (which && (words.empty() || words.front().empty() ||
@@ -216,6 +219,13 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
 }
 
 } // namespace
+
+Message bad_value(std::string_view option, const std::string& value, std::string_view allowed) {
+    return Message("usage.bad-value")
+        .with("option", option)
+        .with("value", value)
+        .with("allowed", allowed);
+}
 
 bool names_report(const std::string& target) { return lower(target).ends_with(".json"); }
 
@@ -254,6 +264,15 @@ Options parse_options(Strings arguments, const std::string& locale) {
     app.add_flag("--force", options.repair.force);
     app.add_option("--into", options.repair.into);
     app.add_option("--mirror", options.repair.mirror);
+    app.add_option("--sdk", options.deploy.sdk);
+    app.add_option("--model", options.deploy.model);
+    app.add_option("--precision", options.deploy.precision);
+    app.add_option("--atol", options.deploy.atol);
+    app.add_option("--rtol", options.deploy.rtol);
+    app.add_option("--dtype", options.deploy.dtype);
+    app.add_option("--on", options.sites)->take_all();
+    app.add_option("--from", options.deploy.folders)->take_all()->allow_extra_args(false);
+    app.add_option("--add", options.deploy.additions)->take_all()->allow_extra_args(false);
     app.add_option("--cuda", typed.cuda);
     app.add_option("--download-timeout", typed.stall_limit);
     app.add_option("--deep-timeout", typed.deep_time_limit);

@@ -23,11 +23,14 @@ enum class CommandName : std::uint8_t {
     Repair, ///< `fix`.
     Install,
     Use,
-    Undo
+    Undo,
+    New,
+    Bundle,
+    Compare
 };
 constexpr auto names_of(CommandName /*tag*/) {
     return enum_names("check", "which", "deps", "explain", "report", "inspect", "plan", "fix",
-                      "install", "use", "undo");
+                      "install", "use", "undo", "new", "bundle", "compare");
 }
 
 /// The flags that describe another machine.
@@ -57,6 +60,18 @@ struct RepairFlags {
     std::chrono::seconds stall_limit{30};
 };
 
+/// The flags of `new`, `bundle` and `compare`.
+struct DeployFlags {
+    std::string sdk;
+    std::string model;
+    Strings folders; ///< To take libraries from.
+    Strings additions;
+    std::optional<std::string> precision;
+    std::optional<std::string> atol;
+    std::optional<std::string> rtol;
+    std::optional<std::string> dtype;
+};
+
 struct Options {
     Strings arguments; ///< All of them, as they were typed.
     CommandName command = CommandName::Check;
@@ -71,14 +86,16 @@ struct Options {
     std::optional<Shell> shell;
     SurveyOptions survey;
     DeepOptions deep_options;
-    std::optional<std::string> topic; ///< What `explain`, `use` or `undo` was given.
+    std::optional<std::string> topic; ///< What `explain`, `use`, `undo` or `new` was given.
     Strings user_command;             ///< What `explain` or `use` is to run.
     Strings reports;                  ///< The targets of `check`, if it has several.
+    Strings sites;                    ///< The reports after --on.
     std::string output;
-    Strings items; ///< What `inspect`, `plan` or `install` was given.
+    Strings items; ///< What `inspect`, `plan`, `install` or `compare` was given.
     bool pip_cache = false;
     MachineFlags machine;
     RepairFlags repair;
+    DeployFlags deploy;
     std::optional<std::string> format;
     std::string data_folder;
     /// What is wrong with the command line. `language` and `json` are still right, to report it in.
@@ -87,6 +104,7 @@ struct Options {
 
 /// `locale` is the system's, such as "zh_CN.UTF-8".
 Options parse_options(Strings arguments, const std::string& locale);
+Message bad_value(std::string_view option, const std::string& value, std::string_view allowed);
 bool names_report(const std::string& target);
 
 } // namespace cudoctor

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "base/data.hpp"
@@ -9,6 +8,7 @@
 #include "host/console.hpp"
 #include "knowledge/builds.hpp"
 #include "render/json.hpp"
+#include "rules/rules.hpp"
 #include "survey/driver_probe.hpp"
 
 namespace cudoctor {
@@ -25,13 +25,16 @@ ExitStatus run_command(const Host& host, Options options) {
     for (const auto& [name, run] :
          {std::pair(Explain, &run_explain), std::pair(Inspect, &run_inspect),
           std::pair(Plan, &run_plan), std::pair(Repair, &run_fix), std::pair(Install, &run_install),
-          std::pair(Use, &run_use), std::pair(Undo, &run_undo)}) {
+          std::pair(Use, &run_use), std::pair(Undo, &run_undo), std::pair(New, &run_new), std::pair(Bundle, &run_bundle), std::pair(Compare, &run_compare)}) {
         if (options.command == name) {
             return run(host, options, style);
         }
     }
     if (options.command == CommandName::Report) {
         return run_report(host, options);
+    }
+    if (const auto status = options.command == Check ? run_check_delivery(host, options, style) : std::nullopt) {
+        return *status;
     }
     if (!options.reports.empty()) {
         return run_fleet(host, options);
@@ -83,9 +86,7 @@ void become_probe_if_asked(const Strings& arguments) {
 std::string_view name_and_version() { return "cudoctor " CUDOCTOR_VERSION; }
 
 ExitStatus status_of(const Findings& findings) {
-    const bool failed = std::ranges::any_of(
-        findings, [](const Finding& f) { return f.severity == Severity::Error; });
-    return failed ? ExitStatus::ErrorFound : ExitStatus::Healthy;
+    return has_error(findings) ? ExitStatus::ErrorFound : ExitStatus::Healthy;
 }
 
 ExitStatus refuse(const Message& reason, const Options& options) {

@@ -1,8 +1,10 @@
 #include "cli/target.hpp"
 
+#include <algorithm>
+
 #include "base/encoding.hpp"
+#include "base/lists.hpp"
 #include "host/console.hpp"
-#include "model/report.hpp"
 #include "rules/phrases.hpp"
 
 namespace cudoctor {
@@ -22,6 +24,16 @@ Result<Snapshot, Message> survey_here(const Host& host, Options options) {
     return snapshot;
 }
 
+/// Windows' shells leave "*.json" to the program.
+Strings expand(const Host& host, const std::string& pattern) {
+    const std::string name = host.paths().name(pattern);
+    const Strings found = has_text(name, "*")
+                              ? host.entries(host.paths().parent(host.absolute(pattern)),
+                                             before(name, "*"), after(name, "*"))
+                              : Strings();
+    return found.empty() ? Strings{pattern} : found;
+}
+
 } // namespace
 
 Result<Snapshot, Message> read_report(const Host& host, const std::string& path) {
@@ -32,6 +44,26 @@ Result<Snapshot, Message> read_report(const Host& host, const std::string& path)
             .with("reason", Message::of("file-error", text.error()));
     }
     return parse_report(*text, path);
+}
+
+std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns, Language language) {
+    Strings paths;
+    for (const auto& pattern : patterns) {
+        append(paths, expand(host, pattern));
+    }
+    std::vector<ReportedMachine> machines;
+    for (const auto& path : paths) {
+        const std::string file = host.paths().name(path);
+        const bool unique = std::ranges::count(paths, file, [&](const std::string& other) {
+                                return host.paths().name(other);
+                            }) == 1;
+        machines.push_back({unique ? file.substr(0, file.rfind('.')) : path, path, read_report(host, path)});
+        // One bad file must not hide the other machines.
+        if (const auto& snapshot = machines.back().snapshot; !snapshot) {
+            write_text(Stream::Error, "cudoctor: " + printable(snapshot.error().in(language)) + "\n");
+        }
+    }
+    return machines;
 }
 
 Result<Snapshot, Message> look_at_target(const Host& host, Options options) {

@@ -75,7 +75,7 @@ private:
         if (!wide) {
             return header; // No 64-bit process loads it, so the rest does not matter.
         }
-        const std::vector<std::uint64_t> needed = read_dynamic_section(read_segments(header));
+        const std::vector<std::uint64_t> needed = read_dynamic_section(read_segments(header), header);
         for (const std::uint64_t name : needed) {
             header.imports.push_back(text_at(name));
         }
@@ -111,7 +111,7 @@ private:
     }
 
     /// Returns where the names of the needed libraries are.
-    std::vector<std::uint64_t> read_dynamic_section(ByteRange dynamic) {
+    std::vector<std::uint64_t> read_dynamic_section(ByteRange dynamic, ImageHeader& header) {
         std::vector<std::uint64_t> needed;
         for (std::uint64_t i = 0; i < dynamic.size / 16; ++i) {
             require(i < entry_limit);
@@ -122,6 +122,9 @@ private:
             }
             if (tag == tag_needed) {
                 needed.push_back(value);
+            }
+            if (tag == tag_rpath) {
+                header.rpath_tag_at = dynamic.offset + i * 16;
             }
             tags_[tag] = value;
         }

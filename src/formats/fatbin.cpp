@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "formats/byte_source.hpp"
 
-// NVIDIA does not document the layout; docs/internals.md gives it as measured.
+// NVIDIA does not document the layout. The tests compare what is read here with cuobjdump.
 namespace cudoctor {
 namespace {
 
@@ -40,16 +40,50 @@ std::vector<GpuTarget> targets_of(const Counts& counts) {
     return targets;
 }
 
-void count_entries(Reader& reader, std::uint64_t at, std::uint64_t end, Counts& counts) {
+/// `visit` gets the offset of an entry's header and its payload, and says whether to go on.
+template <typename Visit>
+bool visit_container(Reader& reader, std::uint64_t at, std::uint64_t end, Visit visit) {
     while (end - at >= smallest_entry_header) {
-        const std::uint16_t kind = reader.u16(at);
         const std::uint64_t header_size = reader.u32(at + 4);
         const std::uint64_t payload_size = reader.u64(at + 8);
         require(header_size >= smallest_entry_header && header_size <= end - at &&
                 payload_size <= end - at - header_size);
-        count_entry(kind, reader.u16(at + 28), reader.u64(at + 40), counts);
+        if (!visit(at, ByteRange{at + header_size, payload_size})) {
+            return false;
+        }
         at += header_size + payload_size;
     }
+    return true;
+}
+
+template <typename Visit>
+void visit_entries(Reader& reader, ByteRange section, Visit visit) {
+    require(reader.holds(section), FileError::Truncated);
+    const std::uint64_t end = section.offset + section.size;
+    for (std::uint64_t at = section.offset; end - at >= container_header_size;) {
+        if (reader.u32(at) != container_magic) {
+            at += 4; // Linkers pad between containers.
+            continue;
+        }
+        const std::uint64_t header_size = reader.u16(at + 6);
+        const std::uint64_t size = reader.u64(at + 8);
+        require(header_size >= container_header_size && header_size <= end - at &&
+                size <= end - at - header_size);
+        at += header_size + size;
+        if (!visit_container(reader, at - size, at, visit)) {
+            return;
+        }
+    }
+}
+
+/// Up to CUDA 12 a cubin's ELF header holds the release, 118 for 11.8. Later a note does.
+Version toolkit_of_cubin(std::string_view cubin) {
+    if (!cubin.starts_with("\177ELF")) { // It is compressed.
+        return {};
+    }
+    const auto number = little_endian<std::uint8_t>(cubin, 20);
+    return number >= 80 ? Version{number / 10, number % 10}
+                        : Version::parse(after(cubin, "compilation tools, release ")).first(2);
 }
 
 } // namespace
@@ -63,22 +97,29 @@ GpuTarget GpuTarget::parse(std::string_view name, bool is_ptx) {
 }
 
 std::vector<GpuTarget> read_fatbin_targets(Reader& reader, ByteRange section) {
-    require(reader.holds(section), FileError::Truncated);
     Counts counts;
-    const std::uint64_t end = section.offset + section.size;
-    for (std::uint64_t at = section.offset; end - at >= container_header_size;) {
-        if (reader.u32(at) != container_magic) {
-            at += 4; // Linkers pad between containers.
-            continue;
-        }
-        const std::uint64_t header_size = reader.u16(at + 6);
-        const std::uint64_t size = reader.u64(at + 8);
-        require(header_size >= container_header_size && header_size <= end - at &&
-                size <= end - at - header_size);
-        at += header_size + size;
-        count_entries(reader, at - size, at, counts);
-    }
+    visit_entries(reader, section, [&](std::uint64_t at, ByteRange /*payload*/) {
+        count_entry(reader.u16(at), reader.u16(at + 28), reader.u64(at + 40), counts);
+        return true;
+    });
     return targets_of(counts);
+}
+
+Version read_fatbin_toolkit(Reader& reader, ByteRange section) {
+    constexpr std::uint64_t looked_at = 65536;
+    int entries_left = 32;
+    Version toolkit;
+    visit_entries(reader, section, [&](std::uint64_t at, ByteRange payload) {
+        // PTX 7 came with CUDA 11, 8 with 12, and 9 with 13.
+        const int language = reader.u16(at) == kind_ptx ? reader.u16(at + 26) : 0;
+        const Version stated =
+            toolkit_of_cubin(reader.bytes({payload.offset, std::min(payload.size, looked_at)}));
+        if (stated.known() || (language >= 7 && language <= 9)) {
+            toolkit = stated.known() ? stated : Version{language + 4};
+        }
+        return !stated.known() && --entries_left > 0;
+    });
+    return toolkit;
 }
 
 void FatbinScanner::feed(std::string_view bytes) {

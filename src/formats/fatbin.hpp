@@ -27,7 +27,11 @@ struct GpuTarget {
 /// first. Throws FormatError.
 std::vector<GpuTarget> read_fatbin_targets(Reader& reader, ByteRange section);
 
-/// Finds the same in a library that can be read only once and from its start, as in an archive.
+/// The CUDA whose compiler made the section, as far as its first entries tell: perhaps only its
+/// major, or nothing. Throws FormatError.
+Version read_fatbin_toolkit(Reader& reader, ByteRange section);
+
+/// Finds the targets in a library that can be read only once and from its start, as in an archive.
 /// Where the section lies is known only afterwards, so it notes every container that passes.
 class FatbinScanner {
 public:

@@ -48,6 +48,10 @@ FileResult<std::vector<GpuTarget>> Image::gpu_targets() {
     return guarded([&] { return read_fatbin_targets(reader_, find_fatbin_section()); });
 }
 
+FileResult<Version> Image::gpu_toolkit() {
+    return guarded([&] { return read_fatbin_toolkit(reader_, find_fatbin_section()); });
+}
+
 FileResult<ByteRange> Image::fatbin_section() {
     return guarded([&] { return find_fatbin_section(); });
 }

@@ -42,6 +42,7 @@ struct ImageHeader {
     std::string soname;
     std::string interpreter; ///< The loader that a program names.
     std::optional<std::string> rpath;
+    std::uint64_t rpath_tag_at = 0; ///< Where the file has that entry of its dynamic table.
     std::optional<std::string> runpath;
     bool skips_default_folders = false;
     std::vector<VersionNeed> versions_needed;
@@ -73,6 +74,7 @@ public:
     FileResult<std::string> code_of(std::string_view symbol);
     FileResult<VersionResource> version_resource();
     FileResult<std::vector<GpuTarget>> gpu_targets();
+    FileResult<Version> gpu_toolkit();
     /// Empty if it has no GPU code.
     FileResult<ByteRange> fatbin_section();
 

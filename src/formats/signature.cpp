@@ -7,8 +7,8 @@
 
 namespace cudoctor {
 
-std::optional<std::string> read_start(const File& file) {
-    std::string start(std::min<std::uint64_t>(file.size(), 4096), '\0');
+std::optional<std::string> read_start(const File& file, std::size_t size) {
+    std::string start(std::min<std::uint64_t>(file.size(), size), '\0');
     return file.read_at(0, start) ? std::optional(start) : std::nullopt;
 }
 

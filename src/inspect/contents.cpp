@@ -8,11 +8,39 @@
 #include "knowledge/products.hpp"
 
 namespace cudoctor {
+namespace {
 
-void Contents::add_text(const std::string& path, std::string text) {
+bool tells_of_build(const std::string& path) {
+    constexpr std::array<std::string_view, 5> in_wheels{
+        "torch/version.py", "paddle/version.py", "paddle/version/__init__.py",
+        "tensorflow/python/platform/build_info.py", "onnxruntime/capi/build_and_package_info.py"};
+    const std::string name = base_name(path);
+    const bool near_top = std::ranges::count(path, '/') <= 3;
+    return contains(in_wheels, path) || is_wheel_metadata(path, "METADATA") ||
+           is_wheel_metadata(path, "WHEEL") ||
+           (near_top && (name == "version.txt" || name == "CMakeCache.txt")) ||
+           std::ranges::any_of(version_headers(),
+                               [&](const VersionHeader& header) { return header.file == name; });
+}
+
+bool is_static_library(const std::string& path) { return lower(path).ends_with(".lib"); }
+
+/// MSVC writes /FAILIFMISMATCH:"RuntimeLibrary=MT_StaticRelease" into each C++ object.
+std::string crt_stated_in(std::string_view library) {
+    const std::string crt(before(after(library, "RuntimeLibrary=").substr(0, 4), "_"));
+    return contains(Strings{"MT", "MD", "MTd", "MDd"}, crt) ? crt : "";
+}
+
+} // namespace
+
+void Contents::add_start(const std::string& path, std::string start) {
     constexpr std::size_t count_limit = 64;
-    if (texts.size() < count_limit) {
-        texts.emplace(path, std::move(text));
+    if (is_static_library(path)) {
+        if (std::string crt = crt_stated_in(start); !crt.empty()) {
+            crts.emplace(path, std::move(crt));
+        }
+    } else if (texts.size() < count_limit) {
+        texts.emplace(path, std::move(start));
     }
 }
 
@@ -56,17 +84,11 @@ bool is_wheel_metadata(const std::string& path, std::string_view name) {
     return before(path, "/").ends_with(".dist-info") && after(path, "/") == name;
 }
 
-bool tells_of_build(const std::string& path) {
-    constexpr std::array<std::string_view, 5> in_wheels{
-        "torch/version.py", "paddle/version.py", "paddle/version/__init__.py",
-        "tensorflow/python/platform/build_info.py", "onnxruntime/capi/build_and_package_info.py"};
-    const std::string name = base_name(path);
-    const bool near_top = std::ranges::count(path, '/') <= 3;
-    return contains(in_wheels, path) || is_wheel_metadata(path, "METADATA") ||
-           is_wheel_metadata(path, "WHEEL") ||
-           (near_top && (name == "version.txt" || name == "CMakeCache.txt")) ||
-           std::ranges::any_of(version_headers(),
-                               [&](const VersionHeader& header) { return header.file == name; });
+std::size_t telling_size(const std::string& path) {
+    if (is_static_library(path)) {
+        return std::size_t{4} << 20U; // Its index of symbols comes before the first object.
+    }
+    return tells_of_build(path) ? std::size_t{256} << 10U : 0;
 }
 
 } // namespace cudoctor

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "base/encoding.hpp"
+#include "formats/signature.hpp"
 #include "inspect/file_name.hpp"
 #include "inspect/identity.hpp"
 #include "inspect/library.hpp"
@@ -66,8 +68,9 @@ std::optional<InspectedFile> inspect_unpacked(const Host& host, const std::strin
     for (const auto& path : files_under(host, folder).value_or(Strings())) {
         const std::string inner(trim(replace_all(path.substr(folder.size()), "\\", "/"), "/"));
         ++result.entries;
-        if (tells_of_build(inner)) {
-            contents.add_text(inner, host.read_text(path).value_or(""));
+        if (const auto file = telling_size(inner) > 0 ? host.open(path) : FileError::Missing) {
+            const std::string start = read_start(**file, telling_size(inner)).value_or("");
+            contents.add_start(inner, decode_marked_text(start));
         }
         if (const auto file = names_library(inner) ? host.open(path) : FileError::WrongFormat) {
             auto library = read_library(inner, **file);

@@ -6,6 +6,7 @@
 #include "base/lists.hpp"
 #include "inspect/file_name.hpp"
 #include "inspect/library.hpp"
+#include "inspect/sdk.hpp"
 #include "knowledge/products.hpp"
 #include "survey/gpu_code.hpp"
 #include "survey/library_version.hpp"
@@ -156,36 +157,6 @@ bool read_wheel(const Contents& contents, InspectedFile& file) {
     return true;
 }
 
-bool read_paddle_sdk(const Contents& contents, InspectedFile& file) {
-    const std::string text = join(split_lines(contents.text_named("version.txt")), "\n");
-    if (value_of(text, "WITH_GPU").empty()) {
-        return false;
-    }
-    const auto version = [&](std::string_view key) {
-        return Version::parse(trim(value_of(text, key), "v"));
-    };
-    BuildFacts& build = file.build;
-    file.kind = FileKind::Sdk;
-    build.product = "paddle";
-    // A build from between releases says 0.0.0.
-    build.version = version("Paddle version") > Version{0} ? value_of(text, "Paddle version") : "";
-    build.device = value_of(text, "WITH_GPU") == "ON" ? Device::Cuda : Device::Cpu;
-    build.cuda = version("CUDA version").first(2);
-    build.cudnn = version("CUDNN version");
-    build.tensorrt = version("TensorRT version");
-    if (const std::string mkl = value_of(text, "WITH_MKL"); !mkl.empty()) {
-        build.math = mkl == "ON" ? "mkl" : "openblas";
-    }
-    if (const Version compiler = version("CXX compiler version"); compiler.known()) {
-        build.compiler = (compiler.major() == 19 ? "MSVC " : "GCC ") + compiler.first(2).text();
-    }
-    const std::string settings = contents.text_named("CMakeCache.txt");
-    if (const std::string_view avx = after(settings, "WITH_AVX:BOOL="); !avx.empty()) {
-        build.avx = avx.starts_with("ON");
-    }
-    return true;
-}
-
 /// A program that ships cuDNN among much else is no archive of cuDNN.
 void read_nvidia_archive(const Contents& contents, BuildFacts& build) {
     const auto total = std::ranges::count(contents.libraries, false, &InspectedLibrary::is_program);
@@ -226,6 +197,9 @@ void identify_package(Contents contents, InspectedFile& file) {
     }
     if (file.build.cuda.known() || !file.code.targets.empty()) {
         file.build.device = Device::Cuda;
+    }
+    if (file.kind == FileKind::Sdk) {
+        find_sdk_needs(file);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "formats/signature.hpp"
 #include "inspect/file_name.hpp"
 #include "inspect/folders.hpp"
+#include "inspect/model.hpp"
 #include "inspect/pip_cache.hpp"
 #include "inspect/reconcile.hpp"
 
@@ -92,6 +93,7 @@ Result<Files, Message> inspect_folder(const Host& host, const std::string& folde
             files.push_back(std::move(*file));
         }
     }
+    append(files, inspect_models_among(host, *paths));
     if (files.empty()) {
         return Message("inspect.empty-folder").with("path", folder);
     }
@@ -118,6 +120,9 @@ Result<Files, Message> inspect_item(const Host& host, const std::string& item,
                                     const Progress& progress) {
     const std::string path = host.absolute(item);
     const EntryKind kind = item.empty() ? EntryKind::Missing : host.kind(path);
+    if (auto model = kind == EntryKind::Folder || item.empty() ? std::nullopt : inspect_model_at(host, path)) {
+        return Files{std::move(*model)};
+    }
     if (kind == EntryKind::Missing) {
         return inspect_name(host, item);
     }
@@ -151,6 +156,9 @@ Result<Inspection, Message> inspect_items(const Host& host, const Strings& items
                                           const Progress& progress) {
     if (items.empty()) {
         return Message("inspect.no-files");
+    }
+    if (auto model = inspect_model_pair(host, items)) {
+        return Inspection{{std::move(*model)}};
     }
     Inspection inspection;
     for (const auto& item : expand_stars(host, items)) {

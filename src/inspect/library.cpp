@@ -40,16 +40,6 @@ private:
     const File* file_;
 };
 
-Version glibc_needed(const ImageHeader& header) {
-    Version newest;
-    for (const auto& need : header.versions_needed) {
-        if (!need.weak && need.version.starts_with("GLIBC_")) {
-            newest = std::max(newest, Version::parse(after(need.version, "GLIBC_")));
-        }
-    }
-    return newest;
-}
-
 Version cuda_of_imports(const Strings& imports) {
     Framework importer;
     for (const auto& import : imports) {
@@ -99,6 +89,16 @@ FileResult<InspectedLibrary> read_library(const std::string& path, const File& f
         library.file.cuda = cuda_of_imports(header.imports);
     }
     return library;
+}
+
+Version glibc_needed(const ImageHeader& header) {
+    Version newest;
+    for (const auto& need : header.versions_needed) {
+        if (!need.weak && need.version.starts_with("GLIBC_")) {
+            newest = std::max(newest, Version::parse(after(need.version, "GLIBC_")));
+        }
+    }
+    return newest;
 }
 
 std::string base_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "formats/fatbin.hpp"
+#include "formats/image.hpp"
 #include "model/inspection.hpp"
 
 namespace cudoctor {
@@ -11,6 +12,8 @@ namespace cudoctor {
 /// from an archive, which spares a second pass over its GPU code.
 FileResult<InspectedLibrary> read_library(const std::string& path, const File& file,
                                           const FatbinScanner* scanned = nullptr);
+
+Version glibc_needed(const ImageHeader& header);
 
 /// The last part of a path, with either system's separators.
 std::string base_name(const std::string& path);

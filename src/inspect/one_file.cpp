@@ -4,6 +4,9 @@
 #include <mutex>
 #include <utility>
 
+#include "base/encoding.hpp"
+#include "formats/byte_source.hpp"
+#include "host/sha256.hpp"
 #include "inspect/archive_pass.hpp"
 #include "inspect/file_name.hpp"
 #include "inspect/identity.hpp"
@@ -130,6 +133,15 @@ InspectedFile inspect_file(const std::string& path, const std::string& name, con
     }
     reconcile(result);
     return result;
+}
+
+std::string hash_file(const File& file, const std::string& name, const Progress& progress) {
+    const WatchedFile watched(file, name, progress);
+    FileSource source(watched, {0, file.size()});
+    std::string buffer(std::min<std::uint64_t>(chunk_size, file.size() + 1), '\0');
+    Sha256 hash;
+    drain(source, buffer, [&](std::string_view bytes) { hash.add(bytes); });
+    return to_hex(hash.finish());
 }
 
 } // namespace cudoctor

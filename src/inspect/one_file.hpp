@@ -15,5 +15,7 @@ using Progress =
 /// Verifies and identifies a file. `name` is what it goes by; empty if that says nothing.
 InspectedFile inspect_file(const std::string& path, const std::string& name, const File& file,
                            const Progress& progress);
+/// Its SHA-256 in hex. Throws FormatError.
+std::string hash_file(const File& file, const std::string& name, const Progress& progress);
 
 } // namespace cudoctor

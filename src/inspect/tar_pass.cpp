@@ -18,12 +18,11 @@ void visit(const std::string& path, std::uint64_t size, ByteSource& content, std
             scanner.feed(bytes);
         });
         contents.add_library(read_library(path, excerpt, &scanner));
-    } else if (tells_of_build(path)) {
-        std::string text;
-        drain(content, buffer, [&](std::string_view bytes) {
-            text += bytes.substr(0, Contents::text_size_limit - text.size());
-        });
-        contents.add_text(path, std::move(text));
+    } else if (const std::size_t kept = telling_size(path); kept > 0) {
+        std::string start;
+        drain(content, buffer,
+              [&](std::string_view bytes) { start += bytes.substr(0, kept - start.size()); });
+        contents.add_start(path, std::move(start));
     }
 }
 

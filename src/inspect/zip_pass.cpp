@@ -109,12 +109,12 @@ private:
         const std::string path = path_of(entry);
         const auto recorded = record_.find(path);
         const bool hashed = recorded != record_.end();
-        const bool is_text = tells_of_build(path);
+        const std::size_t kept = telling_size(path);
         const bool is_library = names_library(path) || lower(path).ends_with(".exe");
         ZipMember member(*file_, entry);
         Sha256 hash;
         FatbinScanner scanner;
-        std::string text;
+        std::string start;
         const bool sound = member.unpack(buffer, [&](std::string_view bytes) {
             if (hashed) {
                 hash.add(bytes);
@@ -122,9 +122,7 @@ private:
             if (is_library) {
                 scanner.feed(bytes);
             }
-            if (is_text) {
-                text += bytes.substr(0, Contents::text_size_limit - text.size());
-            }
+            start += bytes.substr(0, kept - start.size());
         });
         if (!sound) {
             return Fault::Kind::Crc;
@@ -134,8 +132,8 @@ private:
                              !was_signed_later(member, recorded->second, buffer);
         const std::scoped_lock lock(mutex_);
         contents_.add_library(std::move(library));
-        if (is_text) {
-            contents_.add_text(path, std::move(text));
+        if (kept > 0) {
+            contents_.add_start(path, std::move(start));
         }
         contents_.hashes += hashed ? 1 : 0;
         return altered ? std::optional(Fault::Kind::Hash) : std::nullopt;

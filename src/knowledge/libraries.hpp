@@ -26,11 +26,12 @@ enum class Feature : std::uint8_t {
     Convolution,
     TensorRt,
     Delayed,
-    Unused
+    Unused,
+    Named ///< A file holds its name, so it may open it.
 };
 constexpr auto names_of(Feature /*tag*/) {
     return enum_names("import", "gpu", "training", "recurrent", "fused", "linalg", "fft", "sparse",
-                      "random", "convolution", "tensorrt", "delayed", "unused");
+                      "random", "convolution", "tensorrt", "delayed", "unused", "named");
 }
 constexpr bool is_essential(Feature feature) {
     return feature == Feature::Import || feature == Feature::Gpu;

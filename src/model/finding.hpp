@@ -48,6 +48,7 @@ enum class Code : std::uint8_t {
     GpuOutOfMemory,
     PageFileTooSmall,
     NonAsciiPath,
+    SettingsInvalid,
     ModelFilesWrong,
     TrtEngineIncompatible,
     TrtShapeOutOfRange,
@@ -75,7 +76,7 @@ constexpr auto names_of(Code /*tag*/) {
         "system-runtime-too-old", "library-version-mismatch", "library-missing", "openmp-duplicate",
         "archive-corrupt", "download-failed", "toolkit-missing", "toolkit-mismatch",
         "host-compiler-unsupported", "crt-mismatch", "gpu-out-of-memory", "page-file-too-small",
-        "non-ascii-path", "model-files-wrong", "trt-engine-incompatible", "trt-shape-out-of-range",
+        "non-ascii-path", "settings-invalid", "model-files-wrong", "trt-engine-incompatible", "trt-shape-out-of-range",
         "trt-unsupported-op", "trt-not-applied", "run-failed", "output-mismatch",
         "python-store-alias", "env-var-suspect", "python-unknown", "prediction-differs",
         "file-unreadable", "program-error", "harmless-message", "build-unconfirmed");

@@ -6,15 +6,16 @@
 #include <vector>
 
 #include "formats/archive_entry.hpp"
+#include "formats/paddle_model.hpp"
 #include "knowledge/wheel_tags.hpp"
 #include "model/snapshot.hpp"
 
 // What `inspect` learns of files. Plain data, in no language and about no machine.
 namespace cudoctor {
 
-enum class FileKind : std::uint8_t { Unknown, Wheel, Archive, Sdk, Library, Program };
+enum class FileKind : std::uint8_t { Unknown, Wheel, Archive, Sdk, Library, Program, Model, Weights, Checkpoint };
 constexpr auto names_of(FileKind /*tag*/) {
-    return enum_names("unknown", "wheel", "archive", "sdk", "library", "program");
+    return enum_names("unknown", "wheel", "archive", "sdk", "library", "program", "model", "weights", "checkpoint");
 }
 
 /// Altered: the archive is sound, and its content is not what its RECORD says.
@@ -60,6 +61,7 @@ struct BuildFacts {
     std::optional<bool> avx;
     std::string math; ///< "mkl" or "openblas".
     std::string compiler;
+    std::string crt; ///< MSVC's option for its C++ runtime, without the slash: "MT", "MDd".
     std::vector<WheelTag> tags;
 };
 
@@ -92,6 +94,24 @@ struct InspectedLibrary {
     std::vector<GpuTarget> targets;
 };
 
+/// One of a model's two files.
+struct ModelFile {
+    std::string path; ///< Empty if none was found.
+    std::optional<FileError> error;
+    std::string headline; ///< What it says, if it is a text in place of the file.
+    bool is_checkpoint = false;
+};
+
+struct InspectedModel {
+    ModelFile graph_file;
+    ModelGraph graph;
+    ModelFile weights_file;
+    std::vector<TensorSpec> stored; ///< In the weights file.
+    bool separate_weights = false;  ///< A file for each, as Paddle 1 could save them.
+
+    bool has_graph() const { return !graph_file.path.empty() && !graph_file.error; }
+};
+
 struct InspectedFile {
     std::string path;
     std::string name;
@@ -117,6 +137,8 @@ struct InspectedFile {
     std::vector<Requirement> requirements;
     std::vector<InspectedLibrary> libraries;
     GpuCode code; ///< Of the main library, without its stray targets.
+    Strings needs; ///< Of an SDK: the libraries that it loads and does not hold, the system's apart.
+    std::optional<InspectedModel> model;
 
     bool is_binary() const { return kind == FileKind::Library || kind == FileKind::Program; }
     bool is_broken() const { return integrity > Integrity::Intact; }

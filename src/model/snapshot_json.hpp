@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/result.hpp"
+#include "model/delivery.hpp"
 #include "model/snapshot.hpp"
 
 namespace cudoctor {
@@ -21,5 +22,7 @@ Json use_json(const LibraryUse& use);
 /// The way back, which loses nothing. An absent key keeps its default, and an unknown one is
 /// ignored. The error is the place of a value that cannot be right.
 Result<Snapshot, std::string> snapshot_from_json(const Json& json);
+
+Json manifest_json(const BundleManifest& manifest);
 
 } // namespace cudoctor

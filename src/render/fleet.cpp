@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
 #include "base/lists.hpp"
+#include "render/table.hpp"
 
 namespace cudoctor {
 namespace {
@@ -45,26 +45,6 @@ std::vector<Column> columns_of(const std::vector<ReportedMachine>& machines) {
     std::ranges::stable_sort(columns, {},
                              [](const Column& c) { return std::pair(c.severity, c.code); });
     return columns;
-}
-
-std::string align(const std::vector<Strings>& rows) {
-    std::vector<std::size_t> widths;
-    for (const auto& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            widths[i] = std::max(widths[i], display_width(printable(row[i])));
-        }
-    }
-    std::string text;
-    for (const auto& row : rows) {
-        std::string line;
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string cell = printable(row[i]);
-            line.append(cell).append(widths[i] + 2 - display_width(cell), ' ');
-        }
-        text.append(trim(line)) += '\n';
-    }
-    return text;
 }
 
 Strings row_of(const ReportedMachine& machine, const std::vector<Column>& columns,

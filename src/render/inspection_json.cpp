@@ -34,6 +34,7 @@ void add_build(Json& json, const BuildFacts& build) {
     json["avx"] = or_null(build.avx);
     json["math"] = or_null(build.math);
     json["compiler"] = or_null(build.compiler);
+    json["crt"] = or_null(build.crt);
     json["tags"] = Json::array();
     for (const auto& tag : build.tags) {
         json["tags"].push_back(tag.text());
@@ -51,6 +52,24 @@ Json library_json(const InspectedLibrary& library) {
     return json;
 }
 
+Json tensors_json(const std::vector<TensorSpec>& tensors) {
+    Json list = Json::array();
+    for (const auto& [name, type, shape] : tensors) {
+        list.push_back({{"name", name}, {"dtype", or_null(type)}, {"shape", shape}});
+    }
+    return list;
+}
+
+void add_model(Json& json, const InspectedModel& model) {
+    json["format"] = model.has_graph() ? Json(name_of(model.graph.format)) : Json();
+    json["exported_by"] = or_null(model.graph.exported_by.text());
+    json["inputs"] = tensors_json(model.graph.inputs);
+    json["outputs"] = tensors_json(model.graph.outputs);
+    json["operators"] = model.graph.operators;
+    json["weights"] = tensors_json(model.graph.weights);
+    json["weights_path"] = or_null(model.weights_file.path);
+}
+
 Json file_json(const InspectedFile& file, std::optional<bool> fits) {
     Json json{{"path", file.path},
               {"kind", name_of(file.kind)},
@@ -64,6 +83,10 @@ Json file_json(const InspectedFile& file, std::optional<bool> fits) {
     json["requires_python"] = or_null(file.requires_python);
     add_targets(json, file.is_binary() && !file.libraries.empty() ? file.libraries.front().targets
                                                                   : file.code.targets);
+    json["needs"] = file.needs;
+    if (file.model) {
+        add_model(json, *file.model);
+    }
     for (const char* list : {"faults", "name_fields", "disagreements", "libraries"}) {
         json[list] = Json::array();
     }

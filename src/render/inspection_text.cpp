@@ -5,21 +5,13 @@
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "render/inspection.hpp"
+#include "render/model.hpp"
 #include "rules/phrases.hpp"
 
 namespace cudoctor {
 namespace {
 
 using Messages = std::vector<Message>;
-
-std::string size_text(std::uint64_t bytes) {
-    const auto size = static_cast<double>(bytes);
-    if (size >= 1e9) {
-        return fmt::format("{:.2f} GB", size / 1e9);
-    }
-    return size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
-                       : fmt::format("{:.1f} kB", size / 1e3);
-}
 
 std::string padded(std::string text, std::size_t width) {
     const std::size_t used = display_width(text);
@@ -38,6 +30,12 @@ Message describe_kind(FileKind kind) {
         return Message("inspect.kind-library");
     case FileKind::Program:
         return Message("inspect.kind-program");
+    case FileKind::Model:
+        return Message("model.kind-model");
+    case FileKind::Weights:
+        return Message("model.kind-weights");
+    case FileKind::Checkpoint:
+        return Message("model.kind-checkpoint");
     case FileKind::Unknown:
         break;
     }
@@ -78,6 +76,7 @@ Messages describe_build(const BuildFacts& build) {
         add("avx", *build.avx ? "yes" : "no");
     }
     add("compiler", build.compiler);
+    add("crt", build.crt.empty() ? "" : "/" + build.crt);
     return parts;
 }
 
@@ -109,6 +108,14 @@ Messages describe_targets(const std::vector<GpuTarget>& targets) {
     Messages names;
     for (const auto& target : targets) {
         names.push_back(Message::verbatim((target.is_ptx ? "compute_" : "sm_") + target.name()));
+    }
+    return names;
+}
+
+Messages describe_needs(const InspectedFile& file) {
+    Messages names;
+    for (const auto& name : file.needs) {
+        names.push_back(Message::verbatim(name));
     }
     return names;
 }
@@ -161,8 +168,15 @@ public:
         if (style_.verbose && !lone) {
             add_libraries(file.libraries);
         }
+        add_row(Message("sdk.row-needs"), describe_needs(file));
         add_toolkits(file, snapshot);
-        add_row(Message("inspect.row-state"), {describe_integrity(file)});
+        if (file.model) {
+            for (auto& [label, parts] : describe_model(*file.model)) {
+                add_row(label, std::move(parts));
+            }
+        } else {
+            add_row(Message("inspect.row-state"), {describe_integrity(file)});
+        }
         if (fits) {
             add_row(Message("inspect.row-fits"),
                     {*fits ? Message("inspect.fits") : Message("inspect.does-not-fit")});

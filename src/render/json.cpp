@@ -130,7 +130,7 @@ std::string render_log_json(const LogReading& reading, const System& system,
     return dump(json);
 }
 
-std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Language language) {
+Json fleet_document(const std::vector<ReportedMachine>& machines, Language language) {
     Json json = document({}, {}, language);
     for (const auto& machine : machines) {
         const System system = machine.snapshot ? machine.snapshot->system : System();
@@ -145,7 +145,11 @@ std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Lang
             json["findings"].push_back(std::move(finding));
         }
     }
-    return dump(json);
+    return json;
+}
+
+std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Language language) {
+    return dump(fleet_document(machines, language));
 }
 
 std::string render_report_json(const Snapshot& snapshot, const Findings& findings,

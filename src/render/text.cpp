@@ -163,6 +163,17 @@ std::string render_text(const Snapshot& snapshot, const Findings& findings,
     return page.take();
 }
 
+std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
+                        const Findings& findings, const Message& closing, const TextStyle& style) {
+    Page page(system, style);
+    page.add_summary(rows);
+    for (const auto& finding : findings) {
+        page.add_finding(finding);
+    }
+    const std::string text = page.take() + "\n" + printable(closing.in(style.language)) + "\n";
+    return text.substr(text.find_first_not_of('\n'));
+}
+
 std::string render_log_text(const LogReading& reading, const System& system,
                             const Findings& findings, const TextStyle& style) {
     Page page(system, style);

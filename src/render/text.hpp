@@ -5,6 +5,7 @@
 #include "model/finding.hpp"
 #include "model/log.hpp"
 #include "model/snapshot.hpp"
+#include "render/summary.hpp"
 
 namespace cudoctor {
 
@@ -19,6 +20,10 @@ std::string render_findings(const System& system, const Findings& findings, cons
 
 /// What `check` prints for a person: the machine in a few lines, then the findings.
 std::string render_text(const Snapshot& snapshot, const Findings& findings, const TextStyle& style);
+
+/// The rows, the findings, and a closing line.
+std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
+                        const Findings& findings, const Message& closing, const TextStyle& style);
 
 /// What `explain` prints for a log. The fixes are for the shell of `system`.
 std::string render_log_text(const LogReading& reading, const System& system,

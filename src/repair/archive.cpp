@@ -89,7 +89,7 @@ Archive::Archive(const Workshop& shop, const InspectedFile& file)
     entries_ = guard_entries(std::move(entries_), shop.host->facts().os);
 }
 
-std::map<std::string, std::string> Archive::unpack(Transaction& transaction) const {
+std::map<std::string, std::string> Archive::unpack(const std::string& scratch) const {
     const Paths paths = shop_->paths();
     std::map<std::string, std::string> sources;
     std::uint64_t total = 0;
@@ -103,7 +103,6 @@ std::map<std::string, std::string> Archive::unpack(Transaction& transaction) con
         return sources;
     }
     // The files get numbers for names, so nothing that the archive says is a path here.
-    const std::string scratch = transaction.scratch_folder();
     require_space(*shop_, scratch, total);
     std::size_t number = 0;
     std::uint64_t done = 0;

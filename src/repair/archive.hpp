@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/inspection.hpp"
-#include "repair/transaction.hpp"
+#include "repair/files.hpp"
 
 namespace cudoctor {
 
@@ -17,8 +17,9 @@ public:
 
     /// Without the folders. Each name is normal, and so is each link's target: an entry's name.
     const std::vector<ArchiveEntry>& entries() const { return entries_; }
-    /// Where each file's content can be copied from, by the entry's name.
-    std::map<std::string, std::string> unpack(Transaction& transaction) const;
+    /// Where each file's content can be copied from, by the entry's name. `scratch` is an empty
+    /// folder for them.
+    std::map<std::string, std::string> unpack(const std::string& scratch) const;
 
 private:
     const Workshop* shop_;

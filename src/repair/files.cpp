@@ -4,10 +4,6 @@
 #include <map>
 #include <set>
 
-#include "base/encoding.hpp"
-#include "formats/byte_source.hpp"
-#include "host/sha256.hpp"
-
 namespace cudoctor {
 
 using Kind = DiskEntry::Kind;
@@ -88,11 +84,7 @@ std::string sha256_of(const Workshop& shop, const std::string& path) {
     const auto file = shop.host->open(path);
     const auto digest = guarded([&] {
         require(static_cast<bool>(file), file ? FileError::ReadFailed : file.error());
-        Sha256 hash;
-        FileSource source(**file, {0, (*file)->size()});
-        std::string buffer(std::min<std::uint64_t>(chunk_size, (*file)->size() + 1), '\0');
-        drain(source, buffer, [&](std::string_view bytes) { hash.add(bytes); });
-        return to_hex(hash.finish());
+        return hash_file(**file, path, {});
     });
     if (!digest) {
         throw cannot_read(path, digest.error());

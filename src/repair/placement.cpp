@@ -121,7 +121,7 @@ Strings place_archive(Transaction& transaction, const InspectedFile& file, const
     const Paths paths = shop.paths();
     require_rights(shop, destination.folder);
     const Layout layout(*shop.host, file, archive, destination);
-    const auto sources = archive.unpack(transaction);
+    const auto sources = archive.unpack(transaction.scratch_folder());
     Changes changes(paths);
     Strings files;
     for (const auto& entry : archive.entries()) {

@@ -2,6 +2,7 @@
 
 #include "repair/archive.hpp"
 #include "repair/destination.hpp"
+#include "repair/transaction.hpp"
 
 namespace cudoctor {
 

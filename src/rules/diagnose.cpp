@@ -92,12 +92,6 @@ private:
     Findings findings_;
 };
 
-void sort_by_depth(Findings& findings) {
-    std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return std::pair(finding.severity, finding.code);
-    });
-}
-
 Finding note_unreadable(const UnreadableFile& file) {
     return {.code = Code::FileUnreadable,
             .severity = Severity::Note,
@@ -116,6 +110,16 @@ Findings finish(const Snapshot& snapshot, Findings findings) {
 }
 
 } // namespace
+
+void sort_by_depth(Findings& findings) {
+    std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+        return std::pair(finding.severity, finding.code);
+    });
+}
+
+bool has_error(const Findings& findings) {
+    return std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
+}
 
 void hang_under(Finding& root, Finding consequence) {
     consequence.fix.clear();

@@ -1,8 +1,8 @@
-#include <algorithm>
 #include <utility>
 
 #include "base/lists.hpp"
 #include "rules/inspect_rules.hpp"
+#include "rules/rules.hpp"
 
 namespace cudoctor {
 namespace {
@@ -28,18 +28,21 @@ Assessment assess(const Inspection& inspection, const Machine& machine) {
     Assessment assessment;
     for (const auto& file : inspection.files) {
         append(assessment.findings, check_file_itself(file));
+        if (file.model) {
+            append(assessment.findings, check_model_files(*file.model));
+            append(assessment.findings, check_model_path(file.path, machine.snapshot.system.os));
+        }
         std::optional<bool> fits;
         if (can_be_judged(file)) {
             Findings findings = check_fit(file, machine.snapshot);
-            fits = std::ranges::count(findings, Severity::Error, &Finding::severity) == 0;
+            fits = !has_error(findings);
             append(assessment.findings, std::move(findings));
         }
         assessment.fits.push_back(fits);
     }
+    append(assessment.findings, check_models_with_sdk(inspection.files));
     append(assessment.findings, check_file_set(inspection.files, machine));
-    std::ranges::stable_sort(assessment.findings, {}, [](const Finding& finding) {
-        return std::pair(finding.severity, finding.code);
-    });
+    sort_by_depth(assessment.findings);
     return assessment;
 }
 

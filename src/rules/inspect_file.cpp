@@ -1,4 +1,5 @@
 // A file that is damaged, or is not what its name says.
+#include "knowledge/bundling.hpp"
 #include "rules/inspect_rules.hpp"
 #include "rules/phrases.hpp"
 
@@ -122,6 +123,19 @@ Finding report_wrong_name(const InspectedFile& file) {
             .fix = {step}};
 }
 
+/// Early packages of 2.6 left out common.dll.
+void check_own_libraries(const InspectedFile& sdk, Findings& findings) {
+    Strings absent = sdk.needs;
+    std::erase_if(absent, [](const std::string& name) { return !is_paddles_own(name); });
+    if (!absent.empty() && !sdk.is_broken()) {
+        findings.push_back({.code = Code::PackageIncomplete,
+                            .subject = sdk.name,
+                            .message = Message("sdk.incomplete").with("name", sdk.name),
+                            .evidence = {needs(Message::verbatim(join(absent, ", ")))},
+                            .fix = other_build_fix(sdk)});
+    }
+}
+
 } // namespace
 
 Findings check_file_itself(const InspectedFile& file) {
@@ -135,6 +149,7 @@ Findings check_file_itself(const InspectedFile& file) {
     if (!file.rename_to.empty()) {
         findings.push_back(report_wrong_name(file));
     }
+    check_own_libraries(file, findings);
     return findings;
 }
 

@@ -69,6 +69,20 @@ Evidence describe_code(const GpuCode& code) {
     return found(Message("gpu.targets").with("path", code.path).with("targets", names));
 }
 
+std::string size_text(std::uint64_t bytes) {
+    const auto size = static_cast<double>(bytes);
+    if (size >= 1e9) {
+        return fmt::format("{:.2f} GB", size / 1e9);
+    }
+    return size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
+                       : fmt::format("{:.1f} kB", size / 1e3);
+}
+
+std::string describe_tensor(const TensorSpec& tensor) {
+    const std::string form = tensor.type.empty() ? "?" : tensor.type + " " + shape_text(tensor.shape);
+    return tensor.name.empty() ? form : tensor.name + ": " + form;
+}
+
 std::string describe_status(std::int64_t status) {
     return status > 255 ? fmt::format("0x{:08X}", status) : std::to_string(status);
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "formats/paddle_model.hpp"
 #include "model/finding.hpp"
 #include "model/snapshot.hpp"
 
@@ -22,6 +23,10 @@ Message describe_release(const LibraryFile& file, const Paths& paths);
 Message describe_file(const LibraryFile& file, const Paths& paths);
 /// "C:\...\phi.dll has code for sm_75, compute_80"
 Evidence describe_code(const GpuCode& code);
+/// "1.25 GB"
+std::string size_text(std::uint64_t bytes);
+/// "image: float32 [?, 3, 224, 224]"
+std::string describe_tensor(const TensorSpec& tensor);
 /// A signal or an exit status as it is usually written.
 std::string describe_status(std::int64_t status);
 /// "import PyTorch"

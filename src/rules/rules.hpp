@@ -8,7 +8,7 @@
 // Each function is one rule in a file of its own: the check, its evidence and its fix.
 namespace cudoctor {
 
-/// Runs every rule. Errors come first, and among them the deepest cause.
+/// Runs every rule, and sorts the findings.
 Findings diagnose(const Snapshot& snapshot);
 /// The same with only the rules on libraries and files.
 Findings diagnose_libraries(const Snapshot& snapshot);
@@ -41,6 +41,9 @@ std::optional<Finding> check_python_bitness(const Snapshot& snapshot);
 Findings check_python_choice(const Snapshot& snapshot);
 Findings check_variables(const Snapshot& snapshot);
 
+/// Errors come first, and among them the deepest cause.
+void sort_by_depth(Findings& findings);
+bool has_error(const Findings& findings);
 /// The root's fix is the only one: a consequence's own would lead the user away from it.
 void hang_under(Finding& root, Finding consequence);
 /// Whether no GPU in use can run a GPU build of any framework: cuDNN has never supported it.

@@ -4,8 +4,10 @@
 
 #include "loader/glibc_process.hpp"
 #include "survey/frameworks.hpp"
+#include "survey/frameworks/paddle_inference.hpp"
 #include "survey/frameworks/rehearsal.hpp"
 #include "survey/gpu_code.hpp"
+#include "survey/named_loads.hpp"
 
 namespace cudoctor {
 namespace {
@@ -23,10 +25,26 @@ Framework describe_program(const Paths& paths, const std::string& path, Architec
             .device = Device::Other};
 }
 
-void play(Surveyor& surveyor, Process& process, const std::string& library, Framework& native) {
+/// nvcc links the runtime in, so that often only a program's own GPU code tells its CUDA.
+void read_own_toolkit(Surveyor& surveyor, const std::string& path, Framework& native) {
+    const auto image = surveyor.images().open(path);
+    if (image && !native.cuda.known()) {
+        native.cuda = (*image)->gpu_toolkit().value_or({});
+    }
+}
+
+void play(Surveyor& surveyor, Process& process, const SurveyOptions& options, Framework& native) {
+    const std::string& library = options.library;
     LoadRecorder recorder(surveyor, process, native.libraries);
     recorder.record_start_up();
+    for (const auto& name : options.run_time.libraries) {
+        recorder.load({.name = name}, Feature::Gpu);
+    }
+    play_paddle_inference(surveyor, recorder, options.run_time, native);
     infer_build(native);
+    if (options.run_time.by_names_in_files) {
+        load_what_files_name(surveyor, recorder, native);
+    }
     if (std::ranges::any_of(native.libraries, is_nvidias)) {
         native.device = Device::Cuda;
     }
@@ -39,7 +57,7 @@ void play(Surveyor& surveyor, Process& process, const std::string& library, Fram
 } // namespace
 
 Result<Framework, Message> survey_native(Surveyor& surveyor, const std::string& path,
-                                         const std::string& library) {
+                                         const SurveyOptions& options) {
     const Host& host = surveyor.host();
     const auto& header = surveyor.images().header(path);
     if (!header) {
@@ -57,13 +75,16 @@ Result<Framework, Message> survey_native(Surveyor& surveyor, const std::string& 
     if (host.is_windows()) {
         WindowsProcess process(surveyor.images(), path,
                                host.paths().split_list(host.variable_text("PATH")), false);
-        play(surveyor, process, library, native);
+        play(surveyor, process, options, native);
     } else {
         GlibcProcess process(surveyor.images(), path);
-        play(surveyor, process, library, native);
+        play(surveyor, process, options, native);
     }
-    if (library.empty()) {
-        read_gpu_targets(surveyor, {path}, native);
+    if (options.library.empty()) {
+        Strings files = paddle_libraries_of(native);
+        files.push_back(path);
+        read_gpu_targets(surveyor, files, native);
+        read_own_toolkit(surveyor, native.targets.empty() ? path : native.targets_source, native);
         read_library_code(surveyor, native);
     }
     if (!native.targets.empty()) {

@@ -24,8 +24,8 @@ bool names_interpreter(const std::string& file_name) {
 }
 
 std::optional<Message> add_native(Surveyor& surveyor, const std::string& path,
-                                  const std::string& library, Snapshot& snapshot) {
-    auto native = survey_native(surveyor, path, library);
+                                  const SurveyOptions& options, Snapshot& snapshot) {
+    auto native = survey_native(surveyor, path, options);
     if (!native) {
         return native.error();
     }
@@ -44,7 +44,7 @@ std::optional<Message> add_python(Surveyor& surveyor, const SurveyOptions& optio
         // With no Python, cudoctor itself is as good as any program to ask for a library.
         return options.library.empty() ? std::nullopt
                                        : add_native(surveyor, surveyor.host().facts().own_program,
-                                                    options.library, snapshot);
+options, snapshot);
     }
     Python& python = snapshot.python.emplace(survey_python(surveyor, chosen->executable));
     if (options.without_preloads) {
@@ -68,7 +68,7 @@ Result<Snapshot, Message> survey(const Host& host, const SurveyOptions& options)
                         !names_interpreter(host.paths().name(path));
     Surveyor surveyor(host, native || options.libraries_only);
     Snapshot snapshot{.system = survey_system(host)};
-    if (auto error = native ? add_native(surveyor, path, options.library, snapshot)
+    if (auto error = native ? add_native(surveyor, path, options, snapshot)
                             : add_python(surveyor, options, snapshot)) {
         return std::move(*error);
     }

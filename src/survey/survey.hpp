@@ -10,6 +10,14 @@
 
 namespace cudoctor {
 
+/// What a native program opens at run time, beyond what cuDNN and Paddle are known to.
+struct RunTimeLoads {
+    Strings libraries;     ///< Names or paths.
+    bool tensorrt = false; ///< Paddle is asked to use it.
+    /// Reads each file for the names of libraries, which takes seconds.
+    bool by_names_in_files = false;
+};
+
 struct SurveyOptions {
     /// An interpreter, an environment's folder, a program or a library; empty for the active
     /// Python.
@@ -21,6 +29,7 @@ struct SurveyOptions {
     std::string library;
     /// As though the environment's start-up hook loaded nothing.
     bool without_preloads = false;
+    RunTimeLoads run_time;
 };
 
 /// Looks at the machine. Fails only if the target is nothing that can be checked.

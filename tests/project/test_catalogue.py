@@ -11,6 +11,7 @@ from support import ROOT
 ENUM_GROUPS = {
     "change-state": "ChangeState",
     "help": "CommandName",
+    "outlook": "Outlook",
     "severity": "Severity",
     "evidence": "Evidence::Kind",
     "python-kind": "PythonKind",

@@ -1,0 +1,17 @@
+# find_package(cudoctor) gives the target cudoctor::startup. It is compiled here, by the project's
+# own compiler and with its runtime, so that it links into any program.
+if(NOT TARGET cudoctor::startup)
+  set(_cudoctor_source "${CMAKE_CURRENT_LIST_DIR}/cudoctor_startup.c")
+  add_library(cudoctor_startup STATIC EXCLUDE_FROM_ALL "${_cudoctor_source}")
+  add_library(cudoctor::startup ALIAS cudoctor_startup)
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    set_source_files_properties("${_cudoctor_source}" PROPERTIES LANGUAGE CXX)
+  endif()
+  set_target_properties(cudoctor_startup PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(cudoctor_startup PUBLIC "${CMAKE_CURRENT_LIST_DIR}")
+  target_link_libraries(cudoctor_startup PUBLIC ${CMAKE_DL_LIBS})
+  if(MSVC)
+    target_compile_options(cudoctor_startup PRIVATE /utf-8)
+  endif()
+  unset(_cudoctor_source)
+endif()

@@ -1,0 +1,62 @@
+#include "deploy/compare.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "host/console.hpp"
+#include "render/comparison.hpp"
+#include "rules/comparison.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::optional<Message> take_number(std::string_view option, const std::optional<std::string>& typed, double& value) {
+    if (!typed) {
+        return std::nullopt;
+    }
+    const char* const end = typed->data() + typed->size();
+    const auto parsed = std::from_chars(typed->data(), end, value);
+    const bool sound = parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(value) && value >= 0;
+    return sound ? std::nullopt : std::optional(bad_value(option, *typed, "0, 0.001, 1e-5, ..."));
+}
+
+/// --atol alone means that and nothing more; beside --precision it replaces half of the preset.
+Result<Tolerance, Message> tolerance_of(const DeployFlags& flags) {
+    const std::string precision = lower(flags.precision.value_or("fp32"));
+    if (precision != "fp32" && precision != "fp16") {
+        return bad_value("--precision", flags.precision.value_or(""), "fp32, fp16");
+    }
+    const bool own = flags.atol || flags.rtol;
+    const double preset = precision == "fp32" ? 1e-4 : 1e-2;
+    Tolerance tolerance = own && !flags.precision ? Tolerance() : Tolerance{preset, preset, !own};
+    auto error = take_number("--atol", flags.atol, tolerance.absolute);
+    if (error = error ? error : take_number("--rtol", flags.rtol, tolerance.relative); error) {
+        return std::move(*error);
+    }
+    return tolerance;
+}
+
+} // namespace
+
+ExitStatus run_compare(const Host& host, const Options& options, const TextStyle& style) {
+    const Strings& items = options.items;
+    if (items.size() != 2 || items.front().empty() || items.back().empty()) {
+        return refuse(Message("compare.usage"), options);
+    }
+    const std::string raw_type = options.deploy.dtype.value_or("float32");
+    if (!is_number_type(raw_type)) {
+        return refuse(bad_value("--dtype", raw_type, "float32, float16, float64, int32, int64, uint8, ..."), options);
+    }
+    const auto tolerance = tolerance_of(options.deploy);
+    const auto comparison = tolerance ? compare_outputs(host, items.front(), items.back(), *tolerance, raw_type) : tolerance.error();
+    if (!comparison) {
+        return refuse(comparison.error(), options);
+    }
+    const Findings findings = check_comparison(*comparison);
+    write_text(Stream::Output, options.json ? render_comparison_json(*comparison, findings, options.language)
+                                            : render_comparison_text(*comparison, findings, style));
+    return status_of(findings);
+}
+
+} // namespace cudoctor

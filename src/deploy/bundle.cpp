@@ -1,0 +1,122 @@
+#include "deploy/bundle.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "deploy/delivery.hpp"
+#include "deploy/folder_draft.hpp"
+#include "model/manifest.hpp"
+#include "rules/phrases.hpp"
+#include "rules/rules.hpp"
+#include "survey/named_loads.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// The first thing under `folder` that the manifest does not list as it now is; empty if none.
+std::string find_stranger(const Workshop& shop, const std::string& folder, const std::string& prefix,
+                          const BundleManifest& manifest) {
+    for (const auto& name : entries_in_the_way(*shop.host, folder)) {
+        const std::string path = shop.paths().join(folder, name);
+        const std::string inner = prefix + name;
+        const auto* listed = find_first(manifest.files, [&](const BundledFile& f) { return f.path == inner; });
+        if (shop.editor->look(path).kind == DiskEntry::Kind::Folder) {
+            if (std::string stranger = find_stranger(shop, path, inner + "/", manifest); !stranger.empty()) {
+                return stranger;
+            }
+        } else if (listed != nullptr ? shop.host->is_file(path) && listed->link.empty() && sha256_of(shop, path) != listed->sha256
+                                     : inner != manifest_name) {
+            return path;
+        }
+    }
+    return {};
+}
+
+/// Only an earlier bundle that nobody has added to or changed may be replaced.
+void require_replaceable(const Workshop& shop, const std::string& folder) {
+    const std::string text = shop.host->read_text(shop.paths().join(folder, manifest_name)).value_or("");
+    const auto manifest = parse_manifest(text, "");
+    if (!manifest && !entries_in_the_way(*shop.host, folder).empty()) {
+        throw BadRequest(Message("new.not-empty").with("path", folder));
+    }
+    if (const std::string stranger = manifest ? find_stranger(shop, folder, "", *manifest) : ""; !stranger.empty()) {
+        throw BadRequest(Message("bundle.would-lose").with("folder", folder).with("path", stranger));
+    }
+}
+
+/// An RPATH is searched before the launcher's LD_LIBRARY_PATH, and a RUNPATH after it.
+void demote_rpath(std::uint64_t tag_at, std::uint64_t chunk_at, std::span<char> chunk) {
+    constexpr char runpath_tag = 29;
+    if (tag_at != 0 && tag_at >= chunk_at && tag_at - chunk_at < chunk.size()) {
+        chunk[tag_at - chunk_at] = runpath_tag;
+    }
+}
+
+void write_files(const Workshop& shop, const FolderDraft& draft, BundlePlan& plan) {
+    std::map<std::string, std::string> hashes;
+    for (auto& file : plan.manifest.files) {
+        if (!file.link.empty()) {
+            shop.editor->make_link(draft.place(file.path), file.link);
+            file.sha256 = hashes.at(file.link);
+            continue;
+        }
+        const BundleSource& source = plan.sources.at(file.path);
+        if (source.path.empty()) {
+            draft.write(file.path, source.text, runnable_mode);
+            file.sha256 = sha256_of(shop, draft.place(file.path));
+            continue;
+        }
+        const bool runnable = file.role == BundledFile::Role::Program ||
+                              (shop.editor->look(shop.host->real_path(source.path)).mode & 0100U) != 0;
+        file.sha256 = hashes[file.path] =
+            draft.copy(file.path, source.path, runnable ? runnable_mode : plain_mode,
+                       [&](std::uint64_t at, std::span<char> chunk) { demote_rpath(source.rpath_tag_at, at, chunk); });
+    }
+}
+
+/// Plays the loader on the finished folder, since this machine's own libraries would hide a gap.
+void require_self_contained(const Host& host, const std::string& folder, const BundleManifest& manifest) {
+    const Snapshot snapshot = survey_delivery(host, {.folder = folder, .manifest = manifest}, {.libraries_only = true});
+    for (const auto& use : snapshot.frameworks.at(0).libraries) {
+        const bool inside = use.chosen() != nullptr &&
+                            host.paths().is_within(host.real_path(use.chosen()->file.path), host.real_path(folder));
+        const bool bundled = std::ranges::any_of(manifest.files, [&](const BundledFile& file) {
+            return host.paths().same(file.path, use.name);
+        });
+        if (!inside && (bundled || !use.by_name) && !host.paths().is_among(use.name, manifest.site_libraries) &&
+            !is_left_to_site(host, use) && use.feature != Feature::Delayed) {
+            const std::string asker = host.paths().name(use.needed_by);
+            throw Refusal({{.code = Code::LibraryMissing,
+                            .subject = use.name,
+                            .message = Message("bundle.not-taken").with("name", use.name).with("asker", asker),
+                            .evidence = {use.chosen() != nullptr ? describe_copy(*use.chosen(), host.paths())
+                                                                 : describe_search(use)},
+                            .fix = {{Message("bundle.fix-soname").with("name", use.name)}}}});
+        }
+    }
+}
+
+} // namespace
+
+BundlePlan create_bundle(const Workshop& shop, const BundleRequest& request) {
+    BundlePlan plan = require_value(plan_bundle(*shop.host, request));
+    require_replaceable(shop, request.folder);
+    if (has_error(plan.findings)) {
+        throw Refusal(plan.findings);
+    }
+    if (request.dry_run) {
+        return plan;
+    }
+    std::uint64_t size = 0;
+    for (const auto& file : plan.manifest.files) {
+        size += file.link.empty() ? file.size : 0;
+    }
+    FolderDraft draft(shop, request.folder, size);
+    write_files(shop, draft, plan);
+    draft.write(manifest_name, manifest_text(plan.manifest));
+    require_self_contained(*shop.host, draft.path(), plan.manifest);
+    draft.publish();
+    return plan;
+}
+
+} // namespace cudoctor

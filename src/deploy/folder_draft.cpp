@@ -1,0 +1,110 @@
+#include "deploy/folder_draft.hpp"
+
+#include <algorithm>
+
+#include "base/encoding.hpp"
+#include "formats/byte_source.hpp"
+#include "host/sha256.hpp"
+
+namespace cudoctor {
+namespace {
+
+constexpr const char* draft_name = ".cudoctor-draft";
+
+} // namespace
+
+Strings entries_in_the_way(const Host& host, const std::string& folder) {
+    if (host.kind(folder) == EntryKind::Missing) {
+        return {};
+    }
+    if (!host.is_folder(folder)) {
+        throw BadRequest(Message("new.not-a-folder").with("path", folder));
+    }
+    auto names = host.list(folder);
+    if (!names) {
+        throw BadRequest(cannot_read(folder, names.error()).reason);
+    }
+    std::erase(*names, draft_name);
+    return std::move(*names);
+}
+
+FolderDraft::FolderDraft(const Workshop& shop, std::string folder, std::uint64_t size)
+    : shop_(&shop), folder_(std::move(folder)), draft_(shop.paths().join(folder_, draft_name)) {
+    require_rights(shop, folder_);
+    remove_tree(shop, draft_);
+    require_space(shop, folder_, size);
+    const std::string existing = existing_ancestor(*shop.host, folder_);
+    for (std::string above = folder_; above != existing; above = shop.paths().parent(above)) {
+        first_made_ = above;
+    }
+    make_folders(shop, draft_);
+}
+
+FolderDraft::~FolderDraft() {
+    try {
+        remove_tree(*shop_, draft_);
+        for (std::string made = folder_;
+             !published_ && !first_made_.empty() && shop_->paths().is_within(made, first_made_);
+             made = shop_->paths().parent(made)) {
+            shop_->editor->remove(made);
+        }
+    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the next run clears what is left.
+    }
+}
+
+std::string FolderDraft::place(const std::string& inner) const {
+    const std::string path = shop_->paths().join(draft_, inner);
+    make_folders(*shop_, shop_->paths().parent(path));
+    return path;
+}
+
+void FolderDraft::write(const std::string& inner, std::string_view content, unsigned mode) const {
+    write_new(*shop_, place(inner), content, mode);
+}
+
+std::string FolderDraft::copy(const std::string& inner, const std::string& source, unsigned mode,
+                              const std::function<void(std::uint64_t, std::span<char>)>& edit) const {
+    const auto file = shop_->host->open(source);
+    if (!file) {
+        throw cannot_read(source, file.error());
+    }
+    const std::uint64_t size = (*file)->size();
+    Sha256 hash;
+    shop_->editor->write(place(inner), mode, Durability::Lazy, [&](const Write& write) {
+        std::string chunk;
+        for (std::uint64_t at = 0; at < size; at += chunk.size()) {
+            chunk.resize(std::min<std::uint64_t>(chunk_size, size - at));
+            if (!(*file)->read_at(at, chunk)) {
+                throw cannot_read(source, FileError::ReadFailed);
+            }
+            if (edit) {
+                edit(at, chunk);
+            }
+            hash.add(chunk);
+            write(chunk);
+            if (shop_->progress) {
+                shop_->progress(inner, at + chunk.size(), size);
+            }
+        }
+    });
+    return to_hex(hash.finish());
+}
+
+void FolderDraft::publish() {
+    const Paths paths = shop_->paths();
+    const Strings old = entries_in_the_way(*shop_->host, folder_);
+    for (const auto& name : old) {
+        if (const std::string path = paths.join(folder_, name); shop_->editor->is_in_use(path)) {
+            throw Failure(Message("bundle.in-use").with("path", path));
+        }
+    }
+    for (const auto& name : old) {
+        remove_tree(*shop_, paths.join(folder_, name));
+    }
+    for (const auto& path : shop_->host->entries(draft_)) {
+        shop_->editor->rename(path, paths.join(folder_, paths.name(path)));
+    }
+    published_ = true;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knowledge/gpu_ranges.hpp"
+#include "model/inspection.hpp"
+#include "project/src/settings.hpp"
+
+// A generated project and a bundle, as their files describe them.
+namespace cudoctor {
+
+constexpr const char* manifest_name = "cudoctor-bundle.json";
+constexpr const char* settings_name = "settings.ini";
+constexpr const char* sdk_note_name = "paddle-sdk.txt";
+
+/// What a program asks of the machine that runs it.
+struct MachineNeeds {
+    Os os = Os::Linux;
+    Architecture architecture = Architecture::Unknown;
+    Version glibc;
+    bool avx = false;
+    bool uses_gpu = false;
+    bool imports_driver = false; ///< It does not even start without one.
+    Version cuda;
+    std::vector<GpuRange> gpus;
+};
+
+struct BundledFile {
+    /// A site may edit settings, so their hash says nothing.
+    enum class Role : std::uint8_t { Program, Library, Data, Settings };
+    std::string path; ///< Within the bundle, with forward slashes.
+    Role role = Role::Data;
+    std::uint64_t size = 0;
+    std::string sha256;
+    std::string link; ///< The file beside it, if it is only another name for that.
+};
+constexpr auto names_of(BundledFile::Role /*tag*/) {
+    return enum_names("program", "library", "data", "settings");
+}
+
+struct BundleManifest {
+    std::string made_by;
+    std::string start;   ///< What a person runs.
+    std::string program; ///< On Linux, what that script runs.
+    MachineNeeds needs;
+    Strings site_libraries; ///< The system's and the driver's.
+    std::vector<BundledFile> files;
+};
+
+struct BundleFault {
+    BundledFile file;
+    std::optional<FileError> error; ///< None if it is there, with other content.
+};
+
+/// A settings.ini, and what it names.
+struct ProjectSettings {
+    std::string path;
+    std::optional<app::SettingsError> error; ///< Then all that follows is empty.
+    app::Settings values;
+    InspectedModel model;
+    std::int64_t calibration_batches = 0;
+};
+
+struct Delivery {
+    std::string folder;
+    std::optional<ProjectSettings> settings;
+    BuildFacts paddle;
+
+    // A project.
+    std::string sdk_path;
+    std::optional<InspectedFile> sdk; ///< None if that path holds none.
+
+    // A bundle.
+    std::optional<BundleManifest> manifest;
+    std::vector<BundleFault> faults;
+
+    /// Null if there are no settings, or they cannot be read.
+    const app::Settings* values() const {
+        return settings && !settings->error ? &settings->values : nullptr;
+    }
+};
+
+} // namespace cudoctor

@@ -1,0 +1,100 @@
+#include "render/comparison.hpp"
+
+#include <cmath>
+
+#include "render/json_document.hpp"
+#include "render/table.hpp"
+#include "rules/comparison.hpp"
+#include "rules/phrases.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// JSON has no infinity and no NaN.
+Json number_json(double value) { return std::isfinite(value) ? Json(value) : Json(); }
+
+void add_spread(Json& json, const std::string& name, const Spread& spread) {
+    json["max_" + name] = spread.count > 0 ? number_json(spread.max) : Json();
+    json["mean_" + name] = spread.count > 0 ? number_json(spread.mean()) : Json();
+}
+
+Json worst_json(const ComparedPair& pair) {
+    if (!pair.worst) {
+        return {};
+    }
+    return {{"name", pair.name}, {"index", pair.worst->index}, {"a", number_json(pair.worst->a)}, {"b", number_json(pair.worst->b)}};
+}
+
+Json side_json(const std::string& path, const std::optional<ArrayLayout>& layout) {
+    if (path.empty()) {
+        return {};
+    }
+    return {{"path", path}, {"dtype", layout ? Json(layout->type) : Json()}, {"shape", layout ? Json(layout->shape) : Json()}};
+}
+
+void add_figures(Json& json, const ComparedPair& pair) {
+    add_spread(json, "abs", pair.absolute);
+    add_spread(json, "rel", pair.relative);
+    json["worst"] = worst_json(pair);
+    json["elements"] = pair.elements;
+    json["beyond"] = pair.beyond;
+    json["nans"] = pair.nans;
+    json["atol"] = pair.tolerance.absolute;
+    json["rtol"] = pair.tolerance.relative;
+}
+
+/// All the pairs as one, under the name of that with the worst element.
+ComparedPair total_of(const Comparison& comparison) {
+    ComparedPair total{.tolerance = comparison.tolerance};
+    for (const auto& pair : comparison.pairs) {
+        if (pair.worst && (!total.worst || pair.absolute.max > total.absolute.max)) {
+            total.name = pair.name;
+            total.worst = pair.worst;
+        }
+        total.elements += pair.elements;
+        total.beyond += pair.beyond;
+        total.nans += pair.nans;
+        total.absolute.add(pair.absolute);
+        total.relative.add(pair.relative);
+    }
+    return total;
+}
+
+} // namespace
+
+std::string render_comparison_text(const Comparison& comparison, const Findings& findings, const TextStyle& style) {
+    const auto say = [&](const Message& message) { return message.in(style.language); };
+    std::vector<Strings> table{split(say(Message("compare.columns")), '|')};
+    for (const auto& pair : comparison.pairs) {
+        if (!pair.same_shape()) {
+            continue;
+        }
+        Strings& row = table.emplace_back(Strings{pair.name, shape_text(pair.a->shape)});
+        for (const Spread& spread : {pair.absolute, pair.relative}) {
+            row.push_back(spread.count > 0 ? figure_text(spread.max) : "-");
+            row.push_back(spread.count > 0 ? figure_text(spread.mean()) : "-");
+        }
+        row.push_back(pair.absolute.max > 0 ? say(describe_element(pair.worst.value())) : "-");
+    }
+    const Message closing = findings.empty() ? Message("compare.passed")
+                                                   .with("count", static_cast<std::int64_t>(total_of(comparison).elements))
+                                                   .with("atol", figure_text(comparison.tolerance.absolute))
+                                                   .with("rtol", figure_text(comparison.tolerance.relative))
+                                             : Message("compare.failed");
+    return (table.size() > 1 ? align(table) + "\n" : "") + render_page({}, {}, findings, closing, style);
+}
+
+std::string render_comparison_json(const Comparison& comparison, const Findings& findings, Language language) {
+    Json json = document({}, findings, language);
+    json["passed"] = findings.empty();
+    add_figures(json, total_of(comparison));
+    json["files"] = Json::array();
+    for (const auto& pair : comparison.pairs) {
+        Json file{{"name", pair.name}, {"a", side_json(pair.path_a, pair.a)}, {"b", side_json(pair.path_b, pair.b)}, {"passed", pair.passed()}};
+        add_figures(file, pair);
+        json["files"].push_back(std::move(file));
+    }
+    return dump(json);
+}
+
+} // namespace cudoctor

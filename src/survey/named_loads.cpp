@@ -1,0 +1,137 @@
+#include "survey/named_loads.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "formats/embedded_names.hpp"
+#include "knowledge/bundling.hpp"
+#include "knowledge/packages.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// Every later cuDNN still names zlibwapi.dll, with zlib linked in.
+bool is_nvidias(const std::string& name) {
+    const Component* const component = component_of(name);
+    return component != nullptr && component->id != "zlib";
+}
+
+class NameFollower {
+public:
+    NameFollower(Surveyor& surveyor, LoadRecorder& recorder, Framework& native)
+        : surveyor_(&surveyor), recorder_(&recorder), native_(&native) {}
+
+    void run() {
+        // By index, since each load may add to the list.
+        for (std::size_t next = 0; next < native_->libraries.size();) {
+            for (; next < native_->libraries.size(); ++next) {
+                const LibraryUse use = native_->libraries[next];
+                if (use.chosen() != nullptr && !is_left_to_site(surveyor_->host(), use)) {
+                    follow_names(use);
+                    follow_parts(use);
+                }
+            }
+            recorder_->load_on_demand(native_->cudnn);
+        }
+    }
+
+private:
+    bool has_stem(const std::string& name) const {
+        const std::string stem = LibraryName::parse(name).stem;
+        return std::ranges::any_of(native_->libraries, [&](const LibraryUse& use) {
+            return LibraryName::parse(use.name).stem == stem;
+        });
+    }
+
+    /// Of several versions of a library, a program takes the first that it finds.
+    void follow_names(const LibraryUse& use) {
+        const std::string& caller = use.chosen()->file.path;
+        const bool from_nvidia = is_nvidias(use.name);
+        Strings names = names_in_file(*surveyor_, caller);
+        std::erase_if(names, [&](const std::string& name) {
+            // cuDNN's parts have their own rules, and NVIDIA's bare names are a last resort.
+            return from_nvidia && (!is_nvidias(name) || name.ends_with(".so") ||
+                                   LibraryName::parse(name).stem.starts_with("cudnn_"));
+        });
+        std::ranges::stable_sort(names, std::greater(), [](const std::string& name) {
+            return LibraryName::parse(name).number;
+        });
+        for (const auto& name : names) {
+            if (!has_stem(name) && !belongs_to_driver(name)) {
+                recorder_->preload({.name = name, .caller = caller}, Feature::Gpu);
+            }
+        }
+        // NVIDIA's libraries and Paddle name much that they do without, and we know what they need.
+        const bool known = from_nvidia || has_stem_among(use.name, paddle_layout().libraries);
+        for (const auto& name : names) {
+            const bool needed = has_stem_among(name, parts_of_library(use.name).needs);
+            if (!has_stem(name) && (needed || (is_nvidias(name) && !known))) {
+                recorder_->load({.name = name, .caller = caller}, needed ? Feature::Gpu : Feature::Named);
+            }
+        }
+    }
+
+    void follow_parts(const LibraryUse& use) {
+        const Host& host = surveyor_->host();
+        const LibraryFile& file = use.chosen()->file;
+        const LibraryParts parts = parts_of_library(use.name);
+        for (const auto& stem : parts.cuda) {
+            const std::string name = library_file_for_cuda(stem, file.cuda, host.facts().os);
+            if (!name.empty() && !has_stem(name)) {
+                recorder_->preload({.name = name, .caller = file.path}, Feature::Fused);
+            }
+        }
+        if (parts.beside.empty()) {
+            return;
+        }
+        for (const auto& path : host.entries(host.paths().parent(host.real_path(file.path)))) {
+            const std::string name = host.paths().name(path);
+            const Version number = LibraryName::parse(name).number;
+            const bool other_release = is_nvidias(name) && number.known() && file.abi.known() &&
+                                       number.major() != file.abi.major();
+            if (has_stem_among(name, parts.beside) && !other_release) {
+                recorder_->preload({.name = path, .caller = file.path}, use.feature);
+            }
+        }
+    }
+
+    Surveyor* surveyor_;
+    LoadRecorder* recorder_;
+    Framework* native_;
+};
+
+} // namespace
+
+Strings names_in_file(Surveyor& surveyor, const std::string& path) {
+    const auto image = surveyor.images().open(path);
+    const auto file = surveyor.host().open(path);
+    if (!image || !file) {
+        return {};
+    }
+    return surveyor.value_or_note(read_embedded_names(**file, surveyor.host().facts().os,
+                                                      (*image)->fatbin_section().value_or({})),
+                                  path);
+}
+
+bool is_left_to_site(const Host& host, const LibraryUse& use) {
+    const Paths paths = host.paths();
+    const std::string path = use.chosen() != nullptr ? use.chosen()->file.path : "";
+    if (belongs_to_driver(use.name)) {
+        return true;
+    }
+    if (host.is_windows()) {
+        const bool passed_on = is_vc_runtime(use.name) || component_of(use.name) != nullptr ||
+                               is_paddles_own(use.name);
+        const bool part_of_windows = lower(use.name) == "ucrtbase.dll" ||
+                                     paths.is_within(path, host.facts().windows_folder);
+        return part_of_windows && !passed_on;
+    }
+    const bool in_system_folder = path.starts_with("/lib") || path.starts_with("/usr/lib");
+    return belongs_to_linux(use.name) || (is_linux_cpp_runtime(use.name) && in_system_folder);
+}
+
+void load_what_files_name(Surveyor& surveyor, LoadRecorder& recorder, Framework& native) {
+    NameFollower(surveyor, recorder, native).run();
+}
+
+} // namespace cudoctor

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "survey/load_recorder.hpp"
+
+namespace cudoctor {
+
+/// The libraries that a file's strings name.
+Strings names_in_file(Surveyor& surveyor, const std::string& path);
+
+/// Whether a site has this library of its own: the driver's, and the system's. The VC runtime and
+/// NVIDIA's other libraries are not, also where they lie in Windows' folder.
+bool is_left_to_site(const Host& host, const LibraryUse& use);
+
+/// Loads whatever the loaded files name and the loader finds, then what those name, and so on.
+void load_what_files_name(Surveyor& surveyor, LoadRecorder& recorder, Framework& native);
+
+} // namespace cudoctor

@@ -1,0 +1,263 @@
+"""`bundle`, and `check` on what it makes. The real loader says whether a bundle is whole."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from support import ROOT, installs, projects
+from support.binaries import library, marker_of
+from support.machines import GTX_1060, RTX_3060, RTX_5090
+
+OPENER = r"""
+#include <stdio.h>
+#ifdef _WIN32
+#include <windows.h>
+#define OPEN(name) LoadLibraryW(L##name)
+#else
+#include <dlfcn.h>
+#define OPEN(name) dlopen(name, RTLD_NOW)
+#endif
+int main(void) { %s return 0; }
+"""
+
+
+def program(machine, tmp_path, opens=(), links=(), options=()):
+    """A program that links these files, and opens these names or fails."""
+    calls = "".join(f'if (!OPEN("{name}")) return puts("no {name}"), 1;' for name in opens)
+    (tmp_path / "main.c").write_text(OPENER.replace("%s", calls))
+    for name, file in dict(links).items():
+        shutil.copy(file, tmp_path / name)
+    name = "app.exe" if machine.windows else "app"
+    compiler = ["x86_64-w64-mingw32-gcc-posix"] if machine.windows else ["gcc", "-Wl,--no-as-needed,--allow-shlib-undefined"]
+    wanted = [f"-Wl,-u,{marker_of(n)}" for n in dict(links)]
+    command = [*compiler, "-s", "main.c", "-o", name, *wanted, *dict(links), *options]
+    subprocess.run(command, cwd=tmp_path, check=True, stderr=subprocess.DEVNULL)
+    projects.furnish(machine)
+    return machine.put(machine.path("build", name), tmp_path / name)
+
+
+def dll(machine, stem, number=None):
+    if machine.windows:
+        return f"{stem}.dll" if number is None else f"{stem}64_{number}.dll"
+    return f"lib{stem}.so" + ("" if number is None else f".{number}")
+
+
+def bundle(machine, path, *options):
+    status, result = machine.ask("bundle", path, "-o", machine.path("dist"), *options)
+    return status, result, {file["path"] for file in result.get("files", [])}
+
+
+def codes(result, severity="error"):
+    return [f["code"] for f in result["findings"] if f["severity"] == severity]
+
+
+def clean(machine, *folders):
+    """Leaves the machine with nothing but its system, the driver and the bundle."""
+    machine.library_path = []
+    for folder in folders:
+        shutil.rmtree(machine.host(folder))
+
+
+def on_path(machine, files, folder="cuda"):
+    machine.library_path.append(installs.place(machine, machine.path(folder), files))
+    return machine.path(folder)
+
+
+@pytest.fixture
+def shipped(project):
+    """Scenario E at the site."""
+    machine = project.machine
+    nvidia = project.install_nvidia()
+    project.edit(enabled="true")
+    status, result, _ = bundle(machine, project.program)
+    assert (status, result["findings"]) == (0, [])
+    clean(machine, nvidia, project.folder, project.sdk)
+    machine.driver()
+    folder = machine.path("客户 现场")
+    machine.folder(folder)
+    machine.host(machine.path("dist")).rename(machine.host(folder))
+    return projects.Project(machine, folder, "", machine.join(folder, result["manifest"]["start"]))
+
+
+def test_a_generated_program_runs_on_a_clean_machine(shipped):
+    status, said = shipped.run()
+    assert status == 0 and "device: GPU" in said and "TensorRT: ran" in said, said
+    for target in (shipped.folder, shipped.program, shipped.path("cudoctor-bundle.json")):
+        status, result = shipped.machine.ask("check", target)
+        assert (status, result["findings"], result["device"]) == (0, [], "gpu")
+
+
+def test_the_manifest_has_true_hashes_the_driver_and_the_gpus(shipped):
+    top = shipped.machine.host(shipped.folder)
+    manifest = json.loads((top / "cudoctor-bundle.json").read_text())
+    found = {p.relative_to(top).as_posix(): p.read_bytes() for p in top.rglob("*") if p.is_file()}
+    del found["cudoctor-bundle.json"]
+    assert {f["path"]: (f["size"], f["sha256"]) for f in manifest["files"]} == {
+        path: (len(content), hashlib.sha256(content).hexdigest()) for path, content in found.items()
+    }
+    assert manifest["minimum_driver"] == ("528.33" if shipped.machine.windows else "525.60.13")
+    assert manifest["gpus"] == [{"from": "7.5", "to": "8.9", "ptx": False}]
+    assert any("builder_resource" in path for path in found)
+    assert not [path for path in found if path.lower().startswith(("libc.", "libstdc++", "kernel32", "msvcrt"))]
+
+
+def test_check_and_the_start_up_check_agree_on_each_site(shipped):
+    machine = shipped.machine
+    shipped.edit(fall_back_to_cpu="false")
+    sites = {
+        "fine": (("535.98", "12.2", [RTX_3060]), [], "device: GPU"),
+        "old-driver": (("472.12", "11.4", [RTX_3060]), ["driver-too-old"], "or later"),
+        "old-gpu": (("472.12", "11.4", [GTX_1060]), ["gpu-too-old"], "newer GPU"),
+        "new-gpu": (("576.57", "12.9", [RTX_5090]), ["gpu-too-new"], "newer than this program"),
+    }
+    for name, (driver, expected, words) in sites.items():
+        machine.driver(*driver)
+        machine.cudoctor("report", "-o", f"{name}.json")
+        status, said = shipped.run()
+        assert status == (3 if expected else 0) and words in said
+        assert codes(machine.ask("check", shipped.folder)[1]) == expected
+    reports = [f"{name}.json" for name in sites]
+    status, result = machine.ask("check", shipped.folder, "--on", *reports)
+    assert status == 1
+    assert [(m["runs"], codes(m)) for m in result["machines"]] == [(not e, e) for _, e, _ in sites.values()]
+    shipped.edit(fall_back_to_cpu="true")
+    status, result = machine.ask("check", shipped.folder, "--on", *reports)
+    assert (status, [m["device"] for m in result["machines"]]) == (0, ["gpu", "cpu", "cpu", "cpu"])
+    assert "It runs on 4 of 4 machines." in machine.text(shipped.folder, "--on", *reports)
+
+
+def test_a_lost_or_changed_file_is_named_at_the_site(shipped):
+    machine = shipped.machine
+    part = dll(machine, "cudnn_ops", 9)
+    weights = machine.host(shipped.path("model", "inference.pdiparams"))
+    weights.write_bytes(weights.read_bytes()[:-1] + b"\1")
+    machine.remove(shipped.path(part))
+    status, result = machine.ask("check", shipped.folder)
+    assert (status, result["runs"]) == (1, False)
+    assert [(f["code"], f["subject"]) for f in result["findings"]] == [("library-missing", part), ("archive-corrupt", "model/inference.pdiparams")]
+
+
+def test_what_any_program_opens_by_name_comes_along(machine, tmp_path):
+    nvrtc = "nvrtc64_120_0.dll" if machine.windows else "libnvrtc.so.12"
+    builtins = "nvrtc-builtins64_129.dll" if machine.windows else "libnvrtc-builtins.so.12.9"
+    plugin, helper, driver = dll(machine, "plugin"), dll(machine, "helper"), machine.paths.basename(machine.driver_files["cuda"][0])
+    mkl = [dll(machine, stem) for stem in ("mkl_rt", "mkl_core", "mkl_avx2")]
+    cudnn = installs.cudnn_files(machine, "9.9.0", "12.9")
+    wanted = {
+        **cudnn,
+        dll(machine, "cublasLt", 12): library(dll(machine, "cublasLt", 12)),
+        nvrtc: library(nvrtc, prelude=f'const char part[] = "{builtins}";'),
+        plugin: library(plugin, imports=[helper]),
+        **{name: library(name) for name in (builtins, helper, *mkl)},
+    }
+    unwanted = installs.cudnn_files(machine, "8.9.7", "12.2") | {dll(machine, "cufft", 11): library(dll(machine, "cufft", 11))}
+    folder = on_path(machine, wanted | unwanted)
+    machine.driver()
+    app = program(machine, tmp_path, [next(iter(cudnn)), plugin, mkl[0], driver])
+    status, result, files = bundle(machine, app)
+    assert (status, result["findings"]) == (0, []), json.dumps(result["findings"])
+    assert files - {"app", "app.bin", "app.exe"} == set(wanted)
+    clean(machine, folder)
+    assert projects.run(machine, machine.path("dist", result["manifest"]["start"])) == (0, "")
+
+
+def test_the_vc_runtime_comes_along_from_windows_folder_and_a_debug_one_never(windows, tmp_path):
+    runtime = {"msvcp140_9.dll": library("msvcp140_9.dll"), "somesystem.dll": library("somesystem.dll")}
+    installs.place(windows, windows.system_libraries, runtime)
+    assert bundle(windows, program(windows, tmp_path, links=runtime))[2] == {"app.exe", "msvcp140_9.dll"}
+    debug = {"ucrtbased.dll": library("ucrtbased.dll")}
+    assert codes(bundle(windows, program(windows, tmp_path, links=debug))[1]) == ["crt-mismatch"]
+
+
+def test_neither_an_rpath_nor_the_sites_path_beats_the_bundle(linux, tmp_path):
+    def speaking(status):
+        code = f'__attribute__((constructor)) void leave(void) {{ __asm__("syscall" : : "a"(231), "D"({status})); }}'
+        return {"libown.so": library("libown.so", prelude=code)}
+
+    installs.place(linux, "/opt/own", speaking(7))
+    bundle(linux, program(linux, tmp_path, links=speaking(7), options=["-Wl,--disable-new-dtags,-rpath,/opt/own"]))
+    installs.place(linux, "/opt/own", speaking(8))
+    on_path(linux, speaking(9))
+    linux.host("/dist").rename(linux.host("/a:b"))
+    assert projects.run(linux, "/a:b/app")[0] == 7
+
+
+def test_a_library_that_is_linked_by_its_full_path_is_refused(linux, tmp_path):
+    (tmp_path / "own.c").write_text("int own;")
+    subprocess.run(["gcc", "-shared", "own.c", "-o", "own.so"], cwd=tmp_path, check=True)
+    linux.put(f"{tmp_path}/own.so", tmp_path / "own.so")
+    status, result, _ = bundle(linux, program(linux, tmp_path, options=[tmp_path / "own.so"]))
+    assert (status, codes(result)) == (1, ["library-missing"]) and not linux.host("/dist").exists()
+
+
+def test_a_missing_library_stops_it_until_from_names_its_folder(machine, tmp_path):
+    files = installs.cublas_files(machine, 12)
+    folder = installs.place(machine, machine.path("cuda"), files)
+    app = program(machine, tmp_path, links=list(files.items())[:1])
+    status, result, _ = bundle(machine, app)
+    assert (status, codes(result)) == (1, ["library-missing"]) and "--from" in json.dumps(result)
+    assert not machine.host(machine.path("dist")).exists()
+    assert set(files) < bundle(machine, app, "--from", machine.path("project"), "--from", folder)[2]
+
+
+def test_mixed_versions_are_refused(machine, tmp_path):
+    cudnn = installs.cudnn_files(machine, "9.9.0", "12.9")
+    folder = on_path(machine, cudnn | installs.cublas_files(machine, 12) | installs.cublas_files(machine, 11))
+    two_cudas = program(machine, tmp_path, [next(iter(cudnn)), dll(machine, "cublas", 11)])
+    assert codes(bundle(machine, two_cudas)[1]) == ["library-version-mismatch"]
+    assert bundle(machine, two_cudas, "--force", "--dry-run")[0] == 0
+    part = dll(machine, "cudnn_ops", 9)
+    stray = installs.cudnn_files(machine, "9.1.0", "12.4")[part]
+    machine.put(machine.join(folder, part if machine.windows else f"{part}.1.0"), stray)
+    if not machine.windows:
+        machine.link(f"{part}.1.0", f"{folder}/{part}")
+    assert codes(bundle(machine, program(machine, tmp_path, [next(iter(cudnn))]))[1]) == ["library-version-mismatch"]
+    assert not machine.host(machine.path("dist")).exists()
+
+
+def test_only_an_untouched_earlier_bundle_is_replaced(machine, tmp_path):
+    app = program(machine, tmp_path)
+    labels = machine.put(machine.path("data", "labels", "标签.txt"), "cat")
+    assert "labels/标签.txt" in bundle(machine, app, "--add", machine.paths.dirname(labels))[2]
+    copy = machine.put(machine.path("dist", "labels", "标签.txt"), "dog")
+    status, result, _ = bundle(machine, app)
+    assert status == 2 and copy in result["error"] and machine.host(copy).read_text() == "dog"
+    machine.put(copy, "cat")
+    assert bundle(machine, app)[0] == 0 and not machine.host(copy).parent.exists()
+    machine.remove(machine.path("dist", "cudoctor-bundle.json"))
+    assert "not empty" in bundle(machine, app)[1]["error"]
+
+
+def test_a_model_outside_the_project_cannot_go_along(project):
+    project.install_nvidia()
+    project.edit(graph=project.machine.path("export", "classifier.pdmodel"))
+    assert codes(bundle(project.machine, project.program)[1]) == ["settings-invalid"]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda text: text[:-20], "cut short"),
+        (lambda text: text.replace('"bundle_version": 1', '"bundle_version": 2'), "newer cudoctor"),
+        (lambda text: text.replace('"path": "app"', '"path": "../etc/passwd"'), '"path"'),
+        (lambda text: text.replace('"size": ', '"size": -'), '"size"'),
+    ],
+)
+def test_a_damaged_manifest_is_refused(linux, tmp_path, change, words):
+    bundle(linux, program(linux, tmp_path))
+    linux.put("/dist/cudoctor-bundle.json", change(linux.host("/dist/cudoctor-bundle.json").read_text()))
+    status, result = linux.ask("check", "/dist")
+    assert status == 2 and words in result["error"]
+
+
+def test_format_1_stays_readable(linux):
+    shutil.copytree(ROOT / "tests/fixtures/bundle-v1", linux.host("/dist"))
+    for name, driver in {"fine": ("535.98", "12.2"), "old": ("470.82", "11.4")}.items():
+        linux.driver(*driver)
+        linux.cudoctor("report", "-o", f"{name}.json")
+    _, result = linux.ask("check", "/dist", "--on", "fine.json", "old.json")
+    assert [(m["device"], codes(m, "warning")) for m in result["machines"]] == [("gpu", []), ("cpu", ["driver-too-old"])]
+    assert result["manifest"] == json.loads(linux.host("/dist/cudoctor-bundle.json").read_text())
