@@ -57,7 +57,9 @@ def mirror():
 @pytest.fixture(scope="session")
 def built_for(tmp_path_factory):
     """The build folder of a generated project, for Windows or not."""
-    return functools.cache(lambda windows: projects.build_on_stand_in(tmp_path_factory.mktemp("built"), windows))
+    return functools.cache(
+        lambda windows: projects.build_on_stand_in(tmp_path_factory.mktemp("built"), windows)
+    )
 
 
 @pytest.fixture

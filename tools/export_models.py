@@ -91,7 +91,7 @@ def export(folder: Path) -> None:
     text = [InputSpec([None, None], "int64", "tokens"), InputSpec([3], "float32", "bias")]
     paddle.seed(7)
     # Paddle 2 would write the paths of this machine into each operator.
-    traceback.extract_stack = lambda *_, **__: traceback.StackSummary()  # type: ignore[assignment]
+    traceback.extract_stack = lambda *_, **__: traceback.StackSummary()
     for name, layer, inputs in (
         ("classifier", Classifier(5), image),
         ("wider", Classifier(8), image),

@@ -49,7 +49,7 @@ def read_units(build: Path) -> list[Unit]:
     units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if source.is_relative_to(ROOT / "src") or source.is_relative_to(ROOT / "tests"):
+        if any(source.is_relative_to(ROOT / folder) for folder in ("src", "data", "tests")):
             words = shlex.split(entry["command"])
             headers = tuple(includes[words[words.index("-o") + 1]])
             units.append(Unit(source, build, entry["command"], headers))

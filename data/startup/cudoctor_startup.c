@@ -171,12 +171,16 @@ typedef struct inquiry {
     cudoctor_result* result;
 } inquiry;
 
-/* NOLINTNEXTLINE(cert-dcl50-cpp,modernize-avoid-variadic-functions): this is C. */
 static cudoctor_status fail(const inquiry* asked, cudoctor_status status, const char* english,
                             const char* chinese, ...) {
-    static const char* const codes[] = {"",           "driver-missing",  "driver-failed",
-                                        "driver-too-old", "gpu-not-visible", "gpu-too-old",
-                                        "gpu-too-new",    "file-unreadable"};
+    static const char* const codes[] = {"",
+                                        "driver-missing",
+                                        "driver-failed",
+                                        "driver-too-old",
+                                        "gpu-not-visible",
+                                        "gpu-too-old",
+                                        "gpu-too-new",
+                                        "file-unreadable"};
     va_list values;
     va_start(values, chinese);
     (void)vsnprintf(asked->result->reason, sizeof asked->result->reason,
@@ -190,7 +194,8 @@ static cudoctor_status driver_too_old(const inquiry* asked, int needed, const ch
     const int level = asked->result->driver_cuda;
     char release[48] = "";
     if (driver != NULL && *driver == '"') {
-        (void)snprintf(release, sizeof release, asked->chinese != 0 ? "（%.*s 或更新）" : " (%.*s or later)",
+        (void)snprintf(release, sizeof release,
+                       asked->chinese != 0 ? "（%.*s 或更新）" : " (%.*s or later)",
                        (int)strspn(driver + 1, "0123456789."), driver + 1);
     }
     return fail(asked, CUDOCTOR_DRIVER_TOO_OLD,
@@ -222,7 +227,8 @@ static cudoctor_status driver_error(const inquiry* asked, int error) {
     return fail(asked, CUDOCTOR_DRIVER_FAILED,
                 "The NVIDIA driver does not work (CUDA error %d). Restart the computer, and if "
                 "that does not help, install the driver again.",
-                "NVIDIA 驱动无法工作（CUDA 错误 %d）。请重启电脑；如果无效，请重新安装驱动。", error);
+                "NVIDIA 驱动无法工作（CUDA 错误 %d）。请重启电脑；如果无效，请重新安装驱动。",
+                error);
 }
 
 static cudoctor_status ask_driver(const inquiry* asked, int gpu) {
@@ -316,7 +322,8 @@ static cudoctor_status judge(const inquiry* asked) {
 }
 
 static int is_manifest(const char* text) {
-    const char* const format = text != NULL && skip_value(text) != NULL ? member(text, "bundle_version") : NULL;
+    const char* const format =
+        text != NULL && skip_value(text) != NULL ? member(text, "bundle_version") : NULL;
     const long number = format != NULL ? strtol(format, NULL, 10) : 0;
     return number >= 1 && number <= newest_format ? 1 : 0;
 }
@@ -328,7 +335,8 @@ cudoctor_status cudoctor_check_startup(const char* manifest, int gpu, const char
     char* const text = file != NULL ? read_ascii(file) : NULL;
     inquiry asked;
     asked.manifest = text != NULL ? skip_gaps(text) : NULL;
-    asked.chinese = language != NULL ? (int)(strncmp(language, "zh", 2) == 0) : user_reads_chinese();
+    asked.chinese =
+        language != NULL ? (int)(strncmp(language, "zh", 2) == 0) : user_reads_chinese();
     asked.result = result != NULL ? result : &unwanted;
     memset(asked.result, 0, sizeof unwanted);
 

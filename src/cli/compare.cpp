@@ -11,13 +11,15 @@
 namespace cudoctor {
 namespace {
 
-std::optional<Message> take_number(std::string_view option, const std::optional<std::string>& typed, double& value) {
+std::optional<Message> take_number(std::string_view option, const std::optional<std::string>& typed,
+                                   double& value) {
     if (!typed) {
         return std::nullopt;
     }
     const char* const end = typed->data() + typed->size();
     const auto parsed = std::from_chars(typed->data(), end, value);
-    const bool sound = parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(value) && value >= 0;
+    const bool sound =
+        parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(value) && value >= 0;
     return sound ? std::nullopt : std::optional(bad_value(option, *typed, "0, 0.001, 1e-5, ..."));
 }
 
@@ -46,16 +48,21 @@ ExitStatus run_compare(const Host& host, const Options& options, const TextStyle
     }
     const std::string raw_type = options.deploy.dtype.value_or("float32");
     if (!is_number_type(raw_type)) {
-        return refuse(bad_value("--dtype", raw_type, "float32, float16, float64, int32, int64, uint8, ..."), options);
+        return refuse(
+            bad_value("--dtype", raw_type, "float32, float16, float64, int32, int64, uint8, ..."),
+            options);
     }
     const auto tolerance = tolerance_of(options.deploy);
-    const auto comparison = tolerance ? compare_outputs(host, items.front(), items.back(), *tolerance, raw_type) : tolerance.error();
+    const auto comparison =
+        tolerance ? compare_outputs(host, items.front(), items.back(), *tolerance, raw_type)
+                  : tolerance.error();
     if (!comparison) {
         return refuse(comparison.error(), options);
     }
     const Findings findings = check_comparison(*comparison);
-    write_text(Stream::Output, options.json ? render_comparison_json(*comparison, findings, options.language)
-                                            : render_comparison_text(*comparison, findings, style));
+    write_text(Stream::Output, options.json
+                                   ? render_comparison_json(*comparison, findings, options.language)
+                                   : render_comparison_text(*comparison, findings, style));
     return status_of(findings);
 }
 

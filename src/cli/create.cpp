@@ -14,8 +14,9 @@ namespace {
 
 using Commands = std::vector<Strings>;
 
-ExitStatus create(const Host& host, const Options& options, const TextStyle& style, const std::string& folder,
-                  const Commands& next, const std::function<void(const Workshop&, Creation&)>& work) {
+ExitStatus create(const Host& host, const Options& options, const TextStyle& style,
+                  const std::string& folder, const Commands& next,
+                  const std::function<void(const Workshop&, Creation&)>& work) {
     System system = survey_system(host);
     system.shell = options.shell.value_or(system.shell);
     const auto editor = make_native_editor();
@@ -34,8 +35,9 @@ ExitStatus create(const Host& host, const Options& options, const TextStyle& sty
     for (const auto& command : next) {
         creation.next_steps.push_back(shell_line(RunProgram{command}, system.shell, system.os));
     }
-    write_text(Stream::Output, options.json ? render_creation_json(creation, system, options.language)
-                                            : render_creation_text(creation, system, style));
+    write_text(Stream::Output, options.json
+                                   ? render_creation_json(creation, system, options.language)
+                                   : render_creation_text(creation, system, style));
     return status_of(creation.findings);
 }
 
@@ -49,8 +51,8 @@ Strings absolute_paths(const Host& host, Strings paths) {
 } // namespace
 
 ExitStatus run_new(const Host& host, const Options& options, const TextStyle& style) {
-    const ProjectRequest request{options.topic.value_or(""), options.deploy.sdk, options.deploy.model,
-                                 options.language, options.repair.dry_run};
+    const ProjectRequest request{options.topic.value_or(""), options.deploy.sdk,
+                                 options.deploy.model, options.language, options.repair.dry_run};
     if (request.folder.empty() || request.sdk.empty() || request.model.empty()) {
         return refuse(Message("new.usage"), options);
     }
@@ -59,12 +61,14 @@ ExitStatus run_new(const Host& host, const Options& options, const TextStyle& st
     const Commands next{{"cudoctor", "check", folder},
                         {"cmake", "-S", folder, "-B", build},
                         {"cmake", "--build", build, "--config", "Release"}};
-    return create(host, options, style, folder, next, [&](const Workshop& shop, Creation& creation) {
-        NewProject project = create_project(shop, request);
-        creation.rows = summarise_project(project.sdk.build, project.sdk.path, project.model.model.value());
-        creation.files = std::move(project.files);
-        creation.findings = std::move(project.findings);
-    });
+    return create(
+        host, options, style, folder, next, [&](const Workshop& shop, Creation& creation) {
+            NewProject project = create_project(shop, request);
+            creation.rows =
+                summarise_project(project.sdk.build, project.sdk.path, project.model.model.value());
+            creation.files = std::move(project.files);
+            creation.findings = std::move(project.findings);
+        });
 }
 
 ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle& style) {
@@ -80,12 +84,13 @@ ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle&
                                 .dry_run = options.repair.dry_run,
                                 .made_by = std::string(name_and_version())};
     const Commands next{{"cudoctor", "check", request.folder}};
-    return create(host, options, style, request.folder, next, [&](const Workshop& shop, Creation& creation) {
-        BundlePlan plan = create_bundle(shop, request);
-        creation.rows = summarise_bundle(plan.manifest, style.verbose || request.dry_run);
-        creation.manifest = std::move(plan.manifest);
-        creation.findings = std::move(plan.findings);
-    });
+    return create(
+        host, options, style, request.folder, next, [&](const Workshop& shop, Creation& creation) {
+            BundlePlan plan = create_bundle(shop, request);
+            creation.rows = summarise_bundle(plan.manifest, style.verbose || request.dry_run);
+            creation.manifest = std::move(plan.manifest);
+            creation.findings = std::move(plan.findings);
+        });
 }
 
 } // namespace cudoctor

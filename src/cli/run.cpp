@@ -25,7 +25,8 @@ ExitStatus run_command(const Host& host, Options options) {
     for (const auto& [name, run] :
          {std::pair(Explain, &run_explain), std::pair(Inspect, &run_inspect),
           std::pair(Plan, &run_plan), std::pair(Repair, &run_fix), std::pair(Install, &run_install),
-          std::pair(Use, &run_use), std::pair(Undo, &run_undo), std::pair(New, &run_new), std::pair(Bundle, &run_bundle), std::pair(Compare, &run_compare)}) {
+          std::pair(Use, &run_use), std::pair(Undo, &run_undo), std::pair(New, &run_new),
+          std::pair(Bundle, &run_bundle), std::pair(Compare, &run_compare)}) {
         if (options.command == name) {
             return run(host, options, style);
         }
@@ -33,7 +34,8 @@ ExitStatus run_command(const Host& host, Options options) {
     if (options.command == CommandName::Report) {
         return run_report(host, options);
     }
-    if (const auto status = options.command == Check ? run_check_delivery(host, options, style) : std::nullopt) {
+    if (const auto status =
+            options.command == Check ? run_check_delivery(host, options, style) : std::nullopt) {
         return *status;
     }
     if (!options.reports.empty()) {

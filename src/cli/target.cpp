@@ -46,7 +46,8 @@ Result<Snapshot, Message> read_report(const Host& host, const std::string& path)
     return parse_report(*text, path);
 }
 
-std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns, Language language) {
+std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns,
+                                          Language language) {
     Strings paths;
     for (const auto& pattern : patterns) {
         append(paths, expand(host, pattern));
@@ -57,10 +58,12 @@ std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patte
         const bool unique = std::ranges::count(paths, file, [&](const std::string& other) {
                                 return host.paths().name(other);
                             }) == 1;
-        machines.push_back({unique ? file.substr(0, file.rfind('.')) : path, path, read_report(host, path)});
+        machines.push_back(
+            {unique ? file.substr(0, file.rfind('.')) : path, path, read_report(host, path)});
         // One bad file must not hide the other machines.
         if (const auto& snapshot = machines.back().snapshot; !snapshot) {
-            write_text(Stream::Error, "cudoctor: " + printable(snapshot.error().in(language)) + "\n");
+            write_text(Stream::Error,
+                       "cudoctor: " + printable(snapshot.error().in(language)) + "\n");
         }
     }
     return machines;

@@ -14,17 +14,20 @@ namespace cudoctor {
 namespace {
 
 /// The first thing under `folder` that the manifest does not list as it now is; empty if none.
-std::string find_stranger(const Workshop& shop, const std::string& folder, const std::string& prefix,
-                          const BundleManifest& manifest) {
+std::string find_stranger(const Workshop& shop, const std::string& folder,
+                          const std::string& prefix, const BundleManifest& manifest) {
     for (const auto& name : entries_in_the_way(*shop.host, folder)) {
         const std::string path = shop.paths().join(folder, name);
         const std::string inner = prefix + name;
-        const auto* listed = find_first(manifest.files, [&](const BundledFile& f) { return f.path == inner; });
+        const auto* listed =
+            find_first(manifest.files, [&](const BundledFile& f) { return f.path == inner; });
         if (shop.editor->look(path).kind == DiskEntry::Kind::Folder) {
-            if (std::string stranger = find_stranger(shop, path, inner + "/", manifest); !stranger.empty()) {
+            if (std::string stranger = find_stranger(shop, path, inner + "/", manifest);
+                !stranger.empty()) {
                 return stranger;
             }
-        } else if (listed != nullptr ? shop.host->is_file(path) && listed->link.empty() && sha256_of(shop, path) != listed->sha256
+        } else if (listed != nullptr ? shop.host->is_file(path) && listed->link.empty() &&
+                                           sha256_of(shop, path) != listed->sha256
                                      : inner != manifest_name) {
             return path;
         }
@@ -34,13 +37,16 @@ std::string find_stranger(const Workshop& shop, const std::string& folder, const
 
 /// Only an earlier bundle that nobody has added to or changed may be replaced.
 void require_replaceable(const Workshop& shop, const std::string& folder) {
-    const std::string text = shop.host->read_text(shop.paths().join(folder, manifest_name)).value_or("");
+    const std::string text =
+        shop.host->read_text(shop.paths().join(folder, manifest_name)).value_or("");
     const auto manifest = parse_manifest(text, "");
     if (!manifest && !entries_in_the_way(*shop.host, folder).empty()) {
         throw BadRequest(Message("new.not-empty").with("path", folder));
     }
-    if (const std::string stranger = manifest ? find_stranger(shop, folder, "", *manifest) : ""; !stranger.empty()) {
-        throw BadRequest(Message("bundle.would-lose").with("folder", folder).with("path", stranger));
+    if (const std::string stranger = manifest ? find_stranger(shop, folder, "", *manifest) : "";
+        !stranger.empty()) {
+        throw BadRequest(
+            Message("bundle.would-lose").with("folder", folder).with("path", stranger));
     }
 }
 
@@ -66,32 +72,42 @@ void write_files(const Workshop& shop, const FolderDraft& draft, BundlePlan& pla
             file.sha256 = sha256_of(shop, draft.place(file.path));
             continue;
         }
-        const bool runnable = file.role == BundledFile::Role::Program ||
-                              (shop.editor->look(shop.host->real_path(source.path)).mode & 0100U) != 0;
+        const bool runnable =
+            file.role == BundledFile::Role::Program ||
+            (shop.editor->look(shop.host->real_path(source.path)).mode & 0100U) != 0;
         file.sha256 = hashes[file.path] =
             draft.copy(file.path, source.path, runnable ? runnable_mode : plain_mode,
-                       [&](std::uint64_t at, std::span<char> chunk) { demote_rpath(source.rpath_tag_at, at, chunk); });
+                       [&](std::uint64_t at, std::span<char> chunk) {
+                           demote_rpath(source.rpath_tag_at, at, chunk);
+                       });
     }
 }
 
 /// Plays the loader on the finished folder, since this machine's own libraries would hide a gap.
-void require_self_contained(const Host& host, const std::string& folder, const BundleManifest& manifest) {
-    const Snapshot snapshot = survey_delivery(host, {.folder = folder, .manifest = manifest}, {.libraries_only = true});
+void require_self_contained(const Host& host, const std::string& folder,
+                            const BundleManifest& manifest) {
+    const Snapshot snapshot =
+        survey_delivery(host, {.folder = folder, .manifest = manifest}, {.libraries_only = true});
+    const auto is_inside = [&](const std::string& path) {
+        return host.paths().is_within(host.real_path(path), host.real_path(folder));
+    };
     for (const auto& use : snapshot.frameworks.at(0).libraries) {
-        const bool inside = use.chosen() != nullptr &&
-                            host.paths().is_within(host.real_path(use.chosen()->file.path), host.real_path(folder));
+        const bool inside = use.chosen() != nullptr && is_inside(use.chosen()->file.path);
         const bool bundled = std::ranges::any_of(manifest.files, [&](const BundledFile& file) {
             return host.paths().same(file.path, use.name);
         });
-        if (!inside && (bundled || !use.by_name) && !host.paths().is_among(use.name, manifest.site_libraries) &&
+        if (!inside && is_inside(use.needed_by) && (bundled || !use.by_name) &&
+            !host.paths().is_among(use.name, manifest.site_libraries) &&
             !is_left_to_site(host, use) && use.feature != Feature::Delayed) {
             const std::string asker = host.paths().name(use.needed_by);
-            throw Refusal({{.code = Code::LibraryMissing,
-                            .subject = use.name,
-                            .message = Message("bundle.not-taken").with("name", use.name).with("asker", asker),
-                            .evidence = {use.chosen() != nullptr ? describe_copy(*use.chosen(), host.paths())
-                                                                 : describe_search(use)},
-                            .fix = {{Message("bundle.fix-soname").with("name", use.name)}}}});
+            throw Refusal(
+                {{.code = Code::LibraryMissing,
+                  .subject = use.name,
+                  .message =
+                      Message("bundle.not-taken").with("name", use.name).with("asker", asker),
+                  .evidence = {use.chosen() != nullptr ? describe_copy(*use.chosen(), host.paths())
+                                                       : describe_search(use)},
+                  .fix = {{Message("bundle.fix-soname").with("name", use.name)}}}});
         }
     }
 }

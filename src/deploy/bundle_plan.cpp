@@ -97,8 +97,10 @@ public:
         constexpr std::size_t longest = 1024; // It ends a loop of links.
         const auto names = host_->list(path);
         if (!names || inner.size() > longest || plan_.sources.size() > folder_entry_limit) {
-            fail(Message("log.unreadable").with("path", path).with(
-                "reason", names ? Message("bundle.endless") : Message::of("file-error", names.error())));
+            fail(Message("log.unreadable")
+                     .with("path", path)
+                     .with("reason", names ? Message("bundle.endless")
+                                           : Message::of("file-error", names.error())));
         }
         for (const auto& entry : error_ ? Strings() : host_->entries(path)) {
             add_tree(inner + "/" + paths_.name(entry), entry);
@@ -107,7 +109,8 @@ public:
 
     Result<BundlePlan, Message> finish(const Snapshot& snapshot) {
         const Framework& program = snapshot.frameworks.front();
-        MachineNeeds& needs = plan_.manifest.needs = needs_of_program(surveyor_, program, request_->cuda);
+        MachineNeeds& needs = plan_.manifest.needs =
+            needs_of_program(surveyor_, program, request_->cuda);
         append(plan_.findings, check_closure(snapshot, request_->forced));
         if (needs.uses_gpu && !needs.cuda.known()) {
             plan_.findings.push_back({.code = Code::BuildUnconfirmed,
@@ -135,7 +138,9 @@ private:
     std::uint64_t size_of(const std::string& path) {
         const auto file = host_->open(path);
         if (!file) {
-            fail(Message("log.unreadable").with("path", path).with("reason", Message::of("file-error", file.error())));
+            fail(Message("log.unreadable")
+                     .with("path", path)
+                     .with("reason", Message::of("file-error", file.error())));
         }
         return file ? (*file)->size() : 0;
     }
@@ -144,7 +149,8 @@ private:
         if (host_->is_windows()) {
             file.path = replace_all(file.path, "\\", "/");
         }
-        const std::string real = source.path.empty() ? "" : paths_.key(host_->real_path(source.path));
+        const std::string real =
+            source.path.empty() ? "" : paths_.key(host_->real_path(source.path));
         const auto [earlier, is_new] = taken_.emplace(paths_.key(file.path), real);
         if (!is_valid_utf8(file.path)) {
             fail(Message("bundle.odd-name").with("path", source.path));
@@ -164,7 +170,8 @@ private:
 
     void add_binary(const std::string& name, Role role, const std::string& path) {
         const ImageHeader* const header = surveyor_.header(path);
-        const bool leads_out = header != nullptr && header->rpath && !header->runpath && *header->rpath != "$ORIGIN";
+        const bool leads_out =
+            header != nullptr && header->rpath && !header->runpath && *header->rpath != "$ORIGIN";
         add({name, role, size_of(path)}, {path, leads_out ? header->rpath_tag_at : 0});
     }
 
@@ -182,7 +189,8 @@ private:
                                       .fix = {{Message("bundle.fix-from")}}});
             return;
         }
-        const bool has_soname = header != nullptr && !header->soname.empty() && !has_text(header->soname, "/");
+        const bool has_soname =
+            header != nullptr && !header->soname.empty() && !has_text(header->soname, "/");
         const std::string name = has_soname ? header->soname : use.name;
         add_binary(name, Role::Library, path);
         Strings aliases{use.name};
@@ -191,7 +199,8 @@ private:
             aliases.push_back(std::string(before(name, ".so")) + ".so");
         }
         for (const auto& alias : aliases) {
-            add({.path = alias, .role = Role::Library, .size = size_of(path), .link = name}, {path});
+            add({.path = alias, .role = Role::Library, .size = size_of(path), .link = name},
+                {path});
         }
     }
 
@@ -222,7 +231,8 @@ std::optional<Message> find_bad_path(const Host& host, const BundleRequest& requ
     if (!header || !header->is_program) {
         return Message("bundle.not-a-program")
             .with("path", request.program)
-            .with("reason", header ? Message("bundle.is-library") : Message::of("file-error", header.error()));
+            .with("reason", header ? Message("bundle.is-library")
+                                   : Message::of("file-error", header.error()));
     }
     return std::nullopt;
 }
@@ -241,9 +251,11 @@ Result<BundlePlan, Message> plan_bundle(const Host& host, const BundleRequest& r
         }
         settings = std::move(*read);
     }
-    SurveyOptions options{.target = request.program,
-                          .libraries_only = true,
-                          .run_time = {.tensorrt = settings && settings->values.tensorrt, .by_names_in_files = true}};
+    SurveyOptions options{
+        .target = request.program,
+        .libraries_only = true,
+        .run_time = {.tensorrt = settings && settings->values.tensorrt, .by_names_in_files = true},
+        .first_folders = request.library_folders};
     Planner planner(host, request);
     planner.add_program(request.program);
     for (const auto& path : request.additions) {
@@ -253,7 +265,7 @@ Result<BundlePlan, Message> plan_bundle(const Host& host, const BundleRequest& r
             planner.add_tree(host.paths().name(path), path);
         }
     }
-    const auto snapshot = survey(*host_searching(host, request.library_folders), options);
+    const auto snapshot = survey(host, options);
     if (!snapshot || snapshot->python) {
         return snapshot ? Message("bundle.python") : snapshot.error();
     }

@@ -29,7 +29,7 @@ struct BundleSource {
 };
 
 struct BundlePlan {
-    BundleManifest manifest; ///< Without hashes.
+    BundleManifest manifest;                     ///< Without hashes.
     std::map<std::string, BundleSource> sources; ///< Of each file that is no link.
     Findings findings;
 };

@@ -16,14 +16,16 @@ Message unreadable(const std::string& path, Message reason) {
     return Message("log.unreadable").with("path", path).with("reason", std::move(reason));
 }
 
-/// Read as floats, two equal texts or archives would pass. A few bytes may look like text by chance.
+/// Read as floats, two equal texts or archives would pass. A few bytes may look like text by
+/// chance.
 bool is_no_raw_array(std::string_view start) {
     constexpr std::size_t shortest_text = 8;
     const std::string text = decode_marked_text(start);
     const bool readable = text.size() >= shortest_text && std::ranges::all_of(text, [](char c) {
                               return (c >= ' ' && c <= '~') || c == '\n' || c == '\r' || c == '\t';
                           });
-    return (readable && text.find_first_of(" ,\t\n") != std::string::npos) || signature_of(start) == FileSignature::Zip;
+    return (readable && text.find_first_of(" ,\t\n") != std::string::npos) ||
+           signature_of(start) == FileSignature::Zip;
 }
 
 struct OpenArray {
@@ -32,7 +34,8 @@ struct OpenArray {
     bool raw = false;
 };
 
-Result<OpenArray, Message> open_array(const Host& host, const std::string& path, const std::string& raw_type) {
+Result<OpenArray, Message> open_array(const Host& host, const std::string& path,
+                                      const std::string& raw_type) {
     auto file = host.open(path);
     if (!file) {
         return unreadable(path, Message::of("file-error", file.error()));
@@ -44,17 +47,23 @@ Result<OpenArray, Message> open_array(const Host& host, const std::string& path,
             return unreadable(path, Message("compare.not-numbers"));
         }
         if (size % element_size(raw_type) != 0) {
-            return unreadable(path, Message("compare.odd-size").with("size", static_cast<std::int64_t>(size)).with("type", raw_type));
+            return unreadable(path, Message("compare.odd-size")
+                                        .with("size", static_cast<std::int64_t>(size))
+                                        .with("type", raw_type));
         }
-        return OpenArray{std::move(*file), {raw_type, {static_cast<std::int64_t>(size / element_size(raw_type))}}, true};
+        return OpenArray{std::move(*file),
+                         {raw_type, {static_cast<std::int64_t>(size / element_size(raw_type))}},
+                         true};
     }
     auto layout = read_npy_header(**file);
     if (!layout) {
-        return unreadable(path, layout.error() == FileError::WrongFormat ? Message("compare.not-npy")
-                                                                         : Message::of("file-error", layout.error()));
+        return unreadable(path, layout.error() == FileError::WrongFormat
+                                    ? Message("compare.not-npy")
+                                    : Message::of("file-error", layout.error()));
     }
     if (!is_number_type(layout->type)) {
-        return unreadable(path, Message("compare.odd-type").with("type", layout->type.substr(0, 40)));
+        return unreadable(path,
+                          Message("compare.odd-type").with("type", layout->type.substr(0, 40)));
     }
     return OpenArray{std::move(*file), std::move(*layout)};
 }
@@ -66,7 +75,8 @@ void lend_shape(const OpenArray& from, OpenArray& to) {
     }
 }
 
-std::optional<Message> compare_pair(const Host& host, const std::string& raw_type, ComparedPair& pair) {
+std::optional<Message> compare_pair(const Host& host, const std::string& raw_type,
+                                    ComparedPair& pair) {
     if (pair.path_a.empty() || pair.path_b.empty()) {
         return std::nullopt;
     }
@@ -88,12 +98,15 @@ std::optional<Message> compare_pair(const Host& host, const std::string& raw_typ
         }
         return true;
     });
-    return done ? std::nullopt : std::optional(unreadable(pair.name, Message::of("file-error", done.error())));
+    return done ? std::nullopt
+                : std::optional(unreadable(pair.name, Message::of("file-error", done.error())));
 }
 
-using Listing = std::map<std::string, std::string>; ///< The paths, by their names within the folder.
+using Listing =
+    std::map<std::string, std::string>; ///< The paths, by their names within the folder.
 
-std::optional<Message> list_arrays(const Host& host, const std::string& folder, const std::string& prefix, Listing& found) {
+std::optional<Message> list_arrays(const Host& host, const std::string& folder,
+                                   const std::string& prefix, Listing& found) {
     constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
     if (const auto names = host.list(folder); !names) {
         return unreadable(folder, Message::of("file-error", names.error()));
@@ -108,7 +121,8 @@ std::optional<Message> list_arrays(const Host& host, const std::string& folder, 
             if (auto error = list_arrays(host, path, prefix + name + "/", found)) {
                 return error;
             }
-        } else if (contains(Strings{".npy", ".bin", ".raw", ".dat", ".f32"}, ending) && !name.starts_with("._")) {
+        } else if (contains(Strings{".npy", ".bin", ".raw", ".dat", ".f32"}, ending) &&
+                   !name.starts_with("._")) {
             found[prefix + name] = path;
         }
     }
@@ -125,7 +139,8 @@ std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
     }
     for (auto& pair : pairs) {
         for (auto other = bs.lower_bound(stem(pair.name));
-             pair.path_b.empty() && other != bs.end() && other->first.starts_with(stem(pair.name)); ++other) {
+             pair.path_b.empty() && other != bs.end() && other->first.starts_with(stem(pair.name));
+             ++other) {
             if (stem(other->first) == stem(pair.name)) {
                 pair.path_b = bs.extract(other).mapped();
                 break;
@@ -140,8 +155,9 @@ std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
 
 } // namespace
 
-Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a, const std::string& b,
-                                            const Tolerance& tolerance, const std::string& raw_type) {
+Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
+                                            const std::string& b, const Tolerance& tolerance,
+                                            const std::string& raw_type) {
     Comparison comparison{host.absolute(a), host.absolute(b), tolerance};
     for (const auto& path : {comparison.a, comparison.b}) {
         if (host.kind(path) == EntryKind::Missing) {

@@ -9,7 +9,8 @@
 namespace cudoctor {
 
 /// Two files or two folders. `raw_type` is that of the files that have no header.
-Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a, const std::string& b,
-                                            const Tolerance& tolerance, const std::string& raw_type);
+Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
+                                            const std::string& b, const Tolerance& tolerance,
+                                            const std::string& raw_type);
 
 } // namespace cudoctor

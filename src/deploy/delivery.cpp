@@ -15,7 +15,9 @@ namespace cudoctor {
 namespace {
 
 Message unreadable(const std::string& path, FileError reason) {
-    return Message("log.unreadable").with("path", path).with("reason", Message::of("file-error", reason));
+    return Message("log.unreadable")
+        .with("path", path)
+        .with("reason", Message::of("file-error", reason));
 }
 
 Result<BundleManifest, Message> read_manifest(const Host& host, const std::string& folder) {
@@ -24,8 +26,8 @@ Result<BundleManifest, Message> read_manifest(const Host& host, const std::strin
     return text ? parse_manifest(*text, path) : unreadable(path, text.error());
 }
 
-std::vector<BundleFault> verify(const Host& host, const std::string& folder, const BundleManifest& manifest,
-                                const Progress& progress) {
+std::vector<BundleFault> verify(const Host& host, const std::string& folder,
+                                const BundleManifest& manifest, const Progress& progress) {
     std::vector<BundleFault> faults;
     std::map<std::string, std::string> hashes; // By real path: a link's target is hashed once.
     for (const auto& entry : manifest.files) {
@@ -40,9 +42,8 @@ std::vector<BundleFault> verify(const Host& host, const std::string& folder, con
             hash = hash.empty() ? hash_file(**file, entry.path, progress) : hash;
             return hash == entry.sha256;
         });
-        const bool follows_its_target = std::ranges::any_of(faults, [&](const BundleFault& fault) {
-            return fault.file.path == entry.link;
-        });
+        const bool follows_its_target = std::ranges::any_of(
+            faults, [&](const BundleFault& fault) { return fault.file.path == entry.link; });
         if ((!sound || !*sound) && !follows_its_target) {
             faults.push_back({entry, sound ? std::nullopt : std::optional(sound.error())});
         }
@@ -53,7 +54,8 @@ std::vector<BundleFault> verify(const Host& host, const std::string& folder, con
 /// As the project's CMake reads it.
 std::string read_sdk_path(const Host& host, const std::string& folder) {
     const Paths paths = host.paths();
-    for (const auto& line : split_lines(host.read_text(paths.join(folder, sdk_note_name)).value_or(""))) {
+    for (const auto& line :
+         split_lines(host.read_text(paths.join(folder, sdk_note_name)).value_or(""))) {
         if (!line.starts_with('#')) {
             return paths.absolute(replace_all(std::string(trim(line, " \t\"")), "\\", "/"), folder);
         }
@@ -63,7 +65,8 @@ std::string read_sdk_path(const Host& host, const std::string& folder) {
 
 Strings sdk_libraries(const Host& host, const Delivery& delivery) {
     Strings paths;
-    for (const auto& library : delivery.sdk ? delivery.sdk->libraries : std::vector<InspectedLibrary>()) {
+    for (const auto& library :
+         delivery.sdk ? delivery.sdk->libraries : std::vector<InspectedLibrary>()) {
         paths.push_back(host.paths().join(delivery.sdk_path, library.file.path));
     }
     return paths;
@@ -77,7 +80,8 @@ std::string find_delivery(const Host& host, const std::string& path) {
     const std::string folder = is_folder ? path : paths.parent(path);
     const auto names = [&](std::string_view name) { return paths.same(paths.name(path), name); };
     if (host.is_file(paths.join(folder, manifest_name))) {
-        const BundleManifest manifest = is_folder ? BundleManifest() : read_manifest(host, folder).value_or({});
+        const BundleManifest manifest =
+            is_folder ? BundleManifest() : read_manifest(host, folder).value_or({});
         const bool own = names(manifest_name) || names(manifest.start) || names(manifest.program);
         return is_folder || own || (names(settings_name) && host.is_file(path)) ? folder : "";
     }
@@ -101,18 +105,20 @@ Result<ProjectSettings, Message> read_settings(const Host& host, const std::stri
         return named.empty() ? "" : host.paths().absolute(named, host.paths().parent(path));
     };
     const app::Settings& values = settings.values;
-    settings.model = inspect_model(host, resolve(values.graph), resolve(values.weights)).model.value();
+    settings.model =
+        inspect_model(host, resolve(values.graph), resolve(values.weights)).model.value();
     settings.model.separate_weights = false; // The program cannot load them so.
     if (!values.calibration_data.empty()) {
-        settings.calibration_batches =
-            std::ranges::count_if(host.entries(resolve(values.calibration_data)), [&](const std::string& entry) {
+        settings.calibration_batches = std::ranges::count_if(
+            host.entries(resolve(values.calibration_data)), [&](const std::string& entry) {
                 return entry.ends_with(".npy") || host.is_folder(entry);
             });
     }
     return settings;
 }
 
-Result<Delivery, Message> read_delivery(const Host& host, const std::string& folder, const Progress& progress) {
+Result<Delivery, Message> read_delivery(const Host& host, const std::string& folder,
+                                        const Progress& progress) {
     const Paths paths = host.paths();
     Delivery delivery{.folder = folder};
     bool has_settings = true;
@@ -122,14 +128,17 @@ Result<Delivery, Message> read_delivery(const Host& host, const std::string& fol
             return manifest.error();
         }
         delivery.faults = verify(host, folder, *manifest, progress);
-        has_settings = std::ranges::count(manifest->files, BundledFile::Role::Settings, &BundledFile::role) > 0 &&
+        has_settings = std::ranges::count(manifest->files, BundledFile::Role::Settings,
+                                          &BundledFile::role) > 0 &&
                        host.is_file(paths.join(folder, settings_name));
         delivery.manifest = std::move(*manifest);
-        delivery.paddle = parse_paddle_version(host.read_text(paths.join(folder, paddle_version_file)).value_or(""))
+        delivery.paddle = parse_paddle_version(
+                              host.read_text(paths.join(folder, paddle_version_file)).value_or(""))
                               .value_or(BuildFacts());
     } else {
         delivery.sdk_path = read_sdk_path(host, folder);
-        if (auto sdk = inspect_unpacked(host, delivery.sdk_path); sdk && sdk->kind == FileKind::Sdk) {
+        if (auto sdk = inspect_unpacked(host, delivery.sdk_path);
+            sdk && sdk->kind == FileKind::Sdk) {
             sdk->disagreements.clear(); // What a folder is called has no bearing on the build.
             delivery.paddle = sdk->build;
             delivery.sdk = std::move(sdk);
@@ -145,24 +154,20 @@ Result<Delivery, Message> read_delivery(const Host& host, const std::string& fol
     return delivery;
 }
 
-std::unique_ptr<Host> host_searching(const Host& host, const Strings& folders) {
-    const std::string name = host.is_windows() ? "PATH" : "LD_LIBRARY_PATH";
-    Strings entries = folders;
-    append(entries, host.paths().split_list(host.variable_text(name)));
-    return make_native_host(host.environment_with(name, host.paths().join_list(entries)));
-}
-
 std::unique_ptr<Host> host_of_delivery(const Host& host, const Delivery& delivery) {
     Strings folders;
     if (delivery.manifest) {
-        // A list cannot hold a folder with a colon in its name, and the launcher does not ask it to.
+        // A list cannot hold a folder with a colon in its name, and the launcher does not ask it
+        // to.
         const bool listable = delivery.folder.find_first_of(":;") == std::string::npos;
         folders = {listable || host.is_windows() ? delivery.folder : "$ORIGIN"};
     }
     for (const auto& path : sdk_libraries(host, delivery)) {
         add_once(folders, host.paths().parent(path)); // The build stages or links them all.
     }
-    return host_searching(host, folders);
+    const std::string name = host.is_windows() ? "PATH" : "LD_LIBRARY_PATH";
+    append(folders, host.paths().split_list(host.variable_text(name)));
+    return make_native_host(host.environment_with(name, host.paths().join_list(folders)));
 }
 
 Snapshot survey_delivery(const Host& host, const Delivery& delivery, SurveyOptions options) {

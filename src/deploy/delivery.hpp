@@ -16,11 +16,10 @@ namespace cudoctor {
 /// Empty if it names neither.
 std::string find_delivery(const Host& host, const std::string& path);
 /// Hashes each file of a bundle.
-Result<Delivery, Message> read_delivery(const Host& host, const std::string& folder, const Progress& progress);
+Result<Delivery, Message> read_delivery(const Host& host, const std::string& folder,
+                                        const Progress& progress);
 Result<ProjectSettings, Message> read_settings(const Host& host, const std::string& path);
 
-/// This machine, with `folders` first on the path of libraries.
-std::unique_ptr<Host> host_searching(const Host& host, const Strings& folders);
 /// This machine as the bundle's program, or a program that links the project's SDK, sees it.
 std::unique_ptr<Host> host_of_delivery(const Host& host, const Delivery& delivery);
 /// This machine, with what the bundle's program or the SDK's library loads as its only framework.

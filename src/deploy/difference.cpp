@@ -55,7 +55,8 @@ class TileReader {
 public:
     TileReader(const File& file, const ArrayLayout& layout, Sizes shape)
         : file_(&file), layout_(&layout), shape_(std::move(shape)),
-          axes_(axes_of(shape_.size(), layout.fortran_order)), strides_(strides_of(shape_, axes_)) {}
+          axes_(axes_of(shape_.size(), layout.fortran_order)), strides_(strides_of(shape_, axes_)) {
+    }
 
     /// In C order.
     const std::vector<double>& read(const Tile& tile) {
@@ -76,7 +77,8 @@ public:
                 offset += (tile.start[axis] + rest % tile.extent[axis]) * strides_[axis];
                 rest /= tile.extent[axis];
             }
-            require(file_->read_at(layout_->offset + offset * width, std::span(bytes_).subspan(done * width, run * width)),
+            require(file_->read_at(layout_->offset + offset * width,
+                                   std::span(bytes_).subspan(done * width, run * width)),
                     FileError::ReadFailed);
         }
         values_.resize(count);
@@ -128,7 +130,8 @@ void count_in(Spread& spread, double difference) {
     ++spread.count;
 }
 
-TileFigures measure_tile(const std::vector<double>& as, const std::vector<double>& bs, ComparedPair& pair) {
+TileFigures measure_tile(const std::vector<double>& as, const std::vector<double>& bs,
+                         ComparedPair& pair) {
     TileFigures figures;
     for (std::size_t i = 0; i < as.size(); ++i) {
         const double a = as[i];
@@ -148,7 +151,8 @@ TileFigures measure_tile(const std::vector<double>& as, const std::vector<double
         } else if (b != 0) {
             count_in(figures.relative, difference / std::abs(b));
         }
-        if (std::isinf(difference) || difference > pair.tolerance.absolute + pair.tolerance.relative * std::abs(b)) {
+        if (std::isinf(difference) ||
+            difference > pair.tolerance.absolute + pair.tolerance.relative * std::abs(b)) {
             figures.first_beyond = figures.first_beyond.value_or(i);
             ++pair.beyond;
         }
@@ -156,7 +160,8 @@ TileFigures measure_tile(const std::vector<double>& as, const std::vector<double
     return figures;
 }
 
-void add_tile(const Tile& tile, const std::vector<double>& as, const std::vector<double>& bs, ComparedPair& pair) {
+void add_tile(const Tile& tile, const std::vector<double>& as, const std::vector<double>& bs,
+              ComparedPair& pair) {
     const TileFigures figures = measure_tile(as, bs, pair);
     // Tiles do not come in C order, in which the first of equals counts.
     const auto keep_first = [&](std::optional<std::size_t> place, std::optional<Element>& first) {
@@ -166,7 +171,8 @@ void add_tile(const Tile& tile, const std::vector<double>& as, const std::vector
         Element element{Shape(tile.start.size()), as[*place], bs[*place]};
         std::uint64_t rest = *place;
         for (const std::size_t axis : axes_of(tile.start.size(), false)) {
-            element.index[axis] = static_cast<std::int64_t>(tile.start[axis] + rest % tile.extent[axis]);
+            element.index[axis] =
+                static_cast<std::int64_t>(tile.start[axis] + rest % tile.extent[axis]);
             rest /= tile.extent[axis];
         }
         if (!first || element.index < first->index) {
@@ -176,7 +182,8 @@ void add_tile(const Tile& tile, const std::vector<double>& as, const std::vector
     if (figures.absolute.max > pair.absolute.max) {
         pair.worst.reset();
     }
-    keep_first(figures.absolute.max >= pair.absolute.max ? figures.worst : std::nullopt, pair.worst);
+    keep_first(figures.absolute.max >= pair.absolute.max ? figures.worst : std::nullopt,
+               pair.worst);
     keep_first(figures.first_beyond, pair.first_beyond);
     keep_first(figures.first_nan, pair.first_nan);
     pair.absolute.add(figures.absolute);

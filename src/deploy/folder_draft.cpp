@@ -62,8 +62,9 @@ void FolderDraft::write(const std::string& inner, std::string_view content, unsi
     write_new(*shop_, place(inner), content, mode);
 }
 
-std::string FolderDraft::copy(const std::string& inner, const std::string& source, unsigned mode,
-                              const std::function<void(std::uint64_t, std::span<char>)>& edit) const {
+std::string
+FolderDraft::copy(const std::string& inner, const std::string& source, unsigned mode,
+                  const std::function<void(std::uint64_t, std::span<char>)>& edit) const {
     const auto file = shop_->host->open(source);
     if (!file) {
         throw cannot_read(source, file.error());

@@ -40,9 +40,12 @@ InspectedFile find_sdk(const Workshop& shop, const std::string& typed) {
     std::erase_if(files, [&](const InspectedFile& file) {
         return file.kind != FileKind::Sdk && !(file.path == path && file.is_broken());
     });
-    InspectedFile sdk = only_one(std::move(files), Message("new.no-sdk").with("path", path).with("layout", Message("new.sdk-layout")));
+    InspectedFile sdk = only_one(
+        std::move(files),
+        Message("new.no-sdk").with("path", path).with("layout", Message("new.sdk-layout")));
     // Before it, the API lacks types and an argument that the program uses.
-    if (const Version release = Version::parse(sdk.build.version); release.known() && release < Version{2, 5}) {
+    if (const Version release = Version::parse(sdk.build.version);
+        release.known() && release < Version{2, 5}) {
         throw BadRequest(Message("new.old-sdk").with("version", sdk.build.version));
     }
     if (shop.host->is_folder(sdk.path) && sdk.path.find_first_of(";\r\n") != std::string::npos) {
@@ -60,7 +63,8 @@ InspectedFile find_model(const Host& host, const std::string& typed) {
         models = {std::move(*model)};
     }
     if (std::ranges::count(models, FileKind::Model, &InspectedFile::kind) > 0) {
-        std::erase_if(models, [](const InspectedFile& file) { return file.kind != FileKind::Model; });
+        std::erase_if(models,
+                      [](const InspectedFile& file) { return file.kind != FileKind::Model; });
     } else if (!models.empty()) { // Any one of a folder of checkpoints has the same answer.
         models.resize(1);
     }
@@ -78,13 +82,17 @@ void require_usable(const InspectedModel& model) {
     for (const auto* tensors : {&model.graph.inputs, &model.graph.outputs}) {
         for (const auto& tensor : *tensors) {
             // An output's type may be known only once it has run.
-            if (!contains(types, tensor.type) && (!tensor.type.empty() || tensors == &model.graph.inputs)) {
-                throw BadRequest(Message("new.odd-type").with("tensor", describe_tensor(tensor)).with("types", types));
+            if (!contains(types, tensor.type) &&
+                (!tensor.type.empty() || tensors == &model.graph.inputs)) {
+                throw BadRequest(Message("new.odd-type")
+                                     .with("tensor", describe_tensor(tensor))
+                                     .with("types", types));
             }
         }
     }
     for (const auto& input : model.graph.inputs) {
-        if (input.name.empty() || printable(input.name) != input.name || has_text(input.name, "\"")) {
+        if (input.name.empty() || printable(input.name) != input.name ||
+            has_text(input.name, "\"")) {
             throw BadRequest(Message("new.odd-name").with("name", input.name));
         }
     }
@@ -94,7 +102,9 @@ Findings check_parts(const NewProject& project) {
     const InspectedModel& model = project.model.model.value();
     Findings findings = check_model_files(model);
     for (auto& finding : findings) { // We need both halves, and to have read them.
-        finding.severity = finding.severity == Severity::Warning || !model.has_graph() ? Severity::Error : finding.severity;
+        finding.severity = finding.severity == Severity::Warning || !model.has_graph()
+                               ? Severity::Error
+                               : finding.severity;
     }
     append(findings, check_file_itself(project.sdk));
     append(findings, check_model_with_sdk(model, project.sdk.build));
@@ -102,7 +112,8 @@ Findings check_parts(const NewProject& project) {
     return findings;
 }
 
-void unpack_sdk(const Workshop& shop, const Archive& archive, const std::string& top, const FolderDraft& draft) {
+void unpack_sdk(const Workshop& shop, const Archive& archive, const std::string& top,
+                const FolderDraft& draft) {
     const std::string scratch = draft.place("unpacked");
     make_folders(shop, scratch);
     const auto sources = archive.unpack(scratch);
@@ -115,12 +126,14 @@ void unpack_sdk(const Workshop& shop, const Archive& archive, const std::string&
         }
     }
     for (const auto& entry : archive.entries()) {
-        if (entry.target.empty() || !entry.name.starts_with(top) || !entry.target.starts_with(top)) {
+        if (entry.target.empty() || !entry.name.starts_with(top) ||
+            !entry.target.starts_with(top)) {
             continue;
         }
         const std::string link = place(entry.name);
         if (!shop.host->is_windows()) {
-            shop.editor->make_link(link, shop.paths().relative(place(entry.target), shop.paths().parent(link)));
+            shop.editor->make_link(
+                link, shop.paths().relative(place(entry.target), shop.paths().parent(link)));
         } else if (shop.host->is_file(place(entry.target))) {
             shop.editor->copy(place(entry.target), link, Durability::Lazy);
         }
@@ -163,7 +176,8 @@ NewProject create_project(const Workshop& shop, const ProjectRequest& request) {
         throw BadRequest(Message("new.no-header").with("path", project.sdk.path));
     }
     const std::string top = archive ? top_of(*archive, project.sdk.path) : "";
-    const auto texts = project_files(project.sdk.build, archive ? unpacked_sdk : project.sdk.path, model, request.language);
+    const auto texts = project_files(project.sdk.build, archive ? unpacked_sdk : project.sdk.path,
+                                     model, request.language);
     std::map<std::string, std::string> copies{{project_graph(model.graph), model.graph_file.path}};
     if (!model.graph.weights.empty()) {
         copies[project_weights] = model.weights_file.path;

@@ -25,7 +25,10 @@ void add_nvidias_code(const Framework& program, const LibraryUse& use, GpuDemand
     const std::string& product = component_of(use.name)->id;
     const Version& release = file.version.known() ? file.version : file.abi;
     // It works with any driver of its major, so a later minor asks nothing more.
-    demands.cuda = std::max(demands.cuda, file.cuda.major() >= 11 ? file.cuda.first(1) : file.cuda);
+    const Version cuda = file.cuda.known()
+                             ? file.cuda
+                             : cuda_in_library_name({LibraryName::parse(use.name).stem, file.abi});
+    demands.cuda = std::max(demands.cuda, cuda.major() >= 11 ? cuda.first(1) : cuda);
     if (!is_essential(use.feature)) {
         return;
     }
@@ -36,7 +39,8 @@ void add_nvidias_code(const Framework& program, const LibraryUse& use, GpuDemand
     for (GpuCode code : program.library_code) {
         if (code.path == file.path) {
             // TensorRT refuses a GPU that it does not know. cuDNN promises to run on one from 9 on.
-            std::erase_if(code.targets, [&](const GpuTarget& t) { return t.is_ptx && product == "tensorrt"; });
+            std::erase_if(code.targets,
+                          [&](const GpuTarget& t) { return t.is_ptx && product == "tensorrt"; });
             demands.codes.push_back({std::move(code.targets), release.major() >= 9});
         }
     }
@@ -49,11 +53,14 @@ MachineNeeds needs_of_program(Surveyor& surveyor, const Framework& program, cons
     // From 2.5 on, Paddle is built for x86 only with AVX.
     MachineNeeds needs{.os = host.facts().os,
                        .architecture = program.architecture,
-                       .avx = !paddle_libraries_of(program).empty() && program.architecture == Architecture::X64,
+                       .avx = !paddle_libraries_of(program).empty() &&
+                              program.architecture == Architecture::X64,
                        .uses_gpu = program.device == Device::Cuda || cuda.known()};
     GpuDemands demands{.cuda = program.cuda};
     for (const auto& use : program.libraries) {
-        needs.imports_driver = needs.imports_driver || (is_driver_library(use.name) && !use.by_name && use.feature == Feature::Import);
+        needs.imports_driver =
+            needs.imports_driver ||
+            (is_driver_library(use.name) && !use.by_name && use.feature == Feature::Import);
         if (use.chosen() == nullptr || is_left_to_site(host, use)) {
             continue;
         }

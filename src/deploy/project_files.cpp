@@ -20,7 +20,8 @@ std::string fill(std::string_view text, const std::map<std::string, std::string>
     return filled;
 }
 
-/// A first guess at a free size: a small batch, an image that detectors' strides divide, a sentence.
+/// A first guess at a free size: a small batch, an image that detectors' strides divide, a
+/// sentence.
 std::array<std::int64_t, 3> guess_sizes(const Shape& shape, std::size_t dimension) {
     if (shape[dimension] >= 0) {
         return {shape[dimension], shape[dimension], shape[dimension]};
@@ -37,14 +38,16 @@ std::array<std::int64_t, 3> guess_sizes(const Shape& shape, std::size_t dimensio
 
 std::string input_section(const TensorSpec& input) {
     const bool plain = input.name.find_first_of(" #;") == std::string::npos;
-    std::string section = "[input " + (plain ? input.name : '"' + input.name + '"') + "]\ntype = " + input.type;
+    std::string section =
+        "[input " + (plain ? input.name : '"' + input.name + '"') + "]\ntype = " + input.type;
     std::size_t which = 0;
     for (const char* key : {"min", "opt", "max"}) {
         Strings sizes;
         for (std::size_t dimension = 0; dimension < input.shape.size(); ++dimension) {
             sizes.push_back(std::to_string(guess_sizes(input.shape, dimension).at(which)));
         }
-        section.append("\n").append(key).append(" = ").append(sizes.empty() ? "[]" : join(sizes, ", "));
+        section.append("\n").append(key).append(" = ").append(sizes.empty() ? "[]"
+                                                                            : join(sizes, ", "));
         ++which;
     }
     return section;

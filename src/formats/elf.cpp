@@ -75,7 +75,8 @@ private:
         if (!wide) {
             return header; // No 64-bit process loads it, so the rest does not matter.
         }
-        const std::vector<std::uint64_t> needed = read_dynamic_section(read_segments(header), header);
+        const std::vector<std::uint64_t> needed =
+            read_dynamic_section(read_segments(header), header);
         for (const std::uint64_t name : needed) {
             header.imports.push_back(text_at(name));
         }

@@ -82,9 +82,14 @@ void scan(const File& file, std::uint64_t begin, std::uint64_t end, Os os, Strin
         require(file.read_at(at - lead, bytes), FileError::ReadFailed);
         for (std::size_t dot = bytes.find('.', lead); dot < lead + step;
              dot = bytes.find('.', dot + 1)) {
-            if (std::string name = name_with_dot_at(bytes, dot, os);
-                !name.empty() && names.size() < count_limit) {
-                add_once(names, std::move(name));
+            const std::string name = name_with_dot_at(bytes, dot, os);
+            if (name.empty() || names.size() >= count_limit) {
+                continue;
+            }
+            add_once(names, name);
+            // The last letter of a narrow string before it and its zero look like a wide character.
+            if (bytes[dot + 1] == 0) {
+                add_once(names, name.substr(1));
             }
         }
     }

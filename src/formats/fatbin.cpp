@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "formats/byte_source.hpp"
 
-// NVIDIA does not document the layout. The tests compare what is read here with cuobjdump.
+// NVIDIA does not document the layout. docs/loaders.md gives it as measured.
 namespace cudoctor {
 namespace {
 

@@ -15,7 +15,8 @@ namespace {
 double from_half(std::uint16_t bits) {
     const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
     const double fraction = bits & 0x3FFU;
-    double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    double size =
+        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
     if (exponent == 0x1F) {
         size = fraction == 0 ? std::numeric_limits<double>::infinity()
                              : std::numeric_limits<double>::quiet_NaN();
@@ -87,22 +88,27 @@ FileResult<ArrayLayout> read_npy_header(const File& file) {
     constexpr std::uint64_t header_limit = 1U << 20U;
     return guarded([&] {
         Reader reader(view_of(file));
-        require(reader.size() >= 6 && starts_like_npy(reader.bytes({0, 6})), FileError::WrongFormat);
+        require(reader.size() >= 6 && starts_like_npy(reader.bytes({0, 6})),
+                FileError::WrongFormat);
         const bool first_version = reader.u8(6) == 1;
-        const ByteRange range{first_version ? 10U : 12U, first_version ? reader.u16(8) : reader.u32(8)};
+        const ByteRange range{first_version ? 10U : 12U,
+                              first_version ? reader.u16(8) : reader.u32(8)};
         require(range.size <= header_limit);
         const std::string header = replace_all(reader.bytes(range), "\"", "'");
         const std::string_view description = value_of(header, "'descr'");
-        ArrayLayout layout{.type = std::string(before(description.substr(1), description.starts_with('[') ? "]" : "'")),
+        ArrayLayout layout{.type = std::string(before(description.substr(1),
+                                                      description.starts_with('[') ? "]" : "'")),
                            .shape = parse_shape(value_of(header, "'shape'")),
                            .fortran_order = value_of(header, "'fortran_order'").starts_with("True"),
                            .offset = range.offset + range.size};
         layout.big_endian = layout.type.starts_with('>');
-        const auto type = std::ranges::find(number_types, trim(layout.type, "<>|="), &NumberType::code);
+        const auto type =
+            std::ranges::find(number_types, trim(layout.type, "<>|="), &NumberType::code);
         if (type != number_types.end()) {
             layout.type = type->name;
         }
-        require(!is_number_type(layout.type) || reader.holds({layout.offset, byte_size(layout.type, layout.shape)}),
+        require(!is_number_type(layout.type) ||
+                    reader.holds({layout.offset, byte_size(layout.type, layout.shape)}),
                 FileError::Truncated);
         return layout;
     });
@@ -113,7 +119,8 @@ bool is_number_type(std::string_view type) {
 }
 
 void decode_numbers(const ArrayLayout& layout, std::string_view bytes, std::span<double> values) {
-    std::ranges::find(number_types, layout.type, &NumberType::name)->decode(bytes, layout.big_endian, values);
+    std::ranges::find(number_types, layout.type, &NumberType::name)
+        ->decode(bytes, layout.big_endian, values);
 }
 
 } // namespace cudoctor

@@ -37,9 +37,9 @@ const Node& attribute(const Node& attributes, std::string_view name) {
 
 std::string type_name(const std::string& code) {
     static const std::map<std::string, std::string, std::less<>> names{
-        {"bool", "bool"},    {"i8", "int8"},      {"ui8", "uint8"},     {"i16", "int16"},
-        {"i32", "int32"},    {"i64", "int64"},    {"f16", "float16"},   {"bf16", "bfloat16"},
-        {"f32", "float32"},  {"f64", "float64"},  {"c64", "complex64"}, {"c128", "complex128"}};
+        {"bool", "bool"},   {"i8", "int8"},     {"ui8", "uint8"},     {"i16", "int16"},
+        {"i32", "int32"},   {"i64", "int64"},   {"f16", "float16"},   {"bf16", "bfloat16"},
+        {"f32", "float32"}, {"f64", "float64"}, {"c64", "complex64"}, {"c128", "complex128"}};
     const auto found = names.find(after(code, "t_"));
     return found == names.end() ? "" : found->second;
 }

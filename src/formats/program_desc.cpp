@@ -67,9 +67,9 @@ Field field_of(std::string_view message, std::uint64_t number) {
 
 std::string type_name(std::uint64_t number) {
     static const std::map<std::uint64_t, std::string> names{
-        {0, "bool"},      {1, "int16"},      {2, "int32"},       {3, "int64"},
-        {4, "float16"},   {5, "float32"},    {6, "float64"},     {20, "uint8"},
-        {21, "int8"},     {22, "bfloat16"},  {23, "complex64"},  {24, "complex128"},
+        {0, "bool"},           {1, "int16"},       {2, "int32"},      {3, "int64"},
+        {4, "float16"},        {5, "float32"},     {6, "float64"},    {20, "uint8"},
+        {21, "int8"},          {22, "bfloat16"},   {23, "complex64"}, {24, "complex128"},
         {32, "float8_e4m3fn"}, {33, "float8_e5m2"}};
     const auto found = names.find(number);
     return found == names.end() ? "" : found->second;

@@ -120,7 +120,8 @@ Result<Files, Message> inspect_item(const Host& host, const std::string& item,
                                     const Progress& progress) {
     const std::string path = host.absolute(item);
     const EntryKind kind = item.empty() ? EntryKind::Missing : host.kind(path);
-    if (auto model = kind == EntryKind::Folder || item.empty() ? std::nullopt : inspect_model_at(host, path)) {
+    if (auto model = kind == EntryKind::Folder || item.empty() ? std::nullopt
+                                                               : inspect_model_at(host, path)) {
         return Files{std::move(*model)};
     }
     if (kind == EntryKind::Missing) {

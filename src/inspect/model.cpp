@@ -87,18 +87,20 @@ std::uint64_t read_into(const Host& host, ModelFile& file, Content& content,
         const bool text = signature == FileSignature::Text || signature == FileSignature::Markup;
         file.error = result.error();
         file.is_checkpoint = starts_like_pickle(start);
-        file.headline = text && !starts_like_pir(decode_marked_text(start)) ? headline_of(start) : "";
+        file.headline =
+            text && !starts_like_pir(decode_marked_text(start)) ? headline_of(start) : "";
     }
     return opened ? (*opened)->size() : 0;
 }
 
 } // namespace
 
-InspectedFile inspect_model(const Host& host, const std::string& graph, const std::string& weights) {
+InspectedFile inspect_model(const Host& host, const std::string& graph,
+                            const std::string& weights) {
     InspectedFile file{.path = graph.empty() ? weights : graph};
     file.name = host.paths().name(file.path);
-    InspectedModel& model = file.model.emplace(
-        InspectedModel{.graph_file = {graph}, .weights_file = {weights}});
+    InspectedModel& model =
+        file.model.emplace(InspectedModel{.graph_file = {graph}, .weights_file = {weights}});
     if (!graph.empty()) {
         file.size += read_into(host, model.graph_file, model.graph, read_graph);
     }
@@ -150,7 +152,8 @@ std::vector<InspectedFile> inspect_models_among(const Host& host, const Strings&
     const bool has_graph = !models.empty();
     for (const auto& path : paths) {
         const std::string ending = ending_of(host, path);
-        if (!contains(taken, path) && (ending == ".pdiparams" || (ending == ".pdparams" && !has_graph))) {
+        if (!contains(taken, path) &&
+            (ending == ".pdiparams" || (ending == ".pdparams" && !has_graph))) {
             models.push_back(inspect_model(host, "", path));
         }
     }

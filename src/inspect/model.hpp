@@ -16,7 +16,8 @@ InspectedFile inspect_model(const Host& host, const std::string& graph, const st
 std::optional<InspectedFile> inspect_model_at(const Host& host, const std::string& path);
 /// Each once. Checkpoints count only where there is no exported model.
 std::vector<InspectedFile> inspect_models_among(const Host& host, const Strings& paths);
-/// A graph and a weights file that were named together are meant as one model. None for other items.
+/// A graph and a weights file that were named together are meant as one model. None for other
+/// items.
 std::optional<InspectedFile> inspect_model_pair(const Host& host, const Strings& items);
 
 } // namespace cudoctor

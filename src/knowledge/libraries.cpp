@@ -108,6 +108,20 @@ std::string library_file_for_cuda(std::string_view stem, const Version& cuda, Os
     return number.empty() || beyond_tables ? "" : library_file_name(stem, number, os);
 }
 
+Version cuda_in_library_name(const LibraryName& name) {
+    int major = name.number.major();
+    int minor = name.number.minor();
+    if (major >= 50) {
+        minor = major % 10;
+        major /= 10;
+    }
+    if (name.stem == "cudart" && major > 0 && major < 11) {
+        return {major, minor};
+    }
+    const bool numbered = contains(Strings{"cudart", "cublas", "cublaslt", "nvrtc"}, name.stem);
+    return numbered && major >= 11 ? Version{major} : Version();
+}
+
 bool is_driver_library(std::string_view file_name) {
     const std::string stem = LibraryName::parse(file_name).stem;
     return stem == "nvcuda" || stem == "cuda" || stem == "nvml" || stem == "nvidia-ml";

@@ -74,6 +74,9 @@ const Component* component_of(std::string_view file_name);
 std::string library_file_name(std::string_view stem, std::string_view number, Os os);
 /// The name that a CUDA release gives the library; empty if the tables do not say.
 std::string library_file_for_cuda(std::string_view stem, const Version& cuda, Os os);
+/// cudart64_110.dll and libcudart.so.11.0 serve all of CUDA 11; before that, one release each.
+/// Unknown for a library that is not numbered after CUDA.
+Version cuda_in_library_name(const LibraryName& name);
 
 bool is_driver_library(std::string_view file_name);
 bool is_vc_runtime(std::string_view file_name);

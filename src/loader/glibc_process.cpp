@@ -22,8 +22,8 @@ std::vector<CachedLibrary> read_host_ld_cache(const Host& host) {
     return file ? read_ld_cache(std::move(*file)).value_or({}) : std::vector<CachedLibrary>();
 }
 
-GlibcProcess::GlibcProcess(ImageStore& images, const std::string& program)
-    : Process(images, images.host().real_path(program)),
+GlibcProcess::GlibcProcess(ImageStore& images, const std::string& program, Strings first_folders)
+    : Process(images, images.host().real_path(program), std::move(first_folders)),
       default_folders_(default_folders_of(host(), architecture())),
       library_path_(
           expand(replace_all(host().variable_text("LD_LIBRARY_PATH"), ";", ":"), this->program())),

@@ -12,7 +12,7 @@ namespace cudoctor {
 /// The library search of glibc; docs/loaders.md states the rules and their limits.
 class GlibcProcess final : public Process {
 public:
-    GlibcProcess(ImageStore& images, const std::string& program);
+    GlibcProcess(ImageStore& images, const std::string& program, Strings first_folders = {});
 
 private:
     std::vector<Place> places_for(const std::string& name, const std::vector<const Module*>& chain,

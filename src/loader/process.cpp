@@ -13,8 +13,8 @@ bool Load::succeeds() const {
     return std::ranges::all_of(steps, [](const Resolution& s) { return s.chosen() != nullptr; });
 }
 
-Process::Process(ImageStore& images, std::string program)
-    : images_(&images), program_(std::move(program)),
+Process::Process(ImageStore& images, std::string program, Strings first_folders)
+    : images_(&images), program_(std::move(program)), first_folders_(std::move(first_folders)),
       architecture_(images.host().facts().architecture) {
     if (const auto& header = images.header(program_)) {
         architecture_ = header->architecture;
@@ -127,7 +127,12 @@ Resolution Process::resolve(const std::string& name, const std::string& requeste
             chain.push_back(module);
         }
         Strings seen;
-        for (auto& place : places_for(name, chain, request)) {
+        std::vector<Place> places;
+        for (const auto& folder : first_folders_) {
+            places.push_back({host().paths().join(folder, name), SearchRule::AddedFolder});
+        }
+        append(places, places_for(name, chain, request));
+        for (auto& place : places) {
             if (std::string key = host().paths().key(place.path); !contains(seen, key)) {
                 seen.push_back(std::move(key));
                 resolution.searched.push_back(std::move(place));

@@ -60,7 +60,9 @@ public:
     std::string loaded_path(const std::string& name) const;
 
 protected:
-    Process(ImageStore& images, std::string program);
+    /// `first_folders` are searched before all others, as no real loader does: a bundle takes its
+    /// files from them.
+    Process(ImageStore& images, std::string program, Strings first_folders);
 
     /// Loads the program. Separate from the constructor, because it calls the functions below.
     void start();
@@ -85,6 +87,7 @@ private:
 
     ImageStore* images_;
     std::string program_;
+    Strings first_folders_;
     Architecture architecture_;
     std::vector<Module> modules_;
     Load start_up_;

@@ -13,8 +13,9 @@ constexpr std::string_view session_manager =
 
 } // namespace
 
-WindowsProcess::WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged)
-    : Process(images, std::move(program)), path_(std::move(path)),
+WindowsProcess::WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged,
+                               Strings first_folders)
+    : Process(images, std::move(program), std::move(first_folders)), path_(std::move(path)),
       system_folder_(architecture() == Architecture::X86
                          ? host().paths().join(host().facts().windows_folder, "SysWOW64")
                          : host().system32()),

@@ -12,7 +12,8 @@ namespace cudoctor {
 class WindowsProcess final : public Process {
 public:
     /// `path` holds PATH's entries as written. A packaged program is one from the Microsoft Store.
-    WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged);
+    WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged,
+                   Strings first_folders = {});
 
     /// As `os.environ["PATH"] = ...` does inside the process.
     void prepend_to_path(const Strings& folders);

@@ -30,7 +30,9 @@ struct Spread {
     long double sum = 0;
     std::uint64_t count = 0;
 
-    double mean() const { return count == 0 ? 0 : static_cast<double>(sum / static_cast<long double>(count)); }
+    double mean() const {
+        return count == 0 ? 0 : static_cast<double>(sum / static_cast<long double>(count));
+    }
     void add(const Spread& other) {
         max = max < other.max ? other.max : max;
         sum += other.sum;
@@ -46,12 +48,12 @@ struct ComparedPair {
     std::optional<ArrayLayout> a;
     std::optional<ArrayLayout> b;
 
-    Tolerance tolerance; ///< As it was applied.
+    Tolerance tolerance;        ///< As it was applied.
     std::uint64_t elements = 0; ///< 0 unless both are there, of one shape.
     std::uint64_t beyond = 0;   ///< The tolerance.
     std::uint64_t nans = 0;
     Spread absolute;
-    Spread relative; ///< Without those where only b is 0.
+    Spread relative;              ///< Without those where only b is 0.
     std::optional<Element> worst; ///< The first with the largest absolute difference.
     std::optional<Element> first_beyond;
     std::optional<Element> first_nan;

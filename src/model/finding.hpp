@@ -76,10 +76,11 @@ constexpr auto names_of(Code /*tag*/) {
         "system-runtime-too-old", "library-version-mismatch", "library-missing", "openmp-duplicate",
         "archive-corrupt", "download-failed", "toolkit-missing", "toolkit-mismatch",
         "host-compiler-unsupported", "crt-mismatch", "gpu-out-of-memory", "page-file-too-small",
-        "non-ascii-path", "settings-invalid", "model-files-wrong", "trt-engine-incompatible", "trt-shape-out-of-range",
-        "trt-unsupported-op", "trt-not-applied", "run-failed", "output-mismatch",
-        "python-store-alias", "env-var-suspect", "python-unknown", "prediction-differs",
-        "file-unreadable", "program-error", "harmless-message", "build-unconfirmed");
+        "non-ascii-path", "settings-invalid", "model-files-wrong", "trt-engine-incompatible",
+        "trt-shape-out-of-range", "trt-unsupported-op", "trt-not-applied", "run-failed",
+        "output-mismatch", "python-store-alias", "env-var-suspect", "python-unknown",
+        "prediction-differs", "file-unreadable", "program-error", "harmless-message",
+        "build-unconfirmed");
 }
 
 /// An error will fail; a warning may, and says when.

@@ -13,9 +13,20 @@
 // What `inspect` learns of files. Plain data, in no language and about no machine.
 namespace cudoctor {
 
-enum class FileKind : std::uint8_t { Unknown, Wheel, Archive, Sdk, Library, Program, Model, Weights, Checkpoint };
+enum class FileKind : std::uint8_t {
+    Unknown,
+    Wheel,
+    Archive,
+    Sdk,
+    Library,
+    Program,
+    Model,
+    Weights,
+    Checkpoint
+};
 constexpr auto names_of(FileKind /*tag*/) {
-    return enum_names("unknown", "wheel", "archive", "sdk", "library", "program", "model", "weights", "checkpoint");
+    return enum_names("unknown", "wheel", "archive", "sdk", "library", "program", "model",
+                      "weights", "checkpoint");
 }
 
 /// Altered: the archive is sound, and its content is not what its RECORD says.
@@ -137,7 +148,8 @@ struct InspectedFile {
     std::vector<Requirement> requirements;
     std::vector<InspectedLibrary> libraries;
     GpuCode code; ///< Of the main library, without its stray targets.
-    Strings needs; ///< Of an SDK: the libraries that it loads and does not hold, the system's apart.
+    Strings
+        needs; ///< Of an SDK: the libraries that it loads and does not hold, the system's apart.
     std::optional<InspectedModel> model;
 
     bool is_binary() const { return kind == FileKind::Library || kind == FileKind::Program; }

@@ -9,7 +9,9 @@
 namespace cudoctor {
 namespace {
 
-Json version_json(const Version& version) { return version.known() ? Json(version.text()) : Json(); }
+Json version_json(const Version& version) {
+    return version.known() ? Json(version.text()) : Json();
+}
 
 /// Takes the fields of an object, and throws std::invalid_argument with the key of a wrong one.
 class Fields {
@@ -79,8 +81,9 @@ BundleManifest manifest_from(const Fields& top) {
     manifest.start = top.path("start", os);
     manifest.program = top.path("program", os);
     for (const auto& name : top.list("site_libraries")) {
-        manifest.site_libraries.push_back(name.is_string() ? name.get<std::string>()
-                                                           : throw std::invalid_argument("site_libraries"));
+        manifest.site_libraries.push_back(name.is_string()
+                                              ? name.get<std::string>()
+                                              : throw std::invalid_argument("site_libraries"));
     }
     for (const auto& entry : top.list("files")) {
         const Fields file(entry);
@@ -89,7 +92,8 @@ BundleManifest manifest_from(const Fields& top) {
              file.of_kind("size", Json::value_t::number_unsigned).get<std::uint64_t>(),
              lower(file.text("sha256")), file.has("link") ? file.path("link", os) : ""});
     }
-    if (find_first(manifest.files, [&](const BundledFile& f) { return f.path == manifest.program; }) == nullptr) {
+    if (find_first(manifest.files,
+                   [&](const BundledFile& f) { return f.path == manifest.program; }) == nullptr) {
         throw std::invalid_argument("files");
     }
     return manifest;
@@ -99,21 +103,23 @@ BundleManifest manifest_from(const Fields& top) {
 
 Json manifest_json(const BundleManifest& manifest) {
     const MachineNeeds& needs = manifest.needs;
-    Json json{{"bundle_version", bundle_version},
-              {"made_by", manifest.made_by},
-              {"start", manifest.start},
-              {"program", manifest.program},
-              {"os", name_of(needs.os)},
-              {"architecture", name_of(needs.architecture)},
-              {"glibc", version_json(needs.glibc)},
-              {"avx", needs.avx},
-              {"uses_gpu", needs.uses_gpu},
-              {"imports_driver", needs.imports_driver},
-              {"cuda", version_json(needs.cuda)},
-              {"minimum_driver", version_json(needs.cuda.known() ? minimum_driver_for(needs.cuda, needs.os) : Version())},
-              {"gpus", needs.uses_gpu ? Json::array() : Json()},
-              {"site_libraries", manifest.site_libraries},
-              {"files", Json::array()}};
+    Json json{
+        {"bundle_version", bundle_version},
+        {"made_by", manifest.made_by},
+        {"start", manifest.start},
+        {"program", manifest.program},
+        {"os", name_of(needs.os)},
+        {"architecture", name_of(needs.architecture)},
+        {"glibc", version_json(needs.glibc)},
+        {"avx", needs.avx},
+        {"uses_gpu", needs.uses_gpu},
+        {"imports_driver", needs.imports_driver},
+        {"cuda", version_json(needs.cuda)},
+        {"minimum_driver",
+         version_json(needs.cuda.known() ? minimum_driver_for(needs.cuda, needs.os) : Version())},
+        {"gpus", needs.uses_gpu ? Json::array() : Json()},
+        {"site_libraries", manifest.site_libraries},
+        {"files", Json::array()}};
     for (const auto& [from, to, ptx] : needs.gpus) {
         json["gpus"].push_back({{"from", from.text()}, {"to", version_json(to)}, {"ptx", ptx}});
     }
@@ -141,7 +147,9 @@ Result<BundleManifest, Message> parse_manifest(std::string_view text, const std:
         const Fields top(json);
         const Json& version = top.of_kind("bundle_version", Json::value_t::number_unsigned);
         if (version > bundle_version) {
-            return Message("bundle.manifest-too-new").with("path", path).with("version", version.dump());
+            return Message("bundle.manifest-too-new")
+                .with("path", path)
+                .with("version", version.dump());
         }
         return manifest_from(top);
     } catch (const Json::exception&) {

@@ -22,14 +22,19 @@ Json worst_json(const ComparedPair& pair) {
     if (!pair.worst) {
         return {};
     }
-    return {{"name", pair.name}, {"index", pair.worst->index}, {"a", number_json(pair.worst->a)}, {"b", number_json(pair.worst->b)}};
+    return {{"name", pair.name},
+            {"index", pair.worst->index},
+            {"a", number_json(pair.worst->a)},
+            {"b", number_json(pair.worst->b)}};
 }
 
 Json side_json(const std::string& path, const std::optional<ArrayLayout>& layout) {
     if (path.empty()) {
         return {};
     }
-    return {{"path", path}, {"dtype", layout ? Json(layout->type) : Json()}, {"shape", layout ? Json(layout->shape) : Json()}};
+    return {{"path", path},
+            {"dtype", layout ? Json(layout->type) : Json()},
+            {"shape", layout ? Json(layout->shape) : Json()}};
 }
 
 void add_figures(Json& json, const ComparedPair& pair) {
@@ -62,7 +67,8 @@ ComparedPair total_of(const Comparison& comparison) {
 
 } // namespace
 
-std::string render_comparison_text(const Comparison& comparison, const Findings& findings, const TextStyle& style) {
+std::string render_comparison_text(const Comparison& comparison, const Findings& findings,
+                                   const TextStyle& style) {
     const auto say = [&](const Message& message) { return message.in(style.language); };
     std::vector<Strings> table{split(say(Message("compare.columns")), '|')};
     for (const auto& pair : comparison.pairs) {
@@ -76,21 +82,28 @@ std::string render_comparison_text(const Comparison& comparison, const Findings&
         }
         row.push_back(pair.absolute.max > 0 ? say(describe_element(pair.worst.value())) : "-");
     }
-    const Message closing = findings.empty() ? Message("compare.passed")
-                                                   .with("count", static_cast<std::int64_t>(total_of(comparison).elements))
-                                                   .with("atol", figure_text(comparison.tolerance.absolute))
-                                                   .with("rtol", figure_text(comparison.tolerance.relative))
-                                             : Message("compare.failed");
-    return (table.size() > 1 ? align(table) + "\n" : "") + render_page({}, {}, findings, closing, style);
+    const Message closing =
+        findings.empty()
+            ? Message("compare.passed")
+                  .with("count", static_cast<std::int64_t>(total_of(comparison).elements))
+                  .with("atol", figure_text(comparison.tolerance.absolute))
+                  .with("rtol", figure_text(comparison.tolerance.relative))
+            : Message("compare.failed");
+    return (table.size() > 1 ? align(table) + "\n" : "") +
+           render_page({}, {}, findings, closing, style);
 }
 
-std::string render_comparison_json(const Comparison& comparison, const Findings& findings, Language language) {
+std::string render_comparison_json(const Comparison& comparison, const Findings& findings,
+                                   Language language) {
     Json json = document({}, findings, language);
     json["passed"] = findings.empty();
     add_figures(json, total_of(comparison));
     json["files"] = Json::array();
     for (const auto& pair : comparison.pairs) {
-        Json file{{"name", pair.name}, {"a", side_json(pair.path_a, pair.a)}, {"b", side_json(pair.path_b, pair.b)}, {"passed", pair.passed()}};
+        Json file{{"name", pair.name},
+                  {"a", side_json(pair.path_a, pair.a)},
+                  {"b", side_json(pair.path_b, pair.b)},
+                  {"passed", pair.passed()}};
         add_figures(file, pair);
         json["files"].push_back(std::move(file));
     }

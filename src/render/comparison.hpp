@@ -7,7 +7,9 @@
 
 namespace cudoctor {
 
-std::string render_comparison_text(const Comparison& comparison, const Findings& findings, const TextStyle& style);
-std::string render_comparison_json(const Comparison& comparison, const Findings& findings, Language language);
+std::string render_comparison_text(const Comparison& comparison, const Findings& findings,
+                                   const TextStyle& style);
+std::string render_comparison_json(const Comparison& comparison, const Findings& findings,
+                                   Language language);
 
 } // namespace cudoctor

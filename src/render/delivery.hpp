@@ -23,7 +23,8 @@ std::string render_delivery_json(const Delivery& delivery, const Snapshot& snaps
 std::string render_sites_text(const Delivery& delivery, const Findings& own,
                               const std::vector<ReportedMachine>& machines,
                               const std::vector<Outlook>& outlooks, const TextStyle& style);
-std::string render_sites_json(const Delivery& delivery, const std::vector<ReportedMachine>& machines,
+std::string render_sites_json(const Delivery& delivery,
+                              const std::vector<ReportedMachine>& machines,
                               const std::vector<Outlook>& outlooks, Language language);
 
 /// What `new` and `bundle` have made.
@@ -36,7 +37,8 @@ struct Creation {
     Findings findings;
     Strings next_steps; ///< Lines for the user's shell.
 };
-std::string render_creation_text(const Creation& creation, const System& system, const TextStyle& style);
+std::string render_creation_text(const Creation& creation, const System& system,
+                                 const TextStyle& style);
 std::string render_creation_json(const Creation& creation, const System& system, Language language);
 
 } // namespace cudoctor

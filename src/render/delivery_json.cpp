@@ -25,7 +25,8 @@ std::string render_delivery_json(const Delivery& delivery, const Snapshot& snaps
     return dump(json);
 }
 
-std::string render_sites_json(const Delivery& delivery, const std::vector<ReportedMachine>& machines,
+std::string render_sites_json(const Delivery& delivery,
+                              const std::vector<ReportedMachine>& machines,
                               const std::vector<Outlook>& outlooks, Language language) {
     Json json = fleet_document(machines, language);
     for (std::size_t i = 0; i < machines.size(); ++i) {
@@ -38,7 +39,8 @@ std::string render_sites_json(const Delivery& delivery, const std::vector<Report
     return dump(json);
 }
 
-std::string render_creation_json(const Creation& creation, const System& system, Language language) {
+std::string render_creation_json(const Creation& creation, const System& system,
+                                 Language language) {
     Json json = document(system, creation.findings, language);
     json["folder"] = creation.folder;
     json["written"] = creation.written;

@@ -25,8 +25,10 @@ SummaryRow describe_needs(const MachineNeeds& needs) {
     SummaryRow row{Message("bundle.row-needs"), {Message::list(system)}};
     if (needs.cuda.known()) {
         const Version driver = minimum_driver_for(needs.cuda, needs.os);
-        row.lines.push_back(driver.known() ? Message("bundle.driver").with("version", driver).with("cuda", needs.cuda)
-                                           : Message("bundle.driver-for").with("cuda", needs.cuda));
+        row.lines.push_back(
+            driver.known()
+                ? Message("bundle.driver").with("version", driver).with("cuda", needs.cuda)
+                : Message("bundle.driver-for").with("cuda", needs.cuda));
     }
     if (needs.uses_gpu) {
         row.lines.push_back(describe_ranges(needs.gpus));
@@ -44,7 +46,9 @@ Rows summarise_delivery(const Delivery& delivery, bool verbose) {
         rows.push_back(describe_needs(*needs));
     }
     if (const app::Settings* const values = delivery.values()) {
-        std::string line = values->device == "gpu" ? "GPU " + std::to_string(values->gpu) + ", " + values->precision : "CPU";
+        std::string line = values->device == "gpu"
+                               ? "GPU " + std::to_string(values->gpu) + ", " + values->precision
+                               : "CPU";
         line += values->device == "gpu" && values->tensorrt ? ", TensorRT" : "";
         rows.push_back({Message("settings.row"), {Message::verbatim(line)}});
     }
@@ -69,14 +73,17 @@ Rows summarise_bundle(const BundleManifest& manifest, bool verbose) {
               describe_needs(manifest.needs)};
     if (verbose) {
         rows.push_back(std::move(files));
-        rows.push_back({Message("bundle.row-site"), {Message::verbatim(join(manifest.site_libraries, ", "))}});
+        rows.push_back(
+            {Message("bundle.row-site"), {Message::verbatim(join(manifest.site_libraries, ", "))}});
     }
     return rows;
 }
 
-Rows summarise_project(const BuildFacts& sdk, const std::string& sdk_path, const InspectedModel& model) {
+Rows summarise_project(const BuildFacts& sdk, const std::string& sdk_path,
+                       const InspectedModel& model) {
     std::vector<Message> build{Message::verbatim(release_title(sdk))};
-    for (const auto& [key, version] : {std::pair("cuda", &sdk.cuda), std::pair("cudnn", &sdk.cudnn), std::pair("tensorrt", &sdk.tensorrt)}) {
+    for (const auto& [key, version] : {std::pair("cuda", &sdk.cuda), std::pair("cudnn", &sdk.cudnn),
+                                       std::pair("tensorrt", &sdk.tensorrt)}) {
         if (version->known()) {
             build.push_back(describe_field(key, version->text()));
         }
@@ -84,8 +91,9 @@ Rows summarise_project(const BuildFacts& sdk, const std::string& sdk_path, const
     if (!sdk.crt.empty()) {
         build.push_back(Message::verbatim("/" + sdk.crt));
     }
-    Rows rows{{Message::verbatim("SDK"),
-               {Message("summary.located").with("what", Message::list(build)).with("folder", sdk_path)}}};
+    Rows rows{
+        {Message::verbatim("SDK"),
+         {Message("summary.located").with("what", Message::list(build)).with("folder", sdk_path)}}};
     if (model.has_graph()) {
         rows.push_back({Message("new.row-model"), {Message::verbatim(model.graph_file.path)}});
         for (const auto& input : model.graph.inputs) {
@@ -100,8 +108,9 @@ std::string render_delivery_text(const Delivery& delivery, const Snapshot& snaps
     Rows rows = summarise(snapshot, false);
     std::erase_if(rows, [](const SummaryRow& row) { return row.layer > Layer::Driver; });
     append(rows, summarise_delivery(delivery, style.verbose));
-    return render_page(rows, snapshot.system, verdict.findings,
-                       Message("bundle.here").with("outlook", Message::of("outlook", verdict.outlook)), style);
+    return render_page(
+        rows, snapshot.system, verdict.findings,
+        Message("bundle.here").with("outlook", Message::of("outlook", verdict.outlook)), style);
 }
 
 std::string render_sites_text(const Delivery& delivery, const Findings& own,
@@ -109,7 +118,8 @@ std::string render_sites_text(const Delivery& delivery, const Findings& own,
                               const std::vector<Outlook>& outlooks, const TextStyle& style) {
     const auto say = [&](const Message& message) { return message.in(style.language); };
     std::vector<Strings> table{{say(Message("report.machine")), say(Message("summary.gpu")),
-                                say(Message("summary.driver")), say(Message("bundle.column-outlook"))}};
+                                say(Message("summary.driver")),
+                                say(Message("bundle.column-outlook"))}};
     std::string details;
     for (std::size_t i = 0; i < machines.size(); ++i) {
         const ReportedMachine& machine = machines[i];
@@ -130,20 +140,25 @@ std::string render_sites_text(const Delivery& delivery, const Findings& own,
                          site.driver.version.known() ? site.driver.version.text() : "-",
                          say(Message::of("outlook", outlooks[i])), join(codes, " ")});
         if (!findings.empty()) {
-            details += "\n== " + printable(machine.name) + render_findings(site.system, findings, style);
+            details +=
+                "\n== " + printable(machine.name) + render_findings(site.system, findings, style);
         }
     }
-    const Message count = Message("bundle.site-count")
-                              .with("count", std::ssize(machines) - std::ranges::count(outlooks, Outlook::Fails))
-                              .with("total", std::ssize(machines));
-    return render_page(summarise_delivery(delivery, style.verbose), {}, own, count, style) + "\n" + align(table) + details;
+    const Message count =
+        Message("bundle.site-count")
+            .with("count", std::ssize(machines) - std::ranges::count(outlooks, Outlook::Fails))
+            .with("total", std::ssize(machines));
+    return render_page(summarise_delivery(delivery, style.verbose), {}, own, count, style) + "\n" +
+           align(table) + details;
 }
 
-std::string render_creation_text(const Creation& creation, const System& system, const TextStyle& style) {
-    std::string text = render_page(creation.rows, system, creation.findings,
-                                   creation.written ? Message("new.written").with("path", creation.folder)
-                                                    : Message("new.not-written"),
-                                   style);
+std::string render_creation_text(const Creation& creation, const System& system,
+                                 const TextStyle& style) {
+    std::string text =
+        render_page(creation.rows, system, creation.findings,
+                    creation.written ? Message("new.written").with("path", creation.folder)
+                                     : Message("new.not-written"),
+                    style);
     for (const auto& line : creation.written ? creation.next_steps : creation.files) {
         text += "  " + printable(line) + "\n";
     }

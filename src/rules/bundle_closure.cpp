@@ -21,25 +21,15 @@ Findings check_libraries_but_driver(const Snapshot& snapshot) {
 }
 
 /// The CUDA major that a file of NVIDIA's is for; 0 if neither it nor its name tells.
-int cuda_major_of(const LibraryUse& use, Os os) {
+int cuda_major_of(const LibraryUse& use) {
     const LibraryFile& file = file_of(&use);
-    if (file.cuda.known()) {
-        return file.cuda.major();
-    }
-    constexpr int first_major = 11;
-    constexpr int last_major = 30;
-    const std::string stem = LibraryName::parse(use.name).stem;
-    std::vector<int> majors;
-    for (int major = first_major; major <= last_major && file.abi.known(); ++major) {
-        if (LibraryName::parse(library_file_for_cuda(stem, {major}, os)).number == file.abi) {
-            majors.push_back(major);
-        }
-    }
-    const bool numbered_after_cuda = stem.starts_with("cublas") || stem == "cudart" || stem == "nvrtc";
-    return numbered_after_cuda && majors.size() == 1 ? majors.front() : 0;
+    return (file.cuda.known() ? file.cuda
+                              : cuda_in_library_name({LibraryName::parse(use.name).stem, file.abi}))
+        .major();
 }
 
-Finding report_mixed(const Snapshot& snapshot, const LibraryUse& one, const LibraryUse& other, Message message) {
+Finding report_mixed(const Snapshot& snapshot, const LibraryUse& one, const LibraryUse& other,
+                     Message message) {
     return {.code = Code::LibraryVersionMismatch,
             .subject = other.name,
             .message = std::move(message),
@@ -48,7 +38,8 @@ Finding report_mixed(const Snapshot& snapshot, const LibraryUse& one, const Libr
             .fix = {{Message("bundle.fix-one-set")}}};
 }
 
-std::optional<Finding> check_pair(const Snapshot& snapshot, const LibraryUse& one, const LibraryUse& other) {
+std::optional<Finding> check_pair(const Snapshot& snapshot, const LibraryUse& one,
+                                  const LibraryUse& other) {
     const LibraryFile& first = file_of(&one);
     const LibraryFile& second = file_of(&other);
     const auto differ = [](const Version& a, const Version& b) {
@@ -58,11 +49,12 @@ std::optional<Finding> check_pair(const Snapshot& snapshot, const LibraryUse& on
     const bool same_stem = LibraryName::parse(one.name).stem == LibraryName::parse(other.name).stem;
     if (component_of(one.name) == component_of(other.name) &&
         (differ(first.version, second.version) || (same_stem && differ(first.abi, second.abi)))) {
-        return report_mixed(snapshot, one, other,
-                            Message("library.mixed").with("name", other.name).with("other", one.name));
+        return report_mixed(
+            snapshot, one, other,
+            Message("library.mixed").with("name", other.name).with("other", one.name));
     }
-    const int cuda = cuda_major_of(one, snapshot.system.os);
-    const int other_cuda = cuda_major_of(other, snapshot.system.os);
+    const int cuda = cuda_major_of(one);
+    const int other_cuda = cuda_major_of(other);
     if (cuda != 0 && other_cuda != 0 && cuda != other_cuda) {
         return report_mixed(snapshot, one, other,
                             Message("bundle.two-cudas")
@@ -97,19 +89,24 @@ std::optional<Finding> check_debug_runtime(const Framework& program) {
     if (use == nullptr) {
         return std::nullopt;
     }
-    return Finding{.code = Code::CrtMismatch,
-                   .subject = use->name,
-                   .message = Message("bundle.debug-build").with("name", use->name),
-                   .evidence = {because(Message("library.imported-by").with("path", use->needed_by))},
-                   .fix = {{Message("bundle.fix-release")}}};
+    return Finding{
+        .code = Code::CrtMismatch,
+        .subject = use->name,
+        .message = Message("bundle.debug-build").with("name", use->name),
+        .evidence = {because(Message("library.imported-by").with("path", use->needed_by))},
+        .fix = {{Message("bundle.fix-release")}}};
 }
 
 } // namespace
 
 Findings check_closure(const Snapshot& snapshot, bool forced) {
     Findings findings = check_libraries_but_driver(snapshot);
-    const auto is_mismatch = [](const Finding& f) { return f.code == Code::LibraryVersionMismatch; };
-    if (std::ranges::none_of(findings, [&](const Finding& f) { return is_mismatch(f) && f.severity == Severity::Error; })) {
+    const auto is_mismatch = [](const Finding& f) {
+        return f.code == Code::LibraryVersionMismatch;
+    };
+    if (std::ranges::none_of(findings, [&](const Finding& f) {
+            return is_mismatch(f) && f.severity == Severity::Error;
+        })) {
         // Here it may work. At a site nobody can find out why it does not.
         Finding* mixed = find_first(findings, [](const Finding& f) {
             return f.message.id() == "library.other-cuda" || f.message.id() == "library.mixed";
@@ -124,7 +121,8 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
     }
     for (auto& finding : findings) {
         if (finding.code == Code::LibraryMissing || finding.code == Code::VcRuntimeMissing) {
-            finding.fix.push_back({.text = Message("bundle.fix-from"), .alternative = !finding.fix.empty()});
+            finding.fix.push_back(
+                {.text = Message("bundle.fix-from"), .alternative = !finding.fix.empty()});
         }
     }
     if (auto debug = check_debug_runtime(snapshot.frameworks.front())) {

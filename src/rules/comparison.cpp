@@ -10,7 +10,9 @@ namespace cudoctor {
 namespace {
 
 Finding report_pair(const Comparison& comparison, const ComparedPair& pair) {
-    Finding finding{.code = Code::OutputMismatch, .subject = pair.name, .fix = {{Message("compare.fix-same-run")}}};
+    Finding finding{.code = Code::OutputMismatch,
+                    .subject = pair.name,
+                    .fix = {{Message("compare.fix-same-run")}}};
     const auto count = [](std::uint64_t number) { return static_cast<std::int64_t>(number); };
     if (!pair.a) {
         finding.message = Message("compare.one-sided")
@@ -19,16 +21,28 @@ Finding report_pair(const Comparison& comparison, const ComparedPair& pair) {
         finding.evidence = {found(Message::verbatim(pair.path_a + pair.path_b))};
     } else if (!pair.same_shape()) {
         finding.message = Message("compare.shapes").with("name", pair.name);
-        finding.evidence = {found(Message::verbatim(describe_tensor({pair.path_a, pair.a->type, pair.a->shape}))),
-                            found(Message::verbatim(describe_tensor({pair.path_b, pair.b->type, pair.b->shape})))};
+        finding.evidence = {
+            found(Message::verbatim(describe_tensor({pair.path_a, pair.a->type, pair.a->shape}))),
+            found(Message::verbatim(describe_tensor({pair.path_b, pair.b->type, pair.b->shape})))};
     } else if (pair.nans > 0) {
-        finding.message = Message("compare.nans").with("name", pair.name).with("count", count(pair.nans)).with("total", count(pair.elements));
-        finding.evidence = {found(Message("compare.first").with("element", describe_element(pair.first_nan.value())))};
+        finding.message = Message("compare.nans")
+                              .with("name", pair.name)
+                              .with("count", count(pair.nans))
+                              .with("total", count(pair.elements));
+        finding.evidence = {found(
+            Message("compare.first").with("element", describe_element(pair.first_nan.value())))};
         finding.fix = {{Message("compare.fix-nan")}};
     } else {
-        finding.message = Message("compare.beyond").with("name", pair.name).with("count", count(pair.beyond)).with("total", count(pair.elements));
-        finding.evidence = {found(Message("compare.first").with("element", describe_element(pair.first_beyond.value()))),
-                            needs(Message::verbatim(fmt::format("|A - B| <= {:g} + {:g} * |B|", pair.tolerance.absolute, pair.tolerance.relative)))};
+        finding.message = Message("compare.beyond")
+                              .with("name", pair.name)
+                              .with("count", count(pair.beyond))
+                              .with("total", count(pair.elements));
+        finding.evidence = {
+            found(Message("compare.first")
+                      .with("element", describe_element(pair.first_beyond.value()))),
+            needs(
+                Message::verbatim(fmt::format("|A - B| <= {:g} + {:g} * |B|",
+                                              pair.tolerance.absolute, pair.tolerance.relative)))};
         finding.fix = {{Message("compare.fix-narrow")}};
     }
     return finding;
@@ -43,12 +57,16 @@ Findings check_comparison(const Comparison& comparison) {
             findings.push_back(report_pair(comparison, pair));
         }
     }
-    if (findings.empty() && std::ranges::all_of(comparison.pairs, [](const ComparedPair& pair) { return pair.elements == 0; })) {
-        findings.push_back({.code = Code::OutputMismatch,
-                            .subject = comparison.a,
-                            .message = Message("compare.nothing"),
-                            .evidence = {found(Message("compare.no-numbers").with("a", comparison.a).with("b", comparison.b))},
-                            .fix = {{Message("compare.fix-same-run")}}});
+    if (findings.empty() && std::ranges::all_of(comparison.pairs, [](const ComparedPair& pair) {
+            return pair.elements == 0;
+        })) {
+        findings.push_back(
+            {.code = Code::OutputMismatch,
+             .subject = comparison.a,
+             .message = Message("compare.nothing"),
+             .evidence = {found(
+                 Message("compare.no-numbers").with("a", comparison.a).with("b", comparison.b))},
+             .fix = {{Message("compare.fix-same-run")}}});
     }
     return findings;
 }

@@ -25,10 +25,13 @@ Finding report_fault(const BundleFault& fault) {
         finding.code = library ? Code::LibraryMissing : Code::PackageIncomplete;
         finding.message = Message("bundle.lost").with("path", path);
     } else if (fault.error) {
-        finding.message = Message("log.unreadable").with("path", path).with("reason", Message::of("file-error", *fault.error));
+        finding.message = Message("log.unreadable")
+                              .with("path", path)
+                              .with("reason", Message::of("file-error", *fault.error));
     }
     if (!fault.file.link.empty()) {
-        finding.evidence.push_back(because(Message("bundle.was-link").with("target", fault.file.link)));
+        finding.evidence.push_back(
+            because(Message("bundle.was-link").with("target", fault.file.link)));
     }
     return finding;
 }
@@ -40,18 +43,22 @@ public:
           title_(delivery.manifest ? delivery.manifest->start : release_title(delivery.paddle)) {
         // What else the site has installed is no concern of this program's.
         site_.python.reset();
-        site_.frameworks = {{.id = FrameworkId::Native, .title = title_, .device = Device::Cuda, .cuda = needs_.cuda}};
+        site_.frameworks = {{.id = FrameworkId::Native,
+                             .title = title_,
+                             .device = Device::Cuda,
+                             .cuda = needs_.cuda}};
     }
 
     Findings check_platform() const {
-        return check_file_platform({.name = title_,
-                                    .kind = delivery_->manifest ? FileKind::Program : FileKind::Sdk,
-                                    .build = {.os = needs_.os,
-                                              .architecture = needs_.architecture,
-                                              .device = needs_.uses_gpu ? Device::Cuda : Device::Cpu,
-                                              .glibc = needs_.glibc,
-                                              .avx = needs_.avx}},
-                                   site_);
+        return check_file_platform(
+            {.name = title_,
+             .kind = delivery_->manifest ? FileKind::Program : FileKind::Sdk,
+             .build = {.os = needs_.os,
+                       .architecture = needs_.architecture,
+                       .device = needs_.uses_gpu ? Device::Cuda : Device::Cpu,
+                       .glibc = needs_.glibc,
+                       .avx = needs_.avx}},
+            site_);
     }
 
     std::optional<Finding> check_driver_present() const {
@@ -69,11 +76,13 @@ public:
         const app::Settings* const values = delivery_->values();
         const auto number = static_cast<std::size_t>(values != nullptr ? values->gpu : 0);
         if (number >= gpus.size()) {
-            return {{.code = Code::GpuNotVisible,
-                     .subject = std::to_string(number),
-                     .message = Message("settings.no-such-gpu").with("number", static_cast<std::int64_t>(number)),
-                     .evidence = {found(Message("settings.gpu-count").with("count", std::ssize(gpus)))},
-                     .fix = {{Message("settings.fix-gpu-number")}}}};
+            return {
+                {.code = Code::GpuNotVisible,
+                 .subject = std::to_string(number),
+                 .message = Message("settings.no-such-gpu")
+                                .with("number", static_cast<std::int64_t>(number)),
+                 .evidence = {found(Message("settings.gpu-count").with("count", std::ssize(gpus)))},
+                 .fix = {{Message("settings.fix-gpu-number")}}}};
         }
         gpu_ = gpus[number];
         const GpuRange* const range = best_range(*gpu_);
@@ -97,15 +106,19 @@ private:
     }
 
     Finding report_unfit(const std::vector<const Gpu*>& gpus) const {
-        const bool too_old = !needs_.gpus.empty() && needs_.gpus.back().from > gpu_->capabilities.back();
-        Finding finding{.code = too_old ? Code::GpuTooOld : Code::GpuTooNew,
-                        .subject = gpu_->name,
-                        .message = Message("inspect.no-code").with("name", title_).with("gpu", gpu_->name),
-                        .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
-                        .fix = {{Message("bundle.fix-other-build")}}};
+        const bool too_old =
+            !needs_.gpus.empty() && needs_.gpus.back().from > gpu_->capabilities.back();
+        Finding finding{
+            .code = too_old ? Code::GpuTooOld : Code::GpuTooNew,
+            .subject = gpu_->name,
+            .message = Message("inspect.no-code").with("name", title_).with("gpu", gpu_->name),
+            .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
+            .fix = {{Message("bundle.fix-other-build")}}};
         for (std::size_t number = 0; number < gpus.size(); ++number) {
             if (best_range(*gpus[number]) != nullptr) {
-                finding.fix = {{Message("bundle.fix-other-gpu").with("number", static_cast<std::int64_t>(number)).with("gpu", gpus[number]->name)}};
+                finding.fix = {{Message("bundle.fix-other-gpu")
+                                    .with("number", static_cast<std::int64_t>(number))
+                                    .with("gpu", gpus[number]->name)}};
                 // Without settings, we do not know which GPU the program takes.
                 finding.severity = delivery_->settings ? Severity::Error : Severity::Warning;
                 break;
@@ -125,12 +138,13 @@ private:
         if (!by_ptx) {
             return {};
         }
-        return {{.code = Code::GpuTooNew,
-                 .severity = Severity::Warning,
-                 .subject = gpu_->name,
-                 .message = Message("gpu.only-ptx").with("gpu", gpu_->name).with("framework", title_),
-                 .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
-                 .fix = {{Message("bundle.fix-other-build")}}}};
+        return {
+            {.code = Code::GpuTooNew,
+             .severity = Severity::Warning,
+             .subject = gpu_->name,
+             .message = Message("gpu.only-ptx").with("gpu", gpu_->name).with("framework", title_),
+             .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
+             .fix = {{Message("bundle.fix-other-build")}}}};
     }
 
     const Delivery* delivery_;
@@ -151,7 +165,8 @@ Message describe_ranges(const std::vector<GpuRange>& ranges) {
         span = from == to ? Message::verbatim(from.text()) : span;
         parts.push_back(ptx ? Message("bundle.through-ptx").with("range", span) : span);
     }
-    return Message("bundle.capabilities").with("ranges", parts.empty() ? Message("summary.none") : Message::list(parts));
+    return Message("bundle.capabilities")
+        .with("ranges", parts.empty() ? Message("summary.none") : Message::list(parts));
 }
 
 std::optional<MachineNeeds> needs_of(const Delivery& delivery) {
@@ -165,9 +180,12 @@ std::optional<MachineNeeds> needs_of(const Delivery& delivery) {
                         .glibc = build.glibc,
                         .avx = build.avx.value_or(false),
                         .uses_gpu = build.device == Device::Cuda,
-                        .imports_driver = std::ranges::any_of(delivery.sdk->needs, is_driver_library),
+                        .imports_driver =
+                            std::ranges::any_of(delivery.sdk->needs, is_driver_library),
                         .cuda = build.cuda,
-                        .gpus = gpu_ranges({{{delivery.sdk->code.targets}}, build.cuda, build.cudnn,
+                        .gpus = gpu_ranges({{{delivery.sdk->code.targets}},
+                                            build.cuda,
+                                            build.cudnn,
                                             tensorrt ? build.tensorrt : Version()})};
 }
 
@@ -201,12 +219,17 @@ SiteVerdict judge_site(const Delivery& delivery, Snapshot site, Findings others)
         SiteCheck check(delivery, *needs, std::move(site));
         append(findings, check.check_platform());
         const app::Settings* const values = delivery.values();
-        const bool wants_gpu = same_system && needs->uses_gpu && (values == nullptr || values->device == "gpu");
-        Findings lacks = wants_gpu || (same_system && needs->imports_driver) ? check.check_gpu() : Findings();
-        const bool cannot_start = needs->imports_driver && !lacks.empty() && lacks.front().code == Code::DriverMissing;
+        const bool wants_gpu =
+            same_system && needs->uses_gpu && (values == nullptr || values->device == "gpu");
+        Findings lacks =
+            wants_gpu || (same_system && needs->imports_driver) ? check.check_gpu() : Findings();
+        const bool cannot_start =
+            needs->imports_driver && !lacks.empty() && lacks.front().code == Code::DriverMissing;
         if (wants_gpu && !has_error(lacks)) {
             verdict.outlook = Outlook::Gpu;
-            append(lacks, values != nullptr ? check_settings_on_gpu(*delivery.settings, *check.gpu()) : Findings());
+            append(lacks, values != nullptr
+                              ? check_settings_on_gpu(*delivery.settings, *check.gpu())
+                              : Findings());
         } else if (!wants_gpu && !cannot_start) {
             lacks.clear();
         } else if (values != nullptr && values->fall_back_to_cpu && !cannot_start) {

@@ -10,7 +10,8 @@ namespace {
 
 std::string name_in(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
-Finding wrong_file(const ModelFile& file, Message message, std::vector<Evidence> evidence, Fix fix) {
+Finding wrong_file(const ModelFile& file, Message message, std::vector<Evidence> evidence,
+                   Fix fix) {
     return {.code = Code::ModelFilesWrong,
             .subject = name_in(file.path),
             .message = std::move(message),
@@ -115,7 +116,8 @@ std::optional<Finding> check_content(const InspectedModel& model) {
                           {found(Message("model.no-fetch"))}, export_steps());
     }
     // A table of words, for one, is stored in a form of its own.
-    const bool plain = std::ranges::none_of(model.graph.weights, &std::string::empty, &TensorSpec::type);
+    const bool plain =
+        std::ranges::none_of(model.graph.weights, &std::string::empty, &TensorSpec::type);
     const bool unneeded = model.has_graph() && model.graph.weights.empty();
     if (unneeded || model.separate_weights || (!plain && !weights.path.empty())) {
         return std::nullopt;
@@ -128,10 +130,11 @@ std::optional<Finding> check_content(const InspectedModel& model) {
     }
     const ModelFile& present = graph.path.empty() ? weights : graph;
     const std::string name = name_in(present.path);
-    Finding finding = wrong_file(present,
-                                 graph.path.empty() ? Message("model.no-graph").with("name", name)
-                                                    : Message("model.no-weights").with("name", name),
-                                 {needs(Message("model.two-files"))}, {{Message("model.fix-pair")}});
+    Finding finding =
+        wrong_file(present,
+                   graph.path.empty() ? Message("model.no-graph").with("name", name)
+                                      : Message("model.no-weights").with("name", name),
+                   {needs(Message("model.two-files"))}, {{Message("model.fix-pair")}});
     finding.severity = Severity::Warning; // The other may lie elsewhere.
     return finding;
 }
@@ -140,7 +143,8 @@ std::optional<Finding> check_content(const InspectedModel& model) {
 
 Findings check_model_files(const InspectedModel& model) {
     Findings findings;
-    for (const auto& finding : {check_content(model), model.has_graph() ? check_ending(model) : std::nullopt}) {
+    for (const auto& finding :
+         {check_content(model), model.has_graph() ? check_ending(model) : std::nullopt}) {
         if (finding) {
             findings.push_back(*finding);
         }
@@ -180,7 +184,8 @@ Findings check_model_with_sdk(const InspectedModel& model, const BuildFacts& sdk
 Findings check_models_with_sdk(const std::vector<InspectedFile>& files) {
     Findings findings;
     if (std::ranges::count(files, FileKind::Sdk, &InspectedFile::kind) == 1) {
-        const BuildFacts& sdk = std::ranges::find(files, FileKind::Sdk, &InspectedFile::kind)->build;
+        const BuildFacts& sdk =
+            std::ranges::find(files, FileKind::Sdk, &InspectedFile::kind)->build;
         for (const auto& file : files) {
             append(findings, file.model ? check_model_with_sdk(*file.model, sdk) : Findings());
         }

@@ -79,7 +79,8 @@ std::string size_text(std::uint64_t bytes) {
 }
 
 std::string describe_tensor(const TensorSpec& tensor) {
-    const std::string form = tensor.type.empty() ? "?" : tensor.type + " " + shape_text(tensor.shape);
+    const std::string form =
+        tensor.type.empty() ? "?" : tensor.type + " " + shape_text(tensor.shape);
     return tensor.name.empty() ? form : tensor.name + ": " + form;
 }
 

@@ -13,7 +13,8 @@ constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
 
 Shape shape_of(const std::vector<int>& sizes) { return {sizes.begin(), sizes.end()}; }
 
-FixStep set_step(const ProjectSettings& settings, const std::string& line, bool alternative = false) {
+FixStep set_step(const ProjectSettings& settings, const std::string& line,
+                 bool alternative = false) {
     return {.text = Message("settings.fix-set").with("path", settings.path).with("line", line),
             .alternative = alternative};
 }
@@ -38,8 +39,10 @@ Finding report_syntax(const ProjectSettings& settings) {
     } else if (error.kind == Kind::BadValue) {
         reason = Message("settings.bad-value").with("allowed", error.allowed);
     }
-    const Message place = error.line > 0 ? Message("settings.line").with("number", error.line).with("text", error.text)
-                                         : Message::verbatim(error.text);
+    const Message place =
+        error.line > 0
+            ? Message("settings.line").with("number", error.line).with("text", error.text)
+            : Message::verbatim(error.text);
     return {.code = Code::SettingsInvalid,
             .subject = settings_name,
             .message = Message("settings.unreadable").with("path", settings.path),
@@ -49,8 +52,8 @@ Finding report_syntax(const ProjectSettings& settings) {
 
 /// The first thing that is wrong with an input's three shapes.
 std::optional<Message> fault_in_shapes(const app::InputSettings& input, const TensorSpec& tensor) {
-    for (const auto& [key, sizes] :
-         {std::pair("min", &input.min), std::pair("opt", &input.opt), std::pair("max", &input.max)}) {
+    for (const auto& [key, sizes] : {std::pair("min", &input.min), std::pair("opt", &input.opt),
+                                     std::pair("max", &input.max)}) {
         if (sizes->size() != tensor.shape.size()) {
             return Message("settings.rank")
                 .with("key", key)
@@ -67,9 +70,11 @@ std::optional<Message> fault_in_shapes(const app::InputSettings& input, const Te
 }
 
 /// A graph often runs with other sizes than it was exported for, if they do not meet a weight.
-std::optional<Message> fixed_size_ignored(const app::InputSettings& input, const TensorSpec& tensor) {
+std::optional<Message> fixed_size_ignored(const app::InputSettings& input,
+                                          const TensorSpec& tensor) {
     for (std::size_t i = 0; i < tensor.shape.size(); ++i) {
-        if (tensor.shape[i] >= 0 && (input.min[i] != tensor.shape[i] || input.max[i] != tensor.shape[i])) {
+        if (tensor.shape[i] >= 0 &&
+            (input.min[i] != tensor.shape[i] || input.max[i] != tensor.shape[i])) {
             return Message("settings.fixed")
                 .with("dimension", static_cast<std::int64_t>(i))
                 .with("size", tensor.shape[i]);
@@ -81,7 +86,8 @@ std::optional<Message> fixed_size_ignored(const app::InputSettings& input, const
 class SettingsCheck {
 public:
     SettingsCheck(const ProjectSettings& settings, const BuildFacts& paddle)
-        : settings_(&settings), values_(&settings.values), graph_(&settings.model.graph), paddle_(&paddle) {}
+        : settings_(&settings), values_(&settings.values), graph_(&settings.model.graph),
+          paddle_(&paddle) {}
 
     Findings run() {
         if (settings_->model.has_graph()) {
@@ -97,9 +103,13 @@ public:
     }
 
 private:
-    void add(Code code, const std::string& subject, Message message, std::vector<Evidence> evidence, Fix fix) {
-        findings_.push_back({.code = code, .subject = subject, .message = std::move(message),
-                             .evidence = std::move(evidence), .fix = std::move(fix)});
+    void add(Code code, const std::string& subject, Message message, std::vector<Evidence> evidence,
+             Fix fix) {
+        findings_.push_back({.code = code,
+                             .subject = subject,
+                             .message = std::move(message),
+                             .evidence = std::move(evidence),
+                             .fix = std::move(fix)});
     }
 
     void check_names() {
@@ -117,16 +127,19 @@ private:
         const Evidence inputs = found(Message("settings.model-inputs").with("names", names));
         const Fix fix{{Message("settings.fix-sections").with("path", settings_->path)}};
         for (const auto& name : unknown) {
-            add(Code::TrtShapeOutOfRange, name, Message("settings.unknown-input").with("name", name), {inputs}, fix);
+            add(Code::TrtShapeOutOfRange, name,
+                Message("settings.unknown-input").with("name", name), {inputs}, fix);
         }
         // Beside a misspelt name, the absent one is no second fault.
         for (const auto& name : unknown.empty() ? unset : Strings()) {
-            add(Code::TrtShapeOutOfRange, name, Message("settings.unset-input").with("name", name), {inputs}, fix);
+            add(Code::TrtShapeOutOfRange, name, Message("settings.unset-input").with("name", name),
+                {inputs}, fix);
         }
     }
 
     void check_input(const TensorSpec& tensor) {
-        const auto* input = find_first(values_->inputs, [&](const auto& i) { return i.name == tensor.name; });
+        const auto* input =
+            find_first(values_->inputs, [&](const auto& i) { return i.name == tensor.name; });
         if (input == nullptr || tensor.type.empty()) {
             return;
         }
@@ -139,7 +152,8 @@ private:
         const auto fault = fault_in_shapes(*input, tensor);
         if (const auto reason = fault ? fault : fixed_size_ignored(*input, tensor)) {
             const std::string given = "min " + shape_text(shape_of(input->min)) + ", opt " +
-                                      shape_text(shape_of(input->opt)) + ", max " + shape_text(shape_of(input->max));
+                                      shape_text(shape_of(input->opt)) + ", max " +
+                                      shape_text(shape_of(input->max));
             add(Code::TrtShapeOutOfRange, tensor.name,
                 Message("settings.bad-shapes").with("name", tensor.name).with("reason", *reason),
                 {found(Message::verbatim(given)), model},
@@ -154,15 +168,19 @@ private:
             add(Code::CpuOnlyBuild, "device", Message("settings.cpu-sdk"),
                 {found(Message::verbatim("WITH_GPU: OFF"))},
                 {{Message("settings.fix-gpu-sdk")}, set_step(*settings_, "device = cpu", true)});
-            findings_.back().severity = values_->fall_back_to_cpu ? Severity::Warning : Severity::Error;
+            findings_.back().severity =
+                values_->fall_back_to_cpu ? Severity::Warning : Severity::Error;
         } else if (values_->tensorrt && pir && !has_operator(*graph_, "tensorrt_engine")) {
             add(Code::TrtNotApplied, values_->graph, Message("settings.tensorrt-pir"),
                 {because(Message("settings.pir-ignores-switch"))},
-                {{Message("settings.fix-convert")}, {.text = Message("model.fix-old-format"), .alternative = true}});
-        } else if (values_->tensorrt && paddle_->device == Device::Cuda && !paddle_->tensorrt.known()) {
+                {{Message("settings.fix-convert")},
+                 {.text = Message("model.fix-old-format"), .alternative = true}});
+        } else if (values_->tensorrt && paddle_->device == Device::Cuda &&
+                   !paddle_->tensorrt.known()) {
             add(Code::TrtNotApplied, "tensorrt", Message("settings.no-tensorrt-sdk"),
                 {found(Message("settings.no-tensorrt-line"))},
-                {{Message("settings.fix-tensorrt-sdk")}, set_step(*settings_, "enabled = false", true)});
+                {{Message("settings.fix-tensorrt-sdk")},
+                 set_step(*settings_, "enabled = false", true)});
         } else if (values_->precision == "int8") {
             check_int8();
         }
@@ -182,7 +200,8 @@ private:
             add(Code::TrtNotApplied, "int8", Message("settings.int8-needs-data"),
                 {found(values_->calibration_data.empty()
                            ? Message("settings.no-calibration-folder")
-                           : Message("settings.no-batches").with("folder", values_->calibration_data))},
+                           : Message("settings.no-batches")
+                                 .with("folder", values_->calibration_data))},
                 {{Message("settings.fix-calibration")}, other});
         }
     }
@@ -197,7 +216,9 @@ private:
 /// The layers' own tensors come on top, so this can only say that it will not fit.
 std::optional<Finding> check_memory(const ProjectSettings& settings, const Gpu& gpu) {
     const app::Settings& values = settings.values;
-    const auto mib = [](std::uint64_t bytes) { return static_cast<std::int64_t>(bytes / mebibyte); };
+    const auto mib = [](std::uint64_t bytes) {
+        return static_cast<std::int64_t>(bytes / mebibyte);
+    };
     std::uint64_t weight_bytes = 0;
     for (const auto& tensor : settings.model.stored) {
         weight_bytes += byte_size(tensor.type, tensor.shape);
@@ -207,7 +228,8 @@ std::optional<Finding> check_memory(const ProjectSettings& settings, const Gpu& 
         inputs += mib(byte_size(input.type, shape_of(values.tensorrt ? input.max : input.opt)));
     }
     const std::int64_t workspace = values.tensorrt ? values.workspace_mb : 0;
-    const std::int64_t certain = std::max<std::int64_t>(values.memory_pool_mb, mib(weight_bytes) + inputs);
+    const std::int64_t certain =
+        std::max<std::int64_t>(values.memory_pool_mb, mib(weight_bytes) + inputs);
     if (gpu.memory_mib == 0 || certain + workspace <= gpu.memory_mib) {
         return std::nullopt;
     }
@@ -215,8 +237,9 @@ std::optional<Finding> check_memory(const ProjectSettings& settings, const Gpu& 
     return Finding{.code = Code::GpuOutOfMemory,
                    .severity = sure ? Severity::Error : Severity::Warning,
                    .subject = gpu.name,
-                   .message = sure ? Message("settings.exceeds-memory").with("gpu", gpu.name)
-                                   : Message("settings.workspace-exceeds-memory").with("gpu", gpu.name),
+                   .message =
+                       sure ? Message("settings.exceeds-memory").with("gpu", gpu.name)
+                            : Message("settings.workspace-exceeds-memory").with("gpu", gpu.name),
                    .evidence = {found(Message("settings.gpu-memory").with("size", gpu.memory_mib)),
                                 needs(Message("settings.memory-parts")
                                           .with("pool", values.memory_pool_mb)
@@ -243,7 +266,8 @@ Findings check_settings(const ProjectSettings& settings, const BuildFacts& paddl
     }
     Findings findings = check_model_files(settings.model);
     for (auto& finding : findings) { // The program has no other place to look for a missing half.
-        finding.severity = finding.severity == Severity::Warning ? Severity::Error : finding.severity;
+        finding.severity =
+            finding.severity == Severity::Warning ? Severity::Error : finding.severity;
     }
     append(findings, check_model_with_sdk(settings.model, paddle));
     // The program starts Paddle in the settings' folder, so only what they spell out counts.
@@ -268,13 +292,16 @@ Findings check_settings_on_gpu(const ProjectSettings& settings, const Gpu& gpu) 
         findings.push_back(std::move(*memory));
     }
     const std::string& precision = settings.values.precision;
-    if (!gpu.capabilities.empty() && std::ranges::none_of(gpu.capabilities, [&](const Version& capability) {
+    if (!gpu.capabilities.empty() &&
+        std::ranges::none_of(gpu.capabilities, [&](const Version& capability) {
             return has_fast_precision(precision, capability);
         })) {
         findings.push_back({.code = Code::GpuTooOld,
                             .severity = Severity::Warning,
                             .subject = precision,
-                            .message = Message("settings.slow-precision").with("gpu", gpu.name).with("precision", precision),
+                            .message = Message("settings.slow-precision")
+                                           .with("gpu", gpu.name)
+                                           .with("precision", precision),
                             .evidence = {found(describe_gpu(gpu))},
                             .fix = {set_step(settings, "precision = fp32")}});
     }

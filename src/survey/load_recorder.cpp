@@ -78,6 +78,13 @@ void LoadRecorder::preload(const LoadRequest& request, Feature feature) {
     }
 }
 
+void LoadRecorder::load_if_found(const LoadRequest& request, Feature feature) {
+    if (Load load = process_->try_load(request);
+        !load.steps.empty() && succeeds_with_a_driver(load)) {
+        record_winner({std::move(load)}, {}, feature);
+    }
+}
+
 void LoadRecorder::load_first(const std::vector<LoadRequest>& requests, const std::string& name,
                               Feature feature) {
     std::vector<Load> loads;

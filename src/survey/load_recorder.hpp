@@ -22,6 +22,8 @@ public:
     void load(const LoadRequest& request, Feature feature);
     /// A load whose failure the framework ignores.
     void preload(const LoadRequest& request, Feature feature);
+    /// The same as it goes on a machine that has a driver.
+    void load_if_found(const LoadRequest& request, Feature feature);
     /// Records the program and its imports, which are in the process already.
     void record_start_up();
     /// What the libraries themselves open later: cuDNN's parts, and delay imports. Comes after the

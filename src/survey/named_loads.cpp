@@ -47,26 +47,28 @@ private:
     void follow_names(const LibraryUse& use) {
         const std::string& caller = use.chosen()->file.path;
         const bool from_nvidia = is_nvidias(use.name);
+        // NVIDIA's libraries and Paddle name much that they do without, and we know what they need.
+        const bool known = from_nvidia || has_stem_among(use.name, paddle_layout().libraries);
         Strings names = names_in_file(*surveyor_, caller);
         std::erase_if(names, [&](const std::string& name) {
-            // cuDNN's parts have their own rules, and NVIDIA's bare names are a last resort.
-            return from_nvidia && (!is_nvidias(name) || name.ends_with(".so") ||
-                                   LibraryName::parse(name).stem.starts_with("cudnn_"));
+            // A bare name may lead to any CUDA's copy, and cuDNN's parts have rules of their own.
+            return is_nvidias(name) ? known && (name.ends_with(".so") ||
+                                                LibraryName::parse(name).stem.starts_with("cudnn_"))
+                                    : from_nvidia;
         });
         std::ranges::stable_sort(names, std::greater(), [](const std::string& name) {
             return LibraryName::parse(name).number;
         });
         for (const auto& name : names) {
             if (!has_stem(name) && !belongs_to_driver(name)) {
-                recorder_->preload({.name = name, .caller = caller}, Feature::Gpu);
+                recorder_->load_if_found({.name = name, .caller = caller}, Feature::Gpu);
             }
         }
-        // NVIDIA's libraries and Paddle name much that they do without, and we know what they need.
-        const bool known = from_nvidia || has_stem_among(use.name, paddle_layout().libraries);
         for (const auto& name : names) {
             const bool needed = has_stem_among(name, parts_of_library(use.name).needs);
             if (!has_stem(name) && (needed || (is_nvidias(name) && !known))) {
-                recorder_->load({.name = name, .caller = caller}, needed ? Feature::Gpu : Feature::Named);
+                recorder_->load({.name = name, .caller = caller},
+                                needed ? Feature::Gpu : Feature::Named);
             }
         }
     }
@@ -78,7 +80,7 @@ private:
         for (const auto& stem : parts.cuda) {
             const std::string name = library_file_for_cuda(stem, file.cuda, host.facts().os);
             if (!name.empty() && !has_stem(name)) {
-                recorder_->preload({.name = name, .caller = file.path}, Feature::Fused);
+                recorder_->load_if_found({.name = name, .caller = file.path}, Feature::Fused);
             }
         }
         if (parts.beside.empty()) {
@@ -90,7 +92,7 @@ private:
             const bool other_release = is_nvidias(name) && number.known() && file.abi.known() &&
                                        number.major() != file.abi.major();
             if (has_stem_among(name, parts.beside) && !other_release) {
-                recorder_->preload({.name = path, .caller = file.path}, use.feature);
+                recorder_->load_if_found({.name = path, .caller = file.path}, use.feature);
             }
         }
     }
@@ -122,8 +124,8 @@ bool is_left_to_site(const Host& host, const LibraryUse& use) {
     if (host.is_windows()) {
         const bool passed_on = is_vc_runtime(use.name) || component_of(use.name) != nullptr ||
                                is_paddles_own(use.name);
-        const bool part_of_windows = lower(use.name) == "ucrtbase.dll" ||
-                                     paths.is_within(path, host.facts().windows_folder);
+        const bool part_of_windows =
+            lower(use.name) == "ucrtbase.dll" || paths.is_within(path, host.facts().windows_folder);
         return part_of_windows && !passed_on;
     }
     const bool in_system_folder = path.starts_with("/lib") || path.starts_with("/usr/lib");

@@ -74,10 +74,11 @@ Result<Framework, Message> survey_native(Surveyor& surveyor, const std::string& 
     Framework native = describe_program(host.paths(), path, header->architecture);
     if (host.is_windows()) {
         WindowsProcess process(surveyor.images(), path,
-                               host.paths().split_list(host.variable_text("PATH")), false);
+                               host.paths().split_list(host.variable_text("PATH")), false,
+                               options.first_folders);
         play(surveyor, process, options, native);
     } else {
-        GlibcProcess process(surveyor.images(), path);
+        GlibcProcess process(surveyor.images(), path, options.first_folders);
         play(surveyor, process, options, native);
     }
     if (options.library.empty()) {

@@ -42,9 +42,9 @@ std::optional<Message> add_python(Surveyor& surveyor, const SurveyOptions& optio
     snapshot.python_choice = chosen->choice;
     if (chosen->executable.empty()) {
         // With no Python, cudoctor itself is as good as any program to ask for a library.
-        return options.library.empty() ? std::nullopt
-                                       : add_native(surveyor, surveyor.host().facts().own_program,
-options, snapshot);
+        return options.library.empty()
+                   ? std::nullopt
+                   : add_native(surveyor, surveyor.host().facts().own_program, options, snapshot);
     }
     Python& python = snapshot.python.emplace(survey_python(surveyor, chosen->executable));
     if (options.without_preloads) {

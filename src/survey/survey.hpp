@@ -30,6 +30,7 @@ struct SurveyOptions {
     /// As though the environment's start-up hook loaded nothing.
     bool without_preloads = false;
     RunTimeLoads run_time;
+    Strings first_folders; ///< For a native program, searched before the loader's own.
 };
 
 /// Looks at the machine. Fails only if the target is nothing that can be checked.

@@ -31,7 +31,11 @@ def program(machine, tmp_path, opens=(), links=(), options=()):
     for name, file in dict(links).items():
         shutil.copy(file, tmp_path / name)
     name = "app.exe" if machine.windows else "app"
-    compiler = ["x86_64-w64-mingw32-gcc-posix"] if machine.windows else ["gcc", "-Wl,--no-as-needed,--allow-shlib-undefined"]
+    compiler = (
+        ["x86_64-w64-mingw32-gcc-posix"]
+        if machine.windows
+        else ["gcc", "-Wl,--no-as-needed,--allow-shlib-undefined"]
+    )
     wanted = [f"-Wl,-u,{marker_of(n)}" for n in dict(links)]
     command = [*compiler, "-s", "main.c", "-o", name, *wanted, *dict(links), *options]
     subprocess.run(command, cwd=tmp_path, check=True, stderr=subprocess.DEVNULL)
@@ -46,6 +50,8 @@ def dll(machine, stem, number=None):
 
 
 def bundle(machine, path, *options):
+    if machine.windows:
+        machine.will_add(machine.path("dist"))
     status, result = machine.ask("bundle", path, "-o", machine.path("dist"), *options)
     return status, result, {file["path"] for file in result.get("files", [])}
 
@@ -98,10 +104,14 @@ def test_the_manifest_has_true_hashes_the_driver_and_the_gpus(shipped):
     assert {f["path"]: (f["size"], f["sha256"]) for f in manifest["files"]} == {
         path: (len(content), hashlib.sha256(content).hexdigest()) for path, content in found.items()
     }
-    assert manifest["minimum_driver"] == ("528.33" if shipped.machine.windows else "525.60.13")
+    assert manifest["minimum_driver"] == ("527.41" if shipped.machine.windows else "525.60.13")
     assert manifest["gpus"] == [{"from": "7.5", "to": "8.9", "ptx": False}]
     assert any("builder_resource" in path for path in found)
-    assert not [path for path in found if path.lower().startswith(("libc.", "libstdc++", "kernel32", "msvcrt"))]
+    assert not [
+        path
+        for path in found
+        if path.lower().startswith(("libc.", "libstdc++", "kernel32", "msvcrt"))
+    ]
 
 
 def test_check_and_the_start_up_check_agree_on_each_site(shipped):
@@ -122,7 +132,9 @@ def test_check_and_the_start_up_check_agree_on_each_site(shipped):
     reports = [f"{name}.json" for name in sites]
     status, result = machine.ask("check", shipped.folder, "--on", *reports)
     assert status == 1
-    assert [(m["runs"], codes(m)) for m in result["machines"]] == [(not e, e) for _, e, _ in sites.values()]
+    assert [(m["runs"], codes(m)) for m in result["machines"]] == [
+        (not e, e) for _, e, _ in sites.values()
+    ]
     shipped.edit(fall_back_to_cpu="true")
     status, result = machine.ask("check", shipped.folder, "--on", *reports)
     assert (status, [m["device"] for m in result["machines"]]) == (0, ["gpu", "cpu", "cpu", "cpu"])
@@ -137,13 +149,20 @@ def test_a_lost_or_changed_file_is_named_at_the_site(shipped):
     machine.remove(shipped.path(part))
     status, result = machine.ask("check", shipped.folder)
     assert (status, result["runs"]) == (1, False)
-    assert [(f["code"], f["subject"]) for f in result["findings"]] == [("library-missing", part), ("archive-corrupt", "model/inference.pdiparams")]
+    assert [(f["code"], f["subject"]) for f in result["findings"]] == [
+        ("library-missing", part),
+        ("archive-corrupt", "model/inference.pdiparams"),
+    ]
 
 
 def test_what_any_program_opens_by_name_comes_along(machine, tmp_path):
     nvrtc = "nvrtc64_120_0.dll" if machine.windows else "libnvrtc.so.12"
     builtins = "nvrtc-builtins64_129.dll" if machine.windows else "libnvrtc-builtins.so.12.9"
-    plugin, helper, driver = dll(machine, "plugin"), dll(machine, "helper"), machine.paths.basename(machine.driver_files["cuda"][0])
+    plugin, helper, driver = (
+        dll(machine, "plugin"),
+        dll(machine, "helper"),
+        machine.paths.basename(machine.driver_files["cuda"][0]),
+    )
     mkl = [dll(machine, stem) for stem in ("mkl_rt", "mkl_core", "mkl_avx2")]
     cudnn = installs.cudnn_files(machine, "9.9.0", "12.9")
     wanted = {
@@ -153,34 +172,51 @@ def test_what_any_program_opens_by_name_comes_along(machine, tmp_path):
         plugin: library(plugin, imports=[helper]),
         **{name: library(name) for name in (builtins, helper, *mkl)},
     }
-    unwanted = installs.cudnn_files(machine, "8.9.7", "12.2") | {dll(machine, "cufft", 11): library(dll(machine, "cufft", 11))}
+    unwanted = installs.cudnn_files(machine, "8.9.7", "12.2") | {
+        dll(machine, "cufft", 11): library(dll(machine, "cufft", 11))
+    }
     folder = on_path(machine, wanted | unwanted)
     machine.driver()
     app = program(machine, tmp_path, [next(iter(cudnn)), plugin, mkl[0], driver])
     status, result, files = bundle(machine, app)
-    assert (status, result["findings"]) == (0, []), json.dumps(result["findings"])
+    assert (status, result["findings"]) == (0, [])
     assert files - {"app", "app.bin", "app.exe"} == set(wanted)
     clean(machine, folder)
     assert projects.run(machine, machine.path("dist", result["manifest"]["start"])) == (0, "")
 
 
 def test_the_vc_runtime_comes_along_from_windows_folder_and_a_debug_one_never(windows, tmp_path):
-    runtime = {"msvcp140_9.dll": library("msvcp140_9.dll"), "somesystem.dll": library("somesystem.dll")}
+    runtime = {
+        "msvcp140_9.dll": library("msvcp140_9.dll"),
+        "somesystem.dll": library("somesystem.dll"),
+    }
     installs.place(windows, windows.system_libraries, runtime)
-    assert bundle(windows, program(windows, tmp_path, links=runtime))[2] == {"app.exe", "msvcp140_9.dll"}
+    assert bundle(windows, program(windows, tmp_path, links=runtime))[2] == {
+        "app.exe",
+        "msvcp140_9.dll",
+    }
     debug = {"ucrtbased.dll": library("ucrtbased.dll")}
     assert codes(bundle(windows, program(windows, tmp_path, links=debug))[1]) == ["crt-mismatch"]
 
 
 def test_neither_an_rpath_nor_the_sites_path_beats_the_bundle(linux, tmp_path):
-    def speaking(status):
-        code = f'__attribute__((constructor)) void leave(void) {{ __asm__("syscall" : : "a"(231), "D"({status})); }}'
+    def exiting_with(status):
+        exit_group = f'__asm__("syscall" : : "a"(231), "D"({status}));'
+        code = f"__attribute__((constructor)) void leave(void) {{ {exit_group} }}"
         return {"libown.so": library("libown.so", prelude=code)}
 
-    installs.place(linux, "/opt/own", speaking(7))
-    bundle(linux, program(linux, tmp_path, links=speaking(7), options=["-Wl,--disable-new-dtags,-rpath,/opt/own"]))
-    installs.place(linux, "/opt/own", speaking(8))
-    on_path(linux, speaking(9))
+    installs.place(linux, "/opt/own", exiting_with(7))
+    bundle(
+        linux,
+        program(
+            linux,
+            tmp_path,
+            links=exiting_with(7),
+            options=["-Wl,--disable-new-dtags,-rpath,/opt/own"],
+        ),
+    )
+    installs.place(linux, "/opt/own", exiting_with(8))
+    on_path(linux, exiting_with(9))
     linux.host("/dist").rename(linux.host("/a:b"))
     assert projects.run(linux, "/a:b/app")[0] == 7
 
@@ -200,12 +236,20 @@ def test_a_missing_library_stops_it_until_from_names_its_folder(machine, tmp_pat
     status, result, _ = bundle(machine, app)
     assert (status, codes(result)) == (1, ["library-missing"]) and "--from" in json.dumps(result)
     assert not machine.host(machine.path("dist")).exists()
+    stale = {name: library(name, prelude="int stale;") for name in files}
+    installs.place(machine, machine.system_libraries, stale)
     assert set(files) < bundle(machine, app, "--from", machine.path("project"), "--from", folder)[2]
+    assert all(
+        machine.host(machine.path("dist", n)).read_bytes() == f.read_bytes()
+        for n, f in files.items()
+    )
 
 
 def test_mixed_versions_are_refused(machine, tmp_path):
     cudnn = installs.cudnn_files(machine, "9.9.0", "12.9")
-    folder = on_path(machine, cudnn | installs.cublas_files(machine, 12) | installs.cublas_files(machine, 11))
+    folder = on_path(
+        machine, cudnn | installs.cublas_files(machine, 12) | installs.cublas_files(machine, 11)
+    )
     two_cudas = program(machine, tmp_path, [next(iter(cudnn)), dll(machine, "cublas", 11)])
     assert codes(bundle(machine, two_cudas)[1]) == ["library-version-mismatch"]
     assert bundle(machine, two_cudas, "--force", "--dry-run")[0] == 0
@@ -214,7 +258,9 @@ def test_mixed_versions_are_refused(machine, tmp_path):
     machine.put(machine.join(folder, part if machine.windows else f"{part}.1.0"), stray)
     if not machine.windows:
         machine.link(f"{part}.1.0", f"{folder}/{part}")
-    assert codes(bundle(machine, program(machine, tmp_path, [next(iter(cudnn))]))[1]) == ["library-version-mismatch"]
+    assert codes(bundle(machine, program(machine, tmp_path, [next(iter(cudnn))]))[1]) == [
+        "library-version-mismatch"
+    ]
     assert not machine.host(machine.path("dist")).exists()
 
 
@@ -248,7 +294,9 @@ def test_a_model_outside_the_project_cannot_go_along(project):
 )
 def test_a_damaged_manifest_is_refused(linux, tmp_path, change, words):
     bundle(linux, program(linux, tmp_path))
-    linux.put("/dist/cudoctor-bundle.json", change(linux.host("/dist/cudoctor-bundle.json").read_text()))
+    linux.put(
+        "/dist/cudoctor-bundle.json", change(linux.host("/dist/cudoctor-bundle.json").read_text())
+    )
     status, result = linux.ask("check", "/dist")
     assert status == 2 and words in result["error"]
 
@@ -259,5 +307,24 @@ def test_format_1_stays_readable(linux):
         linux.driver(*driver)
         linux.cudoctor("report", "-o", f"{name}.json")
     _, result = linux.ask("check", "/dist", "--on", "fine.json", "old.json")
-    assert [(m["device"], codes(m, "warning")) for m in result["machines"]] == [("gpu", []), ("cpu", ["driver-too-old"])]
+    assert [(m["device"], codes(m, "warning")) for m in result["machines"]] == [
+        ("gpu", []),
+        ("cpu", ["driver-too-old"]),
+    ]
     assert result["manifest"] == json.loads(linux.host("/dist/cudoctor-bundle.json").read_text())
+
+
+def test_a_plug_in_that_imports_the_driver_comes_along_from_a_machine_without_one(
+    machine, tmp_path
+):
+    plugin, driver = dll(machine, "plugin"), machine.paths.basename(machine.driver_files["cuda"][0])
+    on_path(machine, {plugin: library(plugin, imports=[driver])})
+    status, result, files = bundle(machine, program(machine, tmp_path, [plugin]))
+    assert status == 0 and plugin in files and driver in result["manifest"]["site_libraries"]
+    assert not result["manifest"]["imports_driver"]
+
+
+def test_deep_loads_the_bundles_own_libraries(shipped):
+    status, result = shipped.machine.ask("check", shipped.folder, "--deep")
+    steps = [step for step in result["snapshot"]["deep"] if step["step"] == "library"]
+    assert status == 0 and steps and {step["outcome"] for step in steps} == {"passed"}

@@ -40,11 +40,23 @@ def test_a_new_project_is_healthy_with_tensorrt_too(machine):
         ({"gpu": "0\ngpus = 1"}, "settings-invalid", "no such setting"),
         ({"memory_pool_mb": "99999999999"}, "settings-invalid", "line 14"),
         ({"memory_pool_mb": "20000"}, "gpu-out-of-memory", "12288 MiB"),
-        ({"enabled": "true", "max": "64, 3, 8192, 8192"}, "gpu-out-of-memory", "49152 for the largest"),
-        ({"enabled": "true", "max": ", ".join(["2000000000", "3"] + ["2000000000"] * 2)}, "gpu-out-of-memory", ""),
+        (
+            {"enabled": "true", "max": "64, 3, 8192, 8192"},
+            "gpu-out-of-memory",
+            "49152 for the largest",
+        ),
+        (
+            {"enabled": "true", "max": ", ".join(["2000000000", "3"] + ["2000000000"] * 2)},
+            "gpu-out-of-memory",
+            "",
+        ),
         ({"precision": "int8"}, "trt-not-applied", "only TensorRT"),
         ({"precision": "int8", "enabled": "true"}, "trt-not-applied", "without calibration data"),
-        ({"precision": "int8", "enabled": "true", "calibration_data": "src"}, "trt-not-applied", "src has no .npy"),
+        (
+            {"precision": "int8", "enabled": "true", "calibration_data": "src"},
+            "trt-not-applied",
+            "src has no .npy",
+        ),
         ({"weights": "model/gone.pdiparams"}, "model-files-wrong", "does not exist"),
         ({"weights": ""}, "model-files-wrong", "no weights"),
         ({"gpu": "1", "fall_back_to_cpu": "false"}, "gpu-not-visible", "number 1"),
@@ -60,7 +72,10 @@ def test_a_wrong_setting_is_the_one_error(linux, values, code, words):
 
 @pytest.mark.parametrize(
     ("values", "code"),
-    [({"enabled": "true", "workspace_mb": "12200"}, "gpu-out-of-memory"), ({"max": "4, 4, 1024, 1024"}, "trt-shape-out-of-range")],
+    [
+        ({"enabled": "true", "workspace_mb": "12200"}, "gpu-out-of-memory"),
+        ({"max": "4, 4, 1024, 1024"}, "trt-shape-out-of-range"),
+    ],
 )
 def test_what_only_may_fail_is_a_warning(linux, values, code):
     project = healthy(linux)
@@ -73,7 +88,9 @@ def test_a_misspelt_input_is_named_once(linux):
     path = linux.host(project.path("settings.ini"))
     path.write_text(path.read_text().replace("[input image]", "[input x]"))
     report = check(project)
-    assert report.errors == [("trt-shape-out-of-range", "x")] and "image" in report.evidence("trt-shape-out-of-range")
+    assert report.errors == [("trt-shape-out-of-range", "x")] and "image" in report.evidence(
+        "trt-shape-out-of-range"
+    )
 
 
 def test_int8_is_fine_with_data_or_a_quantized_model(linux):
@@ -87,7 +104,10 @@ def test_int8_is_fine_with_data_or_a_quantized_model(linux):
     assert check(project).findings == []
 
 
-@pytest.mark.parametrize(("how", "words"), [({"model": "3.2.1/classifier"}, "tensorrt.convert"), ({"tensorrt": False}, "built without")])
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [({"model": "3.2.1/classifier"}, "tensorrt.convert"), ({"tensorrt": False}, "built without")],
+)
 def test_tensorrt_that_would_do_nothing(linux, how, words):
     project = healthy(linux, **how)
     assert check(project).findings == []
@@ -96,7 +116,15 @@ def test_tensorrt_that_would_do_nothing(linux, how, words):
     assert [code for code, _ in report.errors] == ["trt-not-applied"] and words in repr(report)
 
 
-@pytest.mark.parametrize(("precision", "gpu", "warned"), [("fp16", GTX_1060, True), ("fp16", "P100=6.0", False), ("int8", "P100=6.0", True), ("int8", GTX_1060, False)])
+@pytest.mark.parametrize(
+    ("precision", "gpu", "warned"),
+    [
+        ("fp16", GTX_1060, True),
+        ("fp16", "P100=6.0", False),
+        ("int8", "P100=6.0", True),
+        ("int8", GTX_1060, False),
+    ],
+)
 def test_precision_against_compute_capability(linux, precision, gpu, warned):
     project = healthy(linux)
     main = f"{project.sdk}/paddle/lib/libpaddle_inference.so"
@@ -108,7 +136,11 @@ def test_precision_against_compute_capability(linux, precision, gpu, warned):
 
 @pytest.mark.parametrize(
     ("driver", "code"),
-    [(("472.12", "11.4", [RTX_3060]), "driver-too-old"), (("576.57", "12.9", [GTX_1060]), "gpu-too-old"), (("576.57", "12.9", [RTX_5090]), "gpu-too-new")],
+    [
+        (("472.12", "11.4", [RTX_3060]), "driver-too-old"),
+        (("576.57", "12.9", [GTX_1060]), "gpu-too-old"),
+        (("576.57", "12.9", [RTX_5090]), "gpu-too-new"),
+    ],
 )
 def test_an_unfit_machine_is_an_error_only_without_the_fallback(linux, driver, code):
     project = healthy(linux)
@@ -124,7 +156,9 @@ def test_an_unfit_machine_is_an_error_only_without_the_fallback(linux, driver, c
 def test_the_sdk_holds_neither_cudnn_nor_tensorrt(machine):
     project = projects.set_up(machine)
     machine.driver()
-    cudnn, tensorrt = ("cudnn64_9.dll", "nvinfer_10.dll") if machine.windows else ("libcudnn.so", "libnvinfer.so")
+    cudnn, tensorrt = (
+        ("cudnn64_9.dll", "nvinfer_10.dll") if machine.windows else ("libcudnn.so", "libnvinfer.so")
+    )
     assert ("library-missing", cudnn) in check(project).errors
     project.install_nvidia(tensorrt=False)
     assert check(project).findings == []
@@ -135,7 +169,10 @@ def test_the_sdk_holds_neither_cudnn_nor_tensorrt(machine):
 def test_check_on_the_built_program_knows_what_paddle_opens(project):
     machine = project.machine
     machine.driver()
-    assert ("library-missing", "cudnn64_9.dll" if machine.windows else "libcudnn.so") in machine.check(project.program).errors
+    assert (
+        "library-missing",
+        "cudnn64_9.dll" if machine.windows else "libcudnn.so",
+    ) in machine.check(project.program).errors
     project.install_nvidia(tensorrt=False)
     assert machine.check(project.program).findings == []
 
@@ -143,7 +180,7 @@ def test_check_on_the_built_program_knows_what_paddle_opens(project):
 def test_a_moved_sdk_and_a_cpu_sdk(linux):
     project = healthy(linux)
     project.edit(fall_back_to_cpu="false")
-    linux.put(project.path("paddle-sdk.txt"), "\ufeff# moved\r\n\"../elsewhere\" \r\n")
+    linux.put(project.path("paddle-sdk.txt"), '\ufeff# moved\r\n"../elsewhere" \r\n')
     assert check(project).errors == [("settings-invalid", "paddle-sdk.txt")]
     sdks.place(linux, "/work/elsewhere", gpu=False)
     assert check(project).errors == [("cpu-only-build", "device")]

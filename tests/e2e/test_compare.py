@@ -71,7 +71,9 @@ def test_the_figures_are_numpys(compare, seed):
     assert result["max_abs"] == difference.max()
     assert result["mean_abs"] == pytest.approx(difference.mean(), rel=1e-12)
     assert result["max_rel"] == (relative.max() if relative.size else None)
-    assert result["mean_rel"] == (pytest.approx(relative.mean(), rel=1e-12) if relative.size else None)
+    assert result["mean_rel"] == (
+        pytest.approx(relative.mean(), rel=1e-12) if relative.size else None
+    )
     assert result["worst"] == {"name": "a.npy", "index": list(worst), "a": a[worst], "b": b[worst]}
 
 
@@ -134,7 +136,9 @@ def test_raw_numbers_take_the_other_sides_shape(compare):
     names = ("a.bin", "b.npy")
     result = compare((values * (values != 4)).tobytes(), numpy.asfortranarray(values), names=names)
     assert (result["worst"]["index"], result["max_abs"]) == ([1, 1], 4)
-    assert compare(values.astype("f2").tobytes(), values, "--dtype", "float16", names=names)["passed"]
+    assert compare(values.astype("f2").tobytes(), values, "--dtype", "float16", names=names)[
+        "passed"
+    ]
     assert not compare(values.tobytes()[:-4], values, names=names)["passed"]
     assert not compare(b"", b"", names=("a.bin", "b.bin"))["passed"]
 
@@ -143,7 +147,10 @@ def test_folders_pair_by_name_and_sum_up(compare):
     ones = numpy.ones(4, "f4")
     a = {"x.npy": ones, "deep": {"y.bin": (ones * 3).tobytes()}, "log.txt": b"done"}
     result = compare(a, {"x.npy": ones, "deep": {"y.npy": ones}})
-    assert [(f["name"], f["passed"]) for f in result["files"]] == [("deep/y.bin", False), ("x.npy", True)]
+    assert [(f["name"], f["passed"]) for f in result["files"]] == [
+        ("deep/y.bin", False),
+        ("x.npy", True),
+    ]
     assert (result["max_abs"], result["mean_abs"], result["worst"]["name"]) == (2, 1, "deep/y.bin")
 
 
@@ -152,7 +159,11 @@ def test_folders_pair_by_name_and_sum_up(compare):
     [
         (npy(numpy.ones(100))[:-1], "a.npy", "cut short"),
         (npy(numpy.ones(1)).replace(b"shape", b"shap_"), "a.npy", "damaged"),
-        (npy(numpy.ones(1)).replace(b"(1,), }" + b" " * 18, b"(9223372036854775807,), }"), "a.npy", "cut short"),
+        (
+            npy(numpy.ones(1)).replace(b"(1,), }" + b" " * 18, b"(9223372036854775807,), }"),
+            "a.npy",
+            "cut short",
+        ),
         (b"\0" * 16, "a.npy", "does not start"),
         (npy(numpy.ones(1, "c8")), "a.npy", "<c8"),
         (npy(numpy.array([{}])), "a.npy", "|O"),
@@ -167,7 +178,9 @@ def test_an_unreadable_file_is_named_with_the_cause(compare, content, name, word
     assert name in error and words in error
 
 
-@pytest.mark.parametrize("option", ["--atol=-1", "--rtol=nan", "--atol=1e-3x", "--precision=int8", "--dtype=f"])
+@pytest.mark.parametrize(
+    "option", ["--atol=-1", "--rtol=nan", "--atol=1e-3x", "--precision=int8", "--dtype=f"]
+)
 def test_a_wrong_value_is_refused(compare, option):
     assert option.split("=")[0] in compare(numpy.ones(1), numpy.ones(1), option)["error"]
 
@@ -179,7 +192,9 @@ def test_it_streams_also_between_two_orders(tmp_path):
         array.flush()
     limit = 'ulimit -d 40000; exec "$@"'  # KiB; each file has 100 MB.
     command = ["sh", "-c", limit, "sh", LINUX_BUILD / "cudoctor", "compare", "a.npy", "b.npy"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env={"PATH": os.defpath})
+    done = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, env={"PATH": os.defpath}
+    )
     assert done.returncode == 1 and "[4000, 17]: 0 against 1" in done.stdout, done.stderr
 
 
@@ -188,4 +203,6 @@ def test_a_person_sees_the_figures_on_both_systems(machine):
     machine.put(machine.path("project", "cpu.npy"), npy(numpy.array([[1, 2]], "f2")))
     lines = machine.cudoctor("compare", "显卡.npy", "cpu.npy").stdout.decode().splitlines()
     assert " ".join(lines[1].split()) == "显卡.npy [1, 2] 0.5 0.25 0.25 0.125 [0, 1]: 2.5 against 2"
-    assert "通过" in machine.cudoctor("compare", "cpu.npy", "cpu.npy", "--lang", "zh").stdout.decode()
+    assert (
+        "通过" in machine.cudoctor("compare", "cpu.npy", "cpu.npy", "--lang", "zh").stdout.decode()
+    )

@@ -22,7 +22,9 @@ def on_gpu(project):
 
 @pytest.mark.parametrize("saved", [IMAGE, numpy.asfortranarray(IMAGE.astype(">f4"))])
 def test_it_reads_and_writes_what_numpy_does(project, saved):
-    status, said = project.run("--device", "cpu", "--input", project.save(project.path("图.npy"), saved))
+    status, said = project.run(
+        "--device", "cpu", "--input", project.save(project.path("图.npy"), saved)
+    )
     assert status == 0 and "device: CPU\n" in said and "TensorRT: not used on the CPU" in said
     output = project.output("echo_image.npy")
     assert output.dtype == "<f4" and numpy.array_equal(output, IMAGE)
@@ -128,7 +130,9 @@ def test_a_wrong_setting_is_named_by_its_line(project):
 def test_the_compare_target_tells_a_gpu_that_disagrees(host, built_for, tmp_path):
     build = built_for(False)
     host.driver()
-    host.library_path.append(installs.place(host, str(tmp_path / "nvidia"), sdks.nvidia_libraries(host), True))
+    host.library_path.append(
+        installs.place(host, str(tmp_path / "nvidia"), sdks.nvidia_libraries(host), True)
+    )
     projects.build(build.parent, f"-DCUDOCTOR_PROGRAM={LINUX_BUILD}/cudoctor")
     command = [shutil.which("cmake"), "--build", build, "--target", "compare"]
 

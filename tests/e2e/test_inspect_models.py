@@ -14,7 +14,9 @@ GRAPHS = {"2.6.2": "pdmodel", "3.2.1": "json"}
 
 def inspect(machine, *items):
     status, result = machine.ask("inspect", *items)
-    problems = [(f["severity"], f["code"]) for f in result["findings"] if f["code"] != "driver-missing"]
+    problems = [
+        (f["severity"], f["code"]) for f in result["findings"] if f["code"] != "driver-missing"
+    ]
     return status, result.get("files"), problems, json.dumps(result, ensure_ascii=False)
 
 
@@ -33,11 +35,17 @@ def test_the_readers_agree_with_paddle(machine, release, name):
 def test_either_file_or_their_prefix_names_the_model(linux, typed):
     folder = sdks.model(linux, "3.2.1/tagger")
     _, (model,), problems, _ = inspect(linux, f"{folder}/{typed}")
-    assert (model["path"], model["weights_path"], problems) == ("/export/tagger.json", "/export/tagger.pdiparams", [])
+    assert (model["path"], model["weights_path"], problems) == (
+        "/export/tagger.json",
+        "/export/tagger.pdiparams",
+        [],
+    )
 
 
 @pytest.mark.parametrize("release", GRAPHS)
-@pytest.mark.parametrize(("other", "words"), [("wider", "[4, 8]"), ("tagger", "8 weights, and the file 3")])
+@pytest.mark.parametrize(
+    ("other", "words"), [("wider", "[4, 8]"), ("tagger", "8 weights, and the file 3")]
+)
 def test_weights_of_another_model_are_noticed(linux, release, other, words):
     graph = f"{sdks.model(linux, f'{release}/classifier')}/classifier.{GRAPHS[release]}"
     weights = f"{sdks.model(linux, f'{release}/{other}', '/other')}/{other}.pdiparams"
@@ -49,7 +57,10 @@ def test_weights_of_another_model_are_noticed(linux, release, other, words):
 
 @pytest.mark.parametrize("name", ["best.pdparams", "inference.pdiparams", "inference.pdmodel"])
 def test_a_checkpoint_is_known_by_its_content_and_never_unpickled(linux, name):
-    for content in (MODELS / "3.2.1/checkpoint.pdparams", b"\x80\x02cos\nmkdir\n(S'/unpickled'\ntR."):
+    for content in (
+        MODELS / "3.2.1/checkpoint.pdparams",
+        b"\x80\x02cos\nmkdir\n(S'/unpickled'\ntR.",
+    ):
         status, (file,), _, said = inspect(linux, linux.put(f"/train/{name}", content))
         assert (status, file["kind"]) == (1, "checkpoint") and "paddle.jit.save" in said
     assert not linux.host("/unpickled").exists()
@@ -73,7 +84,11 @@ def test_checkpoints_and_other_json_beside_a_model_are_no_finding(linux):
         ("3.2.1/classifier.json", lambda b: b"<html><title>404 Not Found</title>", "404 Not Found"),
         ("2.6.2/classifier.pdiparams", lambda b: b[:-1], "cut short"),
         ("2.6.2/classifier.pdiparams", lambda b: b"", "and the file 0"),
-        ("2.6.2/classifier.pdiparams", lambda b: b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (
+            "2.6.2/classifier.pdiparams",
+            lambda b: b"version https://git-lfs.github.com/spec/v1\n",
+            "git lfs pull",
+        ),
     ],
 )
 def test_damage_is_named(linux, name, damage, words):
@@ -91,7 +106,14 @@ def test_a_pir_graph_may_be_reformatted_as_paddle_allows(linux):
     assert after | {"size": 0} == before | {"size": 0}
 
 
-@pytest.mark.parametrize(("source", "wrong"), [("2.6.2/classifier.pdmodel", "json"), ("3.2.1/classifier.json", "pdmodel"), ("3.2.1/classifier.json", "JSON")])
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ("2.6.2/classifier.pdmodel", "json"),
+        ("3.2.1/classifier.json", "pdmodel"),
+        ("3.2.1/classifier.json", "JSON"),
+    ],
+)
 def test_the_other_formats_ending_gets_a_rename_that_cures_it(linux, source, wrong):
     linux.put(f"/export/m.{wrong}", MODELS / source)
     linux.put("/export/m.pdiparams", (MODELS / source).with_suffix(".pdiparams"))
@@ -106,7 +128,9 @@ def test_a_chinese_path_matters_on_windows_only(machine):
     assert problems == ([("warning", "non-ascii-path")] if machine.windows else [])
 
 
-@pytest.mark.parametrize("name", ["2.6.2/tagger.pdmodel", "3.2.1/tagger.json", "3.2.1/tagger.pdiparams"])
+@pytest.mark.parametrize(
+    "name", ["2.6.2/tagger.pdmodel", "3.2.1/tagger.json", "3.2.1/tagger.pdiparams"]
+)
 def test_mutated_files_never_crash_it(linux, name):
     seeded = random.Random(name)
     original = (MODELS / name).read_bytes()
@@ -126,17 +150,30 @@ def test_a_pir_model_does_not_go_with_an_sdk_of_paddle_2(linux):
 
 
 @pytest.mark.parametrize("ending", ["", "zip", "tar.gz"])
-@pytest.mark.parametrize(("stated", "crt"), [("MT_StaticRelease", "MT"), ("MD_DynamicRelease", "MD")])
+@pytest.mark.parametrize(
+    ("stated", "crt"), [("MT_StaticRelease", "MT"), ("MD_DynamicRelease", "MD")]
+)
 def test_an_sdks_true_build(linux, ending, stated, crt):
     files = {f"top/{name}": content for name, content in sdks.files(True, crt=stated).items()}
-    path = linux.put(f"/sdk.{ending}", archives.pack(files, ending)) if ending else installs.place(linux, "/sdk", files)
+    path = (
+        linux.put(f"/sdk.{ending}", archives.pack(files, ending))
+        if ending
+        else installs.place(linux, "/sdk", files)
+    )
     _, (sdk,), _, _ = inspect(linux, path, "--os", "windows")
-    assert (sdk["kind"], sdk["crt"], sdk["cuda"], sdk["cubins"]) == ("sdk", crt, "12.9", ["75", "80", "86", "89"])
+    assert (sdk["kind"], sdk["crt"], sdk["cuda"], sdk["cubins"]) == (
+        "sdk",
+        crt,
+        "12.9",
+        ["75", "80", "86", "89"],
+    )
     assert sdk["needs"][:3] == ["cudnn64_9.dll", "cublas64_12.dll", "cublasLt64_12.dll"]
     assert sdk["needs"][-2:] == ["nvinfer_10.dll", "nvinfer_plugin_10.dll"]
 
 
-@pytest.mark.parametrize(("imports", "crt"), [([], "MT"), (["MSVCP140.dll"], "MD"), (["MSVCP140D.dll"], "MDd")])
+@pytest.mark.parametrize(
+    ("imports", "crt"), [([], "MT"), (["MSVCP140.dll"], "MD"), (["MSVCP140D.dll"], "MDd")]
+)
 def test_without_static_libraries_the_dlls_imports_tell(linux, imports, crt):
     dll = {"paddle/lib/paddle_inference.dll": library("paddle_inference.dll", imports=imports)}
     installs.place(linux, "/sdk", sdks.files(True, crt=None, gpu=False) | dll)

@@ -55,13 +55,25 @@ def test_an_archive_is_unpacked_into_the_project(machine, ending):
         (lambda m: m.put("/project/demo/notes.txt"), 2, "not empty"),
         (lambda m: m.put("/project/demo"), 2, "no folder"),
         (lambda m: m.remove("/paddle_inference/version.txt"), 2, "no Paddle Inference SDK"),
-        (lambda m: m.remove("/paddle_inference/paddle/include/paddle_inference_api.h"), 2, "C++ SDK"),
+        (
+            lambda m: m.remove("/paddle_inference/paddle/include/paddle_inference_api.h"),
+            2,
+            "C++ SDK",
+        ),
         (lambda m: sdks.place(m, version="2.4.2"), 2, "2.5 or later"),
         (lambda m: sdks.place(m, version="2.6.2"), 1, "Paddle 3's format"),
         (lambda m: sdks.model(m, "3.2.1/tagger"), 2, "/export/tagger.json"),
         (lambda m: m.remove("/export/classifier.pdiparams"), 1, "no weights"),
-        (lambda m: m.put("/export/classifier.pdiparams", MODELS / "3.2.1/wider.pdiparams"), 1, "do not belong"),
-        (lambda m: m.put("/export/classifier.pdiparams", MODELS / "3.2.1/checkpoint.pdparams"), 1, "jit.save"),
+        (
+            lambda m: m.put("/export/classifier.pdiparams", MODELS / "3.2.1/wider.pdiparams"),
+            1,
+            "do not belong",
+        ),
+        (
+            lambda m: m.put("/export/classifier.pdiparams", MODELS / "3.2.1/checkpoint.pdparams"),
+            1,
+            "jit.save",
+        ),
     ],
 )
 def test_what_could_not_work_is_refused_with_nothing_written(linux, change, status, words):
@@ -97,7 +109,9 @@ def test_cmake_stops_a_build_that_could_not_work(tmp_path):
     assert "x64 only" in refusal(project, *msvc(tmp_path, "i686"))
     assert "is a Release build" in refusal(project, *msvc(tmp_path), "-DCMAKE_BUILD_TYPE=Debug")
     assert "built with /MT" in refusal(project, *msvc(tmp_path), "-DCMAKE_CXX_FLAGS=/MD")
-    assert "built with /MT" in refusal(project, *msvc(tmp_path), "-DCMAKE_MSVC_RUNTIME_LIBRARY=MultiThreadedDLL")
+    assert "built with /MT" in refusal(
+        project, *msvc(tmp_path), "-DCMAKE_MSVC_RUNTIME_LIBRARY=MultiThreadedDLL"
+    )
     (project / "paddle-sdk.txt").write_text("nowhere\n")
     assert "In paddle-sdk.txt" in refusal(project)
 
@@ -118,7 +132,12 @@ def msvc(folder, processor="x86_64"):
 
 @pytest.mark.parametrize(
     ("stated", "imports", "option"),
-    [("MT_StaticRelease", ["MSVCP140.dll"], "MT"), ("MD_DynamicRelease", [], "MD"), (None, ["MSVCP140.dll"], "MD"), (None, [], "MT")],
+    [
+        ("MT_StaticRelease", ["MSVCP140.dll"], "MT"),
+        ("MD_DynamicRelease", [], "MD"),
+        (None, ["MSVCP140.dll"], "MD"),
+        (None, [], "MT"),
+    ],
 )
 def test_with_msvc_every_file_gets_the_sdks_runtime(tmp_path, stated, imports, option):
     dll = {"paddle/lib/paddle_inference.dll": library("paddle_inference.dll", imports=imports)}

@@ -34,31 +34,43 @@ MANIFEST = {
 def callers(tmp_path_factory):
     """In a project that knows only C, with every warning an error."""
     top = tmp_path_factory.mktemp("startup")
-    subprocess.run(["cmake", "--install", LINUX_BUILD, "--prefix", top / "prefix"], check=True, capture_output=True)
+    subprocess.run(
+        ["cmake", "--install", LINUX_BUILD, "--prefix", top / "prefix"],
+        check=True,
+        capture_output=True,
+    )
     programs = {}
     for windows in (False, True):
         folder = top / str(windows)
         folder.mkdir()
         (folder / "main.c").write_text(CALLER)
         (folder / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.16)\nproject(own C)\nfind_package(cudoctor REQUIRED)\n"
+            "cmake_minimum_required(VERSION 3.16)\nproject(own C)\n"
+            "find_package(cudoctor REQUIRED)\n"
             "add_executable(own main.c)\ntarget_link_libraries(own cudoctor::startup)\n"
         )
         options = ["-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Wextra -Wconversion -Werror"]
         options += [f"-DCMAKE_PREFIX_PATH={top}/prefix"]
         if windows:
-            options += ["-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix"]
+            options += [
+                "-DCMAKE_SYSTEM_NAME=Windows",
+                "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix",
+            ]
         programs[windows] = projects.build(folder, *options) / ("own.exe" if windows else "own")
     return programs
 
 
 @pytest.fixture
 def ask(machine, callers):
-    program = machine.put(machine.path("程序", callers[machine.windows].name), callers[machine.windows])
+    program = machine.put(
+        machine.path("程序", callers[machine.windows].name), callers[machine.windows]
+    )
 
     def run(manifest=MANIFEST, *arguments, encoding="utf-8"):
         if manifest is not None:
-            text = manifest if isinstance(manifest, str) else json.dumps(manifest, ensure_ascii=False)
+            text = (
+                manifest if isinstance(manifest, str) else json.dumps(manifest, ensure_ascii=False)
+            )
             machine.put(machine.path("程序", "cudoctor-bundle.json"), text.encode(encoding))
         status, said = projects.run(machine, program, *(arguments or ["-", "0"]))
         return status, *said.split("|")
@@ -125,6 +137,21 @@ def test_a_manifest_that_is_cut_anywhere_is_damaged(linux, callers):
 
 def test_it_needs_only_the_c_library_and_kernel32(tmp_path):
     source = ROOT / "data/startup/cudoctor_startup.c"
-    subprocess.run(["x86_64-w64-mingw32-gcc-posix", "-D__USE_MINGW_ANSI_STDIO=0", "-shared", source, "-o", tmp_path / "s.dll"], check=True)
-    table = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", tmp_path / "s.dll"], text=True)
-    assert {line.split()[-1] for line in table.splitlines() if "DLL Name" in line} == {"KERNEL32.dll", "msvcrt.dll"}
+    subprocess.run(
+        [
+            "x86_64-w64-mingw32-gcc-posix",
+            "-D__USE_MINGW_ANSI_STDIO=0",
+            "-shared",
+            source,
+            "-o",
+            tmp_path / "s.dll",
+        ],
+        check=True,
+    )
+    table = subprocess.check_output(
+        ["x86_64-w64-mingw32-objdump", "-p", tmp_path / "s.dll"], text=True
+    )
+    assert {line.split()[-1] for line in table.splitlines() if "DLL Name" in line} == {
+        "KERNEL32.dll",
+        "msvcrt.dll",
+    }

@@ -66,7 +66,18 @@ def test_rules_do_no_io():
 def test_only_the_commands_whose_job_it_is_can_write():
     users = {path for path, name in includes() if re.match("host/editor|repair/", name)}
     commands = {path.stem for path in users if path.parts[0] not in ("host", "repair")}
-    assert commands == {"report", "change", "fix", "install", "use", "undo", "folder_draft", "new", "bundle", "create"}
+    assert commands == {
+        "report",
+        "change",
+        "fix",
+        "install",
+        "use",
+        "undo",
+        "folder_draft",
+        "new",
+        "bundle",
+        "create",
+    }
 
 
 def test_heavy_headers_stay_out_of_shared_ones():

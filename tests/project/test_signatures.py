@@ -13,6 +13,7 @@ FAMILIES = FILES["statuses.toml"]["family"]
 CODES = set(tomllib.loads((ROOT / "data/codes.toml").read_text()))
 # No program prints these; only the machine's files show them.
 NOT_IN_LOGS = {
+    "settings-invalid",
     "change-unfinished",
     "package-incomplete",
     "shell-stale",

@@ -14,10 +14,12 @@ USES_CUDNN = r"""
 #include <stdio.h>
 #include <stddef.h>
 size_t cudnnGetVersion(void);
-int cudnnCreateTensorDescriptor(void**), cudnnCreateConvolutionDescriptor(void**), cudnnCreateRNNDescriptor(void**);
+int cudnnCreateTensorDescriptor(void**), cudnnCreateConvolutionDescriptor(void**);
+int cudnnCreateRNNDescriptor(void**);
 int main(void) {
     void* made;
-    int errors = cudnnCreateTensorDescriptor(&made) + cudnnCreateConvolutionDescriptor(&made) + cudnnCreateRNNDescriptor(&made);
+    int errors = cudnnCreateTensorDescriptor(&made) + cudnnCreateConvolutionDescriptor(&made);
+    errors += cudnnCreateRNNDescriptor(&made);
     printf("cuDNN %d, errors %d\n", (int)cudnnGetVersion(), errors);
     return 0;
 }
@@ -46,12 +48,16 @@ def folders_of(*wheels):
 
 def bundle(program, folder, *sources):
     command = [LINUX_BUILD / "cudoctor", "bundle", program, "-o", folder, "--json"]
-    done = subprocess.run([*command, *(f"--from={s}" for s in sources)], capture_output=True, env={})
+    done = subprocess.run(
+        [*command, *(f"--from={s}" for s in sources)], capture_output=True, env={}
+    )
     return json.loads(done.stdout)
 
 
 def traced(program, **environment):
-    done = subprocess.run([program], env={"LD_DEBUG": "libs"} | environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [program], env={"LD_DEBUG": "libs"} | environment, capture_output=True, text=True
+    )
     started = re.findall(r"calling init: (.*)", done.stderr)
     return done, [path for path in started if re.search(NVIDIAS, path)]
 
@@ -61,13 +67,22 @@ def test_cudnn_on_linux_comes_from_the_bundle_whatever_the_site_has(tmp_path):
     program = compile_c("gcc", USES_CUDNN, tmp_path / "app", folders[0] / "libcudnn.so.9")
     made = bundle(program, tmp_path / "交付", *folders)
     assert made["findings"] == []
-    wanted = {path.name for path in folders[0].glob("*.so.9")} | {"libcublasLt.so.12", "libnvrtc.so.12", "libnvrtc-builtins.so.12.9"}
+    wanted = {path.name for path in folders[0].glob("*.so.9")} | {
+        "libcublasLt.so.12",
+        "libnvrtc.so.12",
+        "libnvrtc-builtins.so.12.9",
+    }
     assert {file["path"] for file in made["files"]} == wanted | {"app", "app.bin"}
-    assert (made["manifest"]["minimum_driver"], made["manifest"]["gpus"][0]["from"]) == ("525.60.13", "5.0")
+    assert (made["manifest"]["minimum_driver"], made["manifest"]["gpus"][0]["from"]) == (
+        "525.60.13",
+        "5.0",
+    )
     for environment in ({}, {"LD_LIBRARY_PATH": folders[0]}):
         done, loaded = traced(tmp_path / "交付/app", **environment)
         assert done.stdout == "cuDNN 91002, errors 0\n"
-        assert len(loaded) >= 5 and all(path.startswith(f"{tmp_path}/交付/") for path in loaded), loaded
+        assert len(loaded) >= 5 and all(path.startswith(f"{tmp_path}/交付/") for path in loaded), (
+            loaded
+        )
 
 
 def test_nvrtc_compiles_only_with_its_builtins(tmp_path):
@@ -82,29 +97,47 @@ def test_nvrtc_compiles_only_with_its_builtins(tmp_path):
 def test_tensorrt_takes_its_builders_resource(tmp_path):
     folder = linux_site("tensorrt==8.6.0", python="3.10") / "tensorrt"
     source = "int getInferLibVersion(void); int main(void) { return getInferLibVersion() != 8600; }"
-    made = bundle(compile_c("gcc", source, tmp_path / "app", folder / "libnvinfer.so.8"), tmp_path / "dist", folder)
+    made = bundle(
+        compile_c("gcc", source, tmp_path / "app", folder / "libnvinfer.so.8"),
+        tmp_path / "dist",
+        folder,
+    )
     assert "libnvinfer_builder_resource.so.8.6.0" in {file["path"] for file in made["files"]}
     assert traced(tmp_path / "dist/app")[0].returncode == 0
 
 
 def test_cudnn_and_the_vc_runtime_on_windows_come_from_the_bundle(windows, tmp_path):
     folders = real_windows.nvidia_folders(windows, *real_windows.NVIDIA)
-    runtime = downloads.conda("python=3.11", "pip", "vc14_runtime", platform="win-64") / "msvcp140.dll"
+    runtime = (
+        downloads.conda("python=3.11", "pip", "vc14_runtime", platform="win-64") / "msvcp140.dll"
+    )
     for path in runtime.parent.glob("[mv][sc][vr][cu]*140*.dll"):
         windows.put(rf"C:\redist\{path.name}", path)
     source = USES_CUDNN + "unsigned _Thrd_id(void); unsigned (*cpp_runtime)(void) = _Thrd_id;"
     inputs = [windows.host(rf"{folders[0]}\cudnn64_8.dll"), runtime]
-    program = windows.put(r"C:\build\app.exe", compile_c("x86_64-w64-mingw32-gcc-posix", source, tmp_path / "app.exe", *inputs))
+    program = windows.put(
+        r"C:\build\app.exe",
+        compile_c("x86_64-w64-mingw32-gcc-posix", source, tmp_path / "app.exe", *inputs),
+    )
     windows.folder(r"C:\dist")
-    status, made = windows.ask("bundle", program, "-o", r"C:\dist", *(f"--from={f}" for f in [*folders, r"C:\redist"]))
+    status, made = windows.ask(
+        "bundle", program, "-o", r"C:\dist", *(f"--from={f}" for f in [*folders, r"C:\redist"])
+    )
     assert (status, made["findings"]) == (0, [])
     names = {file["path"].lower() for file in made["files"]}
-    assert {"cudnn_adv_train64_8.dll", "cublaslt64_11.dll", "msvcp140.dll", "vcruntime140.dll"} < names
+    assert {
+        "cudnn_adv_train64_8.dll",
+        "cublaslt64_11.dll",
+        "msvcp140.dll",
+        "vcruntime140.dll",
+    } < names
     shutil.rmtree(windows.host(r"C:\nvidia wheels"))
     windows.library_path = []
     windows.env["WINEDEBUG"] = "-all,+loaddll"
     done = windows.run(r"C:\dist\app.exe")
-    loaded = [p for p in re.findall(r'Loaded L"(.*?)"', done.stderr.decode()) if re.search(NVIDIAS, p)]
+    loaded = [
+        p for p in re.findall(r'Loaded L"(.*?)"', done.stderr.decode()) if re.search(NVIDIAS, p)
+    ]
     assert done.stdout.split() == [b"cuDNN", b"8905,", b"errors", b"0"]
     assert len(loaded) >= 4 and all(path.startswith(r"C:\\dist\\") for path in loaded), loaded
 
@@ -120,7 +153,9 @@ def test_cudnn_and_the_vc_runtime_on_windows_come_from_the_bundle(windows, tmp_p
 def test_a_program_of_nvccs_tells_its_cuda_and_its_gpus(tmp_path, code, gpus):
     (tmp_path / "k.cu").write_text("__global__ void k() {} int main() { k<<<1, 1>>>(); }")
     subprocess.run(["nvcc", code, "k.cu", "-o", "k"], cwd=tmp_path, check=True)
-    release = re.search(r"release (\d+)", subprocess.check_output(["nvcc", "--version"], text=True))[1]
+    release = re.search(
+        r"release (\d+)", subprocess.check_output(["nvcc", "--version"], text=True)
+    )[1]
     manifest = bundle(tmp_path / "k", tmp_path / "dist")["manifest"]
     assert manifest["cuda"].split(".")[0] == release
     assert [tuple(entry.values()) for entry in manifest["gpus"]] == gpus

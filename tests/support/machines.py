@@ -299,16 +299,16 @@ class WindowsMachine(Machine):
         inner = re.sub(r"(?i)^windows/system32", "windows/system32", path[3:].replace("\\", "/"))
         return self.wine.prefix / "drive_c" / inner
 
-    def _will_add(self, path):
+    def will_add(self, path):
         new = [p for p in (self.host(path), *self.host(path).parents) if not p.exists()]
         self._added += new[-1:]
 
     def folder(self, path):
-        self._will_add(path)
+        self.will_add(path)
         super().folder(path)
 
     def put(self, path, content=b""):
-        self._will_add(path)
+        self.will_add(path)
         return super().put(path, content)
 
     def add_command_folder(self, folder):

@@ -41,7 +41,9 @@ def edit(path, **values):
     """Changes lines of a settings.ini; the first of each key."""
     text = path.read_text()
     for key, value in values.items():
-        text, count = re.subn(rf"(?m)^{key} =.*", lambda _, line=f"{key} = {value}": line, text, count=1)
+        text, count = re.subn(
+            rf"(?m)^{key} =.*", lambda _, line=f"{key} = {value}": line, text, count=1
+        )
         assert count == 1, key
     path.write_text(text)
 
@@ -103,13 +105,21 @@ def set_up(machine, built=None, model="2.6.2/classifier", **sdk_build):
     known = str(built.parents[1] / "SDK [1] 推理") if built and not machine.windows else None
     sdk = sdks.place(machine, known, **sdk_build)
     folder = machine.path("work", "项目 one")
+    machine.folder(folder)
     done = machine.cudoctor("new", folder, "--sdk", sdk, "--model", sdks.model(machine, model))
     assert done.returncode == 0, (done.stdout, done.stderr)
     furnish(machine)
-    project = Project(machine, folder, sdk, machine.join(folder, "build", "infer.exe" if machine.windows else "infer"))
+    project = Project(
+        machine,
+        folder,
+        sdk,
+        machine.join(folder, "build", "infer.exe" if machine.windows else "infer"),
+    )
     if built:
         for source in built.parent.glob("src/*"):
-            assert machine.host(project.path("src", source.name)).read_bytes() == source.read_bytes()
+            assert (
+                machine.host(project.path("src", source.name)).read_bytes() == source.read_bytes()
+            )
         leave_out = shutil.ignore_patterns("CMakeFiles", "notes", "*.ninja", "*.a")
         shutil.copytree(built, machine.host(project.path("build")), ignore=leave_out)
         machine.put(project.path("build", "project-folder.txt"), folder)

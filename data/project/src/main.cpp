@@ -94,7 +94,8 @@ std::string describe_machine(const cudoctor_result& gpu) {
     return text;
 }
 
-void enable_tensorrt(const Settings& settings, const EngineCache& cache, paddle_infer::Config& config) {
+void enable_tensorrt(const Settings& settings, const EngineCache& cache,
+                     paddle_infer::Config& config) {
     using Precision = paddle_infer::PrecisionType;
     const std::map<std::string, Precision> precisions{
         {"fp32", Precision::kFloat32}, {"fp16", Precision::kHalf}, {"int8", Precision::kInt8}};
@@ -117,7 +118,8 @@ void enable_tensorrt(const Settings& settings, const EngineCache& cache, paddle_
 }
 
 /// With a `cache`, on TensorRT.
-Predictor create_predictor(const Settings& settings, bool on_gpu, const std::optional<EngineCache>& cache) {
+Predictor create_predictor(const Settings& settings, bool on_gpu,
+                           const std::optional<EngineCache>& cache) {
     paddle_infer::Config config;
     config.SetModel(path_for_paddle(path_from(settings.graph)),
                     path_for_paddle(path_from(settings.weights)));
@@ -179,7 +181,8 @@ Array fetch_output(const Predictor& predictor, const std::string& name) {
                                             {Type::BOOL, "bool"}};
     const auto tensor = predictor->GetOutputHandle(name);
     if (types.count(tensor->type()) == 0) {
-        throw std::runtime_error("the output " + name + " has a type that this program cannot save");
+        throw std::runtime_error("the output " + name +
+                                 " has a type that this program cannot save");
     }
     Array array = Array::of(types.at(tensor->type()), tensor->shape());
     if (!array.bytes.empty()) {
@@ -217,19 +220,22 @@ std::string describe_engines(const EngineCache& cache, std::size_t cached) {
     if (cache.engines() == 0) {
         return "did not run: no engine was built; lower min_subgraph_size, or see GLOG_v=3";
     }
-    return "ran (engines: " + std::to_string(cache.engines()) + (cached > 0 ? ", from " : ", built into ") +
-           cache.folder().u8string() + ")";
+    return "ran (engines: " + std::to_string(cache.engines()) +
+           (cached > 0 ? ", from " : ", built into ") + cache.folder().u8string() + ")";
 }
 
 void run(const Options& options) {
     const Settings settings = load_settings(options.settings);
-    Batch batch = options.input.empty() ? made_up_batch(settings) : read_batch(settings, options.input);
+    Batch batch =
+        options.input.empty() ? made_up_batch(settings) : read_batch(settings, options.input);
     for (const auto& [name, array] : batch) {
-        print_line("input " + name + ": " + array.describe() + (options.input.empty() ? ", made up" : ""));
+        print_line("input " + name + ": " + array.describe() +
+                   (options.input.empty() ? ", made up" : ""));
     }
 
     const std::optional<cudoctor_result> gpu = choose_gpu(settings, options);
-    print_line(gpu ? "device: GPU " + std::to_string(settings.gpu) + ", " + gpu->gpu_name + ", " + settings.precision
+    print_line(gpu ? "device: GPU " + std::to_string(settings.gpu) + ", " + gpu->gpu_name + ", " +
+                         settings.precision
                    : "device: CPU");
     const std::string without_tensorrt = why_no_tensorrt(settings, gpu.has_value());
     std::optional<EngineCache> cache;

@@ -140,7 +140,8 @@ Array read_npy(const std::filesystem::path& path) {
 }
 
 void write_npy(const std::filesystem::path& path, const Array& array) {
-    std::string header = "{'descr': '<" + type_codes().at(array.type) + "', 'fortran_order': False, 'shape': (";
+    std::string header =
+        "{'descr': '<" + type_codes().at(array.type) + "', 'fortran_order': False, 'shape': (";
     for (const int size : array.shape) {
         header += std::to_string(size) + ", ";
     }

@@ -41,8 +41,11 @@ Exit status: 0 done, 1 it failed, 3 the GPU cannot be used.)";
 
 Options parse_options(const std::vector<std::string>& arguments) {
     Options options;
-    std::map<std::string, std::string> values{
-        {"--input", ""}, {"--output", "output"}, {"--device", ""}, {"--settings", ""}, {"--lang", ""}};
+    std::map<std::string, std::string> values{{"--input", ""},
+                                              {"--output", "output"},
+                                              {"--device", ""},
+                                              {"--settings", ""},
+                                              {"--lang", ""}};
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string& name = arguments[i];
         if (name == "--help" || name == "-h") {

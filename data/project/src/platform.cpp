@@ -87,7 +87,9 @@ void print_error(const std::string& line) { print(line, stderr, STD_ERROR_HANDLE
 
 #else
 
-std::vector<std::string> program_arguments(int argc, char** argv) { return {argv + 1, argv + argc}; }
+std::vector<std::string> program_arguments(int argc, char** argv) {
+    return {argv + 1, argv + argc};
+}
 
 std::filesystem::path program_folder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path();

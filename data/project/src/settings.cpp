@@ -12,7 +12,8 @@ namespace {
 using Kind = SettingsError::Kind;
 
 void append_utf8(char32_t code, std::string& text) {
-    const unsigned extra = (code >= 0x80 ? 1U : 0U) + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+    const unsigned extra =
+        (code >= 0x80 ? 1U : 0U) + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
     const unsigned lead = extra == 0 ? 0 : 0xFF80U >> extra;
     text += static_cast<char>(lead | code >> (6 * extra));
     for (unsigned left = extra; left > 0; --left) {
@@ -27,7 +28,8 @@ std::string decode(const std::string& bytes) {
         return bytes.substr(bytes.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
     }
     const auto unit = [&](std::size_t at) {
-        return static_cast<char32_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) * 256U +
+        return static_cast<char32_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) *
+                                         256U +
                                      static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]));
     };
     std::string text;
@@ -107,7 +109,8 @@ public:
         }
         for (const auto& input : settings_.inputs) {
             for (const char* key : {"min", "opt", "max"}) {
-                if (const std::string heading = "input " + input.name; seen_.count(heading + "]" + key) == 0) {
+                if (const std::string heading = "input " + input.name;
+                    seen_.count(heading + "]" + key) == 0) {
                     throw SettingsError(Kind::Absent, 0, "[" + heading + "] " + key);
                 }
             }
@@ -134,7 +137,8 @@ private:
         if (section_ == "input" && !name.empty()) {
             note_once(heading_);
             settings_.inputs.emplace_back().name = name;
-        } else if (!name.empty() || (section_ != "model" && section_ != "run" && section_ != "tensorrt")) {
+        } else if (!name.empty() ||
+                   (section_ != "model" && section_ != "run" && section_ != "tensorrt")) {
             fail(Kind::UnknownSection);
         }
     }
@@ -161,7 +165,8 @@ private:
     }
 
     int number(int least) const {
-        return number(value_, least, std::to_string(least) + ", " + std::to_string(least + 1) + ", ...");
+        return number(value_, least,
+                      std::to_string(least) + ", " + std::to_string(least + 1) + ", ...");
     }
 
     /// None for a single number, which has no dimensions.

@@ -37,7 +37,14 @@ struct Settings {
 };
 
 struct SettingsError : std::exception {
-    enum class Kind : std::uint8_t { Syntax, UnknownSection, UnknownKey, Repeated, BadValue, Absent };
+    enum class Kind : std::uint8_t {
+        Syntax,
+        UnknownSection,
+        UnknownKey,
+        Repeated,
+        BadValue,
+        Absent
+    };
 
     SettingsError(Kind why, int where, std::string what_it_says, std::string would_do = "");
     const char* what() const noexcept override { return message.c_str(); }

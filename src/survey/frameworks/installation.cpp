@@ -134,20 +134,6 @@ Version cudnn_of_supplier(const Supplier& supplier) {
     return cudnn != nullptr ? cudnn->floor().first(2) : Version();
 }
 
-Version cuda_in_library_name(const LibraryName& name) {
-    int major = name.number.major();
-    int minor = name.number.minor();
-    if (major >= 50) {
-        minor = major % 10;
-        major /= 10;
-    }
-    if (name.stem == "cudart" && major > 0 && major < 11) {
-        return {major, minor};
-    }
-    return (name.stem == "cudart" || name.stem == "cublas") && major >= 11 ? Version{major}
-                                                                           : Version();
-}
-
 Version cuda_in_package_name(std::string_view name) {
     const int number = Version::parse(trim(after(name, "-cu"), "da")).major();
     if (number >= 100) { // cupy-cuda117

@@ -77,8 +77,6 @@ Version imported_cudnn(Surveyor& surveyor, const Strings& files);
 Supplier read_supplier(Surveyor& surveyor, const Package* package, const std::string& extra);
 /// The oldest cuDNN that the supplier accepts, which is the one that the framework was built with.
 Version cudnn_of_supplier(const Supplier& supplier);
-/// cudart64_110.dll and libcudart.so.11.0 serve all of CUDA 11; before that, one release each.
-Version cuda_in_library_name(const LibraryName& name);
 /// The CUDA major in a name such as cupy-cuda12x or tensorrt-cu12-bindings; unknown if none is.
 Version cuda_in_package_name(std::string_view name);
 

@@ -32,7 +32,7 @@ public:
         if (build_.math == "mkl") {
             recorder_->load(request(paddle_mkl_name(os_)), Feature::Import);
         } else {
-            recorder_->preload(request(paddle_mkl_name(os_)), Feature::Import);
+            recorder_->load_if_found(request(paddle_mkl_name(os_)), Feature::Import);
         }
         if (build_.device == Device::Cuda) {
             play_gpu();
@@ -40,7 +40,7 @@ public:
         if (wanted_->by_names_in_files && os_ == Os::Linux) {
             // Its compiler spells these out in code, where no search for strings finds them.
             for (const auto& stem : paddle_layout().optional) {
-                take_if_found({library_file_name(stem, "", os_), library_file_name(stem, "3", os_)},
+                take_if_found({library_file_name(stem, "3", os_), library_file_name(stem, "", os_)},
                               Feature::Fused);
             }
         }
@@ -74,17 +74,17 @@ private:
         }
     }
 
-    /// On Linux it asks for the bare name, which a bundle gives to the numbered file. What Paddle 3
-    /// asks for is unconfirmed, so there either will do.
+    /// On Linux it asks for the bare name, which here may lead to any CUDA's copy, and which a
+    /// bundle gives to the right one. What Paddle 3 asks for is unconfirmed, so either will do.
     Strings names_for(const std::string& stem, const std::string& numbered) {
-        Strings names = os_ == Os::Windows ? names_[lower(stem)]
-                                           : Strings{library_file_name(stem, "", os_)};
-        if (wanted_->by_names_in_files && os_ == Os::Linux) {
-            names.insert(names.begin(), numbered);
-        } else if (names.empty() || (os_ == Os::Linux && Version::parse(build_.version) >= Version{3})) {
+        Strings names = names_[lower(stem)];
+        if (os_ == Os::Linux && (!wanted_->by_names_in_files || numbered.empty())) {
+            names = {library_file_name(stem, "", os_)};
+        }
+        const bool either = os_ == Os::Linux && Version::parse(build_.version) >= Version{3};
+        if (!numbered.empty() && (names.empty() || either)) {
             names.push_back(numbered);
         }
-        std::erase(names, "");
         return names;
     }
 
@@ -102,7 +102,7 @@ private:
 
     void take_if_found(const Strings& names, Feature feature) {
         for (const auto& name : names) {
-            recorder_->preload(request(name), feature);
+            recorder_->load_if_found(request(name), feature);
             if (native_->library(name, surveyor_->paths()) != nullptr) {
                 return;
             }
@@ -156,7 +156,8 @@ std::optional<BuildFacts> parse_paddle_version(std::string_view text) {
     const auto version = [&](const char* key) { return Version::parse(trim(fields[key], "v")); };
     // A build from between releases says 0.0.0.
     BuildFacts build{.product = "paddle",
-                     .version = version("paddle version") > Version{0} ? fields["paddle version"] : "",
+                     .version =
+                         version("paddle version") > Version{0} ? fields["paddle version"] : "",
                      .device = fields["with_gpu"] == "ON" ? Device::Cuda : Device::Cpu,
                      .cuda = version("cuda version").first(2),
                      .cudnn = version("cudnn version"),

@@ -135,7 +135,9 @@ void AnalysisConfig::SetModel(const std::string& graph, const std::string& weigh
 }
 
 void AnalysisConfig::DisableGlogInfo() {}
-void AnalysisConfig::SetCpuMathLibraryNumThreads(int threads) { say("cpu " + std::to_string(threads)); }
+void AnalysisConfig::SetCpuMathLibraryNumThreads(int threads) {
+    say("cpu " + std::to_string(threads));
+}
 void AnalysisConfig::SetOptimCacheDir(const std::string& folder) { wishes->cache = folder; }
 
 void AnalysisConfig::EnableUseGpu(std::uint64_t pool_mb, int gpu, Precision precision) {
@@ -144,17 +146,21 @@ void AnalysisConfig::EnableUseGpu(std::uint64_t pool_mb, int gpu, Precision prec
         std::to_string(static_cast<int>(precision)));
 }
 
-void AnalysisConfig::EnableTensorRtEngine(std::int64_t workspace, int max_batch_size, int min_subgraph_size,
-                                          Precision precision, bool use_static, bool use_calib_mode,
+void AnalysisConfig::EnableTensorRtEngine(std::int64_t workspace, int max_batch_size,
+                                          int min_subgraph_size, Precision precision,
+                                          bool use_static, bool use_calib_mode,
                                           bool /*use_cuda_graph*/) {
     wishes->tensorrt = wishes->gpu && use_static;
     wishes->calibrates = precision == Precision::kInt8 && use_calib_mode;
-    say("tensorrt workspace " + std::to_string(workspace) + " batch " + std::to_string(max_batch_size) +
-        " subgraph " + std::to_string(min_subgraph_size) + " precision " + std::to_string(static_cast<int>(precision)));
+    say("tensorrt workspace " + std::to_string(workspace) + " batch " +
+        std::to_string(max_batch_size) + " subgraph " + std::to_string(min_subgraph_size) +
+        " precision " + std::to_string(static_cast<int>(precision)));
 }
 
-void AnalysisConfig::SetTRTDynamicShapeInfo(Shapes min, Shapes max, Shapes opt, bool /*no_fp16_plugins*/) {
-    say("min" + stand_in::text_of(min) + " max" + stand_in::text_of(max) + " opt" + stand_in::text_of(opt));
+void AnalysisConfig::SetTRTDynamicShapeInfo(Shapes min, Shapes max, Shapes opt,
+                                            bool /*no_fp16_plugins*/) {
+    say("min" + stand_in::text_of(min) + " max" + stand_in::text_of(max) + " opt" +
+        stand_in::text_of(opt));
 }
 
 } // namespace paddle
@@ -183,7 +189,10 @@ void take(const void* values, std::size_t size, DataType type, stand_in::Data& d
 } // namespace
 
 #define STAND_IN_TYPE(T, CODE)                                                                     \
-    template <> PD_INFER_DECL void Tensor::CopyFromCpu(const T* values) { take(values, sizeof(T), CODE, *data); } \
+    template <>                                                                                    \
+    PD_INFER_DECL void Tensor::CopyFromCpu(const T* values) {                                      \
+        take(values, sizeof(T), CODE, *data);                                                      \
+    }                                                                                              \
     template PD_INFER_DECL void Tensor::CopyToCpu(T*) const;
 STAND_IN_TYPE(float, FLOAT32)
 STAND_IN_TYPE(double, FLOAT64)
@@ -193,7 +202,9 @@ STAND_IN_TYPE(std::int8_t, INT8)
 STAND_IN_TYPE(std::uint8_t, UINT8)
 STAND_IN_TYPE(bool, BOOL)
 
-std::vector<std::string> Predictor::GetInputNames() { return stand_in::split(stand_in::setting("INPUTS")); }
+std::vector<std::string> Predictor::GetInputNames() {
+    return stand_in::split(stand_in::setting("INPUTS"));
+}
 
 std::vector<std::string> Predictor::GetOutputNames() {
     std::vector<std::string> names = GetInputNames();
@@ -234,7 +245,8 @@ std::shared_ptr<Predictor> CreatePredictor(const Config& config) {
     }
     stand_in::load(stand_in::mkl);
     if (wishes.gpu && stand_in::number(stand_in::setting("LEVEL")) < 12000) {
-        stand_in::die("CUDA error(35), CUDA driver version is insufficient for CUDA runtime version.");
+        stand_in::die(
+            "CUDA error(35), CUDA driver version is insufficient for CUDA runtime version.");
     }
     for (const char* names : stand_in::gpu_libraries) {
         if (wishes.gpu) {
@@ -248,6 +260,8 @@ std::shared_ptr<Predictor> CreatePredictor(const Config& config) {
 }
 
 std::string GetVersion() { return "version: 3.2.1"; }
-std::tuple<int, int, int> GetTrtRuntimeVersion() { return {10, stand_in::number(stand_in::setting("TENSORRT_MINOR")), 0}; }
+std::tuple<int, int, int> GetTrtRuntimeVersion() {
+    return {10, stand_in::number(stand_in::setting("TENSORRT_MINOR")), 0};
+}
 
 } // namespace paddle_infer

@@ -37,7 +37,8 @@ struct PD_INFER_DECL AnalysisConfig {
     void SetModel(const std::string& graph, const std::string& weights);
     void DisableGlogInfo();
     void SetCpuMathLibraryNumThreads(int threads);
-    void EnableUseGpu(std::uint64_t pool_mb, int gpu = 0, Precision precision = Precision::kFloat32);
+    void EnableUseGpu(std::uint64_t pool_mb, int gpu = 0,
+                      Precision precision = Precision::kFloat32);
     void EnableTensorRtEngine(std::int64_t workspace = 1 << 30, int max_batch_size = 1,
                               int min_subgraph_size = 3, Precision precision = Precision::kFloat32,
                               bool use_static = false, bool use_calib_mode = true,
