@@ -47,6 +47,8 @@ if(WIN32)
   target_link_libraries(cudoctor_core PUBLIC setupapi)
   target_link_options(cudoctor_core PUBLIC -static)
 else()
+  # Else the program gets a copy of `environ`, which tools/portable.py's linker leaves empty.
+  set_source_files_properties(src/host/linux/host.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
   # Not -static: the probe must load the driver with the machine's own glibc.
   target_link_libraries(cudoctor_core PUBLIC ${CMAKE_DL_LIBS})
   target_link_options(cudoctor_core PUBLIC -static-libstdc++ -static-libgcc -Wl,-z,noexecstack)
@@ -56,7 +58,7 @@ add_executable(cudoctor src/cli/main.cpp)
 target_link_libraries(cudoctor PRIVATE cudoctor_core)
 target_link_options(cudoctor PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 install(TARGETS cudoctor)
-install(DIRECTORY data/startup/ DESTINATION share/cudoctor)
+install(DIRECTORY data/startup/ DESTINATION share/cudoctor PATTERN .clang-tidy EXCLUDE)
 
 if(CUDOCTOR_TESTS)
   add_subdirectory(tests)

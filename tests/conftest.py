@@ -5,7 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import projects  # noqa: E402
+from support import packages, projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
 from support.machines import LinuxMachine, WindowsMachine, Wine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
@@ -65,3 +65,8 @@ def built_for(tmp_path_factory):
 @pytest.fixture
 def project(machine, built_for):
     return projects.set_up(machine, built_for(machine.windows))
+
+
+@pytest.fixture(scope="session")
+def packaged(tmp_path_factory):
+    return packages.make(tmp_path_factory.mktemp("packages"))

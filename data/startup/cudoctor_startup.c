@@ -1,6 +1,6 @@
 /* One file, valid as C99 and as C++, so that a program's own compiler builds it with its own
  * runtime. SPDX-License-Identifier: Apache-2.0 */
-#if defined(_WIN32)
+#ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #ifndef _CRT_SECURE_NO_WARNINGS
 #define _CRT_SECURE_NO_WARNINGS
@@ -29,7 +29,7 @@ enum { path_size = 4096, manifest_limit = 16 << 20, newest_format = 1 };
 
 typedef void (*any_function)(void);
 
-#if defined(_WIN32)
+#ifdef _WIN32
 static void* open_driver(void) {
     return LoadLibraryExW(L"nvcuda.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }

@@ -28,6 +28,7 @@ ExitStatus run_undo(const Host& host, const Options& options, const TextStyle& s
 ExitStatus run_new(const Host& host, const Options& options, const TextStyle& style);
 ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle& style);
 ExitStatus run_compare(const Host& host, const Options& options, const TextStyle& style);
+ExitStatus run_completions(const Host& host, const Options& options, const TextStyle& style);
 /// `check` on a generated project or a bundle. None if the target is neither.
 std::optional<ExitStatus> run_check_delivery(const Host& host, const Options& options,
                                              const TextStyle& style);

@@ -1,7 +1,6 @@
 #include "cli/options.hpp"
 
 #include <array>
-#include <tuple>
 #include <utility>
 
 #include <CLI/App.hpp>
@@ -116,42 +115,57 @@ std::optional<Message> take_command(Strings& words, Options& options) {
     return std::nullopt;
 }
 
-std::optional<Message> find_foreign_option(const Typed& typed, const Options& options) {
+/// An option that only some commands take.
+struct OwnedOption {
+    std::string_view name;
+    bool given = false;
+    std::vector<CommandName> commands;
+};
+
+std::vector<OwnedOption> owned_options(const Typed& typed, const Options& options) {
     using enum CommandName;
-    using Commands = std::vector<CommandName>;
-    const Commands changing{Repair, Install, Use, Undo, New, Bundle};
+    const std::vector<CommandName> changing{Repair, Install, Use, Undo, New, Bundle};
+    const std::vector<CommandName> describing{Inspect, Plan};
     const RepairFlags& repair = options.repair;
     const DeployFlags& deploy = options.deploy;
-    for (const auto& [option, given, commands] :
-         {std::tuple("--for", typed.target.has_value(),
-                     Commands{Which, Explain, Inspect, Plan, Install, Use}),
-          std::tuple("--yes", repair.yes, changing),
-          std::tuple("--dry-run", repair.dry_run, changing),
-          std::tuple("--on", !options.sites.empty(), Commands{Check}),
-          std::tuple("--sdk", !deploy.sdk.empty(), Commands{New}),
-          std::tuple("--model", !deploy.model.empty(), Commands{New}),
-          std::tuple("--from", !deploy.folders.empty(), Commands{Bundle}),
-          std::tuple("--add", !deploy.additions.empty(), Commands{Bundle}),
-          std::tuple("--precision", deploy.precision.has_value(), Commands{Compare}),
-          std::tuple("--atol", deploy.atol.has_value(), Commands{Compare}),
-          std::tuple("--rtol", deploy.rtol.has_value(), Commands{Compare}),
-          std::tuple("--dtype", deploy.dtype.has_value(), Commands{Compare}),
-          std::tuple("--into", repair.into.has_value(), Commands{Install}),
-          std::tuple("--cuda", typed.cuda.has_value(), Commands{Install, Bundle}),
-          std::tuple("--pip", repair.through_pip, Commands{Install}),
-          std::tuple("--mirror", !repair.mirror.empty(), Commands{Repair, Install}),
-          std::tuple("--download-timeout", typed.stall_limit.has_value(),
-                     Commands{Repair, Install}),
-          std::tuple("--save", repair.save, Commands{Use}),
-          std::tuple("--list", repair.list, Commands{Undo}),
-          std::tuple("--force", repair.force, Commands{Undo, Bundle}),
-          std::tuple("--pip-cache", options.pip_cache, Commands{Inspect}),
-          std::tuple("--format", options.format.has_value(), Commands{Plan}),
-          std::tuple("--os, --gpu, --driver, ...", options.machine.any(), Commands{Inspect, Plan}),
-          std::tuple("--missing", options.only_missing, Commands{Deps}),
-          std::tuple("--deep", options.deep, Commands{Check, Report}),
-          std::tuple("--output", !options.output.empty(), Commands{Report, Bundle}),
-          std::tuple("--no-redact", options.unredacted, Commands{Report})}) {
+    const MachineFlags& machine = options.machine;
+    return {{"--for", typed.target.has_value(), {Which, Explain, Inspect, Plan, Install, Use}},
+            {"--yes", repair.yes, changing},
+            {"--dry-run", repair.dry_run, changing},
+            {"--on", !options.sites.empty(), {Check}},
+            {"--sdk", !deploy.sdk.empty(), {New}},
+            {"--model", !deploy.model.empty(), {New}},
+            {"--from", !deploy.folders.empty(), {Bundle}},
+            {"--add", !deploy.additions.empty(), {Bundle}},
+            {"--precision", deploy.precision.has_value(), {Compare}},
+            {"--atol", deploy.atol.has_value(), {Compare}},
+            {"--rtol", deploy.rtol.has_value(), {Compare}},
+            {"--dtype", deploy.dtype.has_value(), {Compare}},
+            {"--into", repair.into.has_value(), {Install}},
+            {"--cuda", typed.cuda.has_value(), {Install, Bundle}},
+            {"--pip", repair.through_pip, {Install}},
+            {"--mirror", !repair.mirror.empty(), {Repair, Install}},
+            {"--download-timeout", typed.stall_limit.has_value(), {Repair, Install}},
+            {"--save", repair.save, {Use}},
+            {"--list", repair.list, {Undo}},
+            {"--force", repair.force, {Undo, Bundle}},
+            {"--pip-cache", options.pip_cache, {Inspect}},
+            {"--format", options.format.has_value(), {Plan}},
+            {"--os", machine.os.has_value(), describing},
+            {"--gpu", machine.gpu.has_value(), describing},
+            {"--gpu-cc", machine.capability.has_value(), describing},
+            {"--driver", machine.driver.has_value(), describing},
+            {"--python-version", machine.python.has_value(), describing},
+            {"--glibc", machine.glibc.has_value(), describing},
+            {"--no-avx", machine.no_avx, describing},
+            {"--missing", options.only_missing, {Deps}},
+            {"--deep", options.deep, {Check, Report}},
+            {"--output", !options.output.empty(), {Report, Bundle}},
+            {"--no-redact", options.unredacted, {Report}}};
+}
+
+std::optional<Message> find_foreign_option(const Typed& typed, const Options& options) {
+    for (const auto& [option, given, commands] : owned_options(typed, options)) {
         if (given && !contains(commands, options.command)) {
             return Message("usage.foreign-option")
                 .with("command", name_of(options.command))
@@ -195,7 +209,8 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
         return options.command == Use ? Message("use.usage") : Message("usage.log-or-command");
     }
     options.user_command = typed.user_command.value_or(Strings());
-    if (contains(std::array{Explain, Use, Undo, New}, options.command) && !words.empty()) {
+    if (contains(std::array{Explain, Use, Undo, New, Completions}, options.command) &&
+        !words.empty()) {
         options.topic = std::exchange(words, {}).front();
     }
     if (which && (words.empty() || words.front().empty() ||
@@ -218,22 +233,7 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
     return std::nullopt;
 }
 
-} // namespace
-
-Message bad_value(std::string_view option, const std::string& value, std::string_view allowed) {
-    return Message("usage.bad-value")
-        .with("option", option)
-        .with("value", value)
-        .with("allowed", allowed);
-}
-
-bool names_report(const std::string& target) { return lower(target).ends_with(".json"); }
-
-Options parse_options(Strings arguments, const std::string& locale) {
-    Options options{.arguments = arguments,
-                    .language = language_of(locale).value_or(Language::English)};
-    Typed typed{.user_command = take_user_command(arguments)};
-    CLI::App app;
+void declare_options(CLI::App& app, Typed& typed, Options& options) {
     app.set_help_flag();
     app.allow_extras();
     app.allow_windows_style_options(false);
@@ -280,6 +280,43 @@ Options parse_options(Strings arguments, const std::string& locale) {
     app.add_option("--lang", typed.language);
     app.add_option("--shell", typed.shell);
     app.add_option("--driver-timeout", typed.time_limit);
+}
+
+} // namespace
+
+Message bad_value(std::string_view option, const std::string& value, std::string_view allowed) {
+    return Message("usage.bad-value")
+        .with("option", option)
+        .with("value", value)
+        .with("allowed", allowed);
+}
+
+bool names_report(const std::string& target) { return lower(target).ends_with(".json"); }
+
+Strings options_of(CommandName command) {
+    CLI::App app;
+    Typed typed;
+    Options options;
+    declare_options(app, typed, options);
+    Strings names;
+    for (const CLI::Option* option : app.get_options()) {
+        names.push_back("--" + option->get_lnames().front());
+    }
+    for (const auto& owned : owned_options(typed, options)) {
+        if (!contains(owned.commands, command)) {
+            std::erase(names, owned.name);
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Options parse_options(Strings arguments, const std::string& locale) {
+    Options options{.arguments = arguments,
+                    .language = language_of(locale).value_or(Language::English)};
+    Typed typed{.user_command = take_user_command(arguments)};
+    CLI::App app;
+    declare_options(app, typed, options);
     try {
         app.parse(Strings(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError&) {

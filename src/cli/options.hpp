@@ -26,11 +26,12 @@ enum class CommandName : std::uint8_t {
     Undo,
     New,
     Bundle,
-    Compare
+    Compare,
+    Completions
 };
 constexpr auto names_of(CommandName /*tag*/) {
     return enum_names("check", "which", "deps", "explain", "report", "inspect", "plan", "fix",
-                      "install", "use", "undo", "new", "bundle", "compare");
+                      "install", "use", "undo", "new", "bundle", "compare", "completions");
 }
 
 /// The flags that describe another machine.
@@ -42,8 +43,6 @@ struct MachineFlags {
     std::optional<std::string> python;
     std::optional<std::string> glibc;
     bool no_avx = false;
-
-    bool any() const { return os || gpu || capability || driver || python || glibc || no_avx; }
 };
 
 /// The flags of the commands that change things.
@@ -86,7 +85,7 @@ struct Options {
     std::optional<Shell> shell;
     SurveyOptions survey;
     DeepOptions deep_options;
-    std::optional<std::string> topic; ///< What `explain`, `use`, `undo` or `new` was given.
+    std::optional<std::string> topic; ///< The argument of a command that has no target.
     Strings user_command;             ///< What `explain` or `use` is to run.
     Strings reports;                  ///< The targets of `check`, if it has several.
     Strings sites;                    ///< The reports after --on.
@@ -104,6 +103,8 @@ struct Options {
 
 /// `locale` is the system's, such as "zh_CN.UTF-8".
 Options parse_options(Strings arguments, const std::string& locale);
+/// The long ones that it takes, sorted.
+Strings options_of(CommandName command);
 Message bad_value(std::string_view option, const std::string& value, std::string_view allowed);
 bool names_report(const std::string& target);
 

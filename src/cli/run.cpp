@@ -26,7 +26,8 @@ ExitStatus run_command(const Host& host, Options options) {
          {std::pair(Explain, &run_explain), std::pair(Inspect, &run_inspect),
           std::pair(Plan, &run_plan), std::pair(Repair, &run_fix), std::pair(Install, &run_install),
           std::pair(Use, &run_use), std::pair(Undo, &run_undo), std::pair(New, &run_new),
-          std::pair(Bundle, &run_bundle), std::pair(Compare, &run_compare)}) {
+          std::pair(Bundle, &run_bundle), std::pair(Compare, &run_compare),
+          std::pair(Completions, &run_completions)}) {
         if (options.command == name) {
             return run(host, options, style);
         }
@@ -83,25 +84,7 @@ void become_probe_if_asked(const Strings& arguments) {
     }
 }
 
-} // namespace
-
-std::string_view name_and_version() { return "cudoctor " CUDOCTOR_VERSION; }
-
-ExitStatus status_of(const Findings& findings) {
-    return has_error(findings) ? ExitStatus::ErrorFound : ExitStatus::Healthy;
-}
-
-ExitStatus refuse(const Message& reason, const Options& options) {
-    if (options.json) {
-        write_text(Stream::Output, render_json_error(reason, options.language));
-    }
-    write_text(Stream::Error, "cudoctor: " + printable(reason.in(options.language)) + "\n");
-    return ExitStatus::BadInput;
-}
-
-ExitStatus run(const Strings& arguments) {
-    become_probe_if_asked(arguments);
-    const Options options = parse_options(arguments, system_locale());
+ExitStatus run_parsed(const Options& options) {
     if (options.error) {
         return refuse(*options.error, options);
     }
@@ -127,6 +110,34 @@ ExitStatus run(const Strings& arguments) {
                                : Message("usage.internal-error").with("detail", error.what()),
                       options);
     }
+}
+
+} // namespace
+
+std::string_view name_and_version() { return "cudoctor " CUDOCTOR_VERSION; }
+
+ExitStatus status_of(const Findings& findings) {
+    return has_error(findings) ? ExitStatus::ErrorFound : ExitStatus::Healthy;
+}
+
+ExitStatus refuse(const Message& reason, const Options& options) {
+    if (options.json) {
+        write_text(Stream::Output, render_json_error(reason, options.language));
+    }
+    write_text(Stream::Error, "cudoctor: " + printable(reason.in(options.language)) + "\n");
+    return ExitStatus::BadInput;
+}
+
+ExitStatus run(const Strings& arguments) {
+    become_probe_if_asked(arguments);
+    outlive_closed_pipes();
+    const Options options = parse_options(arguments, system_locale());
+    const ExitStatus status = run_parsed(options);
+    if (window_closes_with_us()) {
+        write_text(Stream::Error, "\n" + Message("usage.press-enter").in(options.language));
+        read_answer();
+    }
+    return status;
 }
 
 } // namespace cudoctor

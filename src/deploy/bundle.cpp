@@ -17,7 +17,7 @@ namespace {
 std::string find_stranger(const Workshop& shop, const std::string& folder,
                           const std::string& prefix, const BundleManifest& manifest) {
     for (const auto& name : entries_in_the_way(*shop.host, folder)) {
-        const std::string path = shop.paths().join(folder, name);
+        std::string path = shop.paths().join(folder, name);
         const std::string inner = prefix + name;
         const auto* listed =
             find_first(manifest.files, [&](const BundledFile& f) { return f.path == inner; });

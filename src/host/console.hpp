@@ -19,6 +19,10 @@ bool enable_colour();
 bool error_is_terminal();
 /// Whether a person could answer a question.
 bool input_is_terminal();
+/// Whether Explorer has opened a console for this program alone, as on a double click.
+bool window_closes_with_us();
+/// Has a write to a pipe that nobody reads fail, and not end the process in the middle of a change.
+void outlive_closed_pipes();
 /// The next line typed, as UTF-8; empty at the end of the input.
 std::string read_answer();
 /// The user's language as a tag such as "zh_CN"; empty if the system does not say.

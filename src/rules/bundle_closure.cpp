@@ -43,7 +43,7 @@ std::optional<Finding> check_pair(const Snapshot& snapshot, const LibraryUse& on
     const LibraryFile& first = file_of(&one);
     const LibraryFile& second = file_of(&other);
     const auto differ = [](const Version& a, const Version& b) {
-        const std::size_t parts = std::min<std::size_t>({a.size(), b.size(), 3});
+        const auto parts = std::min<std::size_t>({a.size(), b.size(), 3});
         return a.first(parts) != b.first(parts);
     };
     const bool same_stem = LibraryName::parse(one.name).stem == LibraryName::parse(other.name).stem;

@@ -83,6 +83,13 @@ def test_what_only_may_fail_is_a_warning(linux, values, code):
     assert [(f["severity"], f["code"]) for f in check(project).findings] == [("warning", code)]
 
 
+def test_an_absent_device_is_not_taken_for_the_cpu(linux):
+    project = healthy(linux)
+    path = linux.host(project.path("settings.ini"))
+    path.write_text(path.read_text().replace("device = gpu", ""))
+    assert "[run] device" in check(project).evidence("settings-invalid")
+
+
 def test_a_misspelt_input_is_named_once(linux):
     project = healthy(linux)
     path = linux.host(project.path("settings.ini"))

@@ -113,7 +113,7 @@ def test_an_old_driver_gives_a_reason_and_the_cpu_in_place_of_a_crash(on_gpu):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_settings_may_be_saved_in_any_way(project, encoding):
-    project.edit(device="CPU  # 注释 😀", cpu_threads='"7"')
+    project.edit(device="CPU  # 注释 😀", cpu_threads='\u00a0"7"\u3000')
     path = project.machine.host(project.path("settings.ini"))
     mark = "\ufeff" if encoding.endswith("be") else ""
     path.write_bytes((mark + path.read_text().replace("\n", " \r\n")).encode(encoding))

@@ -2,10 +2,11 @@
 
 import os
 import re
+import subprocess
 
 import pytest
 
-from support import installs
+from support import LINUX_BUILD, installs
 from support.report import Report
 
 CHINESE = "视频 分析 (测试)"
@@ -124,3 +125,12 @@ def test_chinese_reaches_a_console_whatever_its_code_page(windows):
     # Wine's console spaces wide characters out, and moves the cursor in place of printing blanks.
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|\s", "", shown)
     assert "未发现问题" in text and CHINESE.replace(" ", "") in text
+
+
+def test_a_closed_pipe_changes_neither_the_work_nor_the_status(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [LINUX_BUILD / "cudoctor", "report", "-o", tmp_path / "report.json"]
+    done = subprocess.run(command, env={}, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode in (0, 1) and (tmp_path / "report.json").exists()

@@ -17,6 +17,10 @@ int main() {
                                           nullptr, &startup, &child) == 0) {
         return 127;
     }
+    // What Explorer starts has its console to itself.
+    if (GetEnvironmentVariableW(L"STAND_IN_LEAVE_CONSOLE", nullptr, 0) != 0) {
+        FreeConsole();
+    }
     WaitForSingleObject(child.hProcess, INFINITE);
     DWORD status = 0;
     GetExitCodeProcess(child.hProcess, &status);

@@ -230,9 +230,9 @@ class Wine:
             timeout=timeout,
         )
 
-    def start(self, *command, env):
+    def start(self, *command, env, terminal=subprocess.DEVNULL):
         """The process is the Windows program itself."""
-        streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
         return subprocess.Popen([*self._launcher, *command], env=self.env | env, **streams)
 
     def run_on_terminal(self, *command):

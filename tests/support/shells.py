@@ -6,6 +6,14 @@ import subprocess
 from support import LINUX_BUILD, installs
 
 HARD_NAME = '视频 it\'s "a" ‘b’ & $HOME `id` 100% (x86) *\\!'
+# What is typed after "cudoctor", and what Tab makes of it.
+COMPLETED = {
+    "bun": "bundle",
+    "bundle app --fr": "bundle app --from",
+    "check --fr": "check --fr",
+    "compare --precision fp1": "compare --precision fp16",
+    "inspect wheelh": "inspect wheelhouse.zip",
+}
 
 
 def assert_lines_work(linux, shell, launcher):

@@ -52,10 +52,10 @@ Options parse_options(const std::vector<std::string>& arguments) {
             options.help = true;
         } else if (values.count(name) == 0) {
             throw std::runtime_error("there is no option " + name + "; see --help");
-        } else if (++i == arguments.size() || arguments[i].empty()) {
+        } else if (i + 1 == arguments.size() || arguments[i + 1].empty()) {
             throw std::runtime_error(name + " needs a value");
         } else {
-            values[name] = arguments[i];
+            values[name] = arguments[++i];
         }
     }
     const auto path = [&](const char* name) {

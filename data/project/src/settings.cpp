@@ -44,11 +44,17 @@ std::string decode(const std::string& bytes) {
     return text;
 }
 
+/// A web page's no-break space and a Chinese keyboard's wide one look like any other.
 std::string trim(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t");
-    return first == std::string_view::npos
-               ? ""
-               : std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\xC2\xA0", "\xE3\x80\x80"}) {
+            text.remove_prefix(text.substr(0, space.size()) == space ? space.size() : 0);
+            const std::size_t last = text.size() - std::min(text.size(), space.size());
+            text.remove_suffix(text.substr(last) == space ? space.size() : 0);
+        }
+    }
+    return std::string(text);
 }
 
 std::string lower(std::string text) {
@@ -106,6 +112,9 @@ public:
     Settings finish() {
         if (settings_.graph.empty()) {
             throw SettingsError(Kind::Absent, 0, "[model] graph");
+        }
+        if (settings_.device.empty()) { // Any default would be a silent surprise.
+            throw SettingsError(Kind::Absent, 0, "[run] device");
         }
         for (const auto& input : settings_.inputs) {
             for (const char* key : {"min", "opt", "max"}) {

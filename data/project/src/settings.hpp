@@ -20,7 +20,7 @@ struct Settings {
     std::string graph;
     std::string weights;
 
-    std::string device = "cpu";
+    std::string device;
     int gpu = 0;
     int memory_pool_mb = 256;
     std::string precision = "fp32";

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "host/linux/descriptor.hpp"
@@ -23,6 +24,13 @@ bool enable_colour() {
 bool error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 bool input_is_terminal() { return isatty(STDIN_FILENO) != 0; }
+
+bool window_closes_with_us() { return false; }
+
+void outlive_closed_pipes() {
+    // A handler, since the programs that we start would inherit SIG_IGN.
+    static_cast<void>(std::signal(SIGPIPE, [](int /*signal*/) {}));
+}
 
 std::string read_answer() {
     std::string line;

@@ -1,5 +1,6 @@
 #include "host/console.hpp"
 
+#include "host/windows/system.hpp"
 #include "host/windows/win32.hpp"
 
 #include <shellapi.h>
@@ -77,6 +78,19 @@ bool input_is_terminal() {
     DWORD mode = 0;
     return GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode) != 0;
 }
+
+bool window_closes_with_us() {
+    DWORD process = 0;
+    if (!input_is_terminal() || !error_is_terminal() || GetConsoleProcessList(&process, 1) != 1) {
+        return false;
+    }
+    // A scheduled task or a script's `start` has a console of its own too, and nobody to press a
+    // key.
+    const Strings ancestors = read_ancestor_processes();
+    return !ancestors.empty() && equal_ignoring_case(ancestors.front(), "explorer.exe");
+}
+
+void outlive_closed_pipes() {}
 
 std::string read_answer() {
     return read_wide_text([](wchar_t* out, DWORD /*size*/) {

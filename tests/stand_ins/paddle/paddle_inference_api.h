@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#if !defined(_WIN32)
+#ifndef _WIN32
 #define PD_INFER_DECL
 #elif defined(PADDLE_DLL_INFERENCE)
 #define PD_INFER_DECL __declspec(dllexport)

@@ -1,0 +1,114 @@
+"""Each package, installed away from the checkout."""
+
+import json
+import os
+import pty
+import re
+import select
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from support import LINUX_BUILD, ROOT, installs
+from support.packages import one
+
+
+def unpack(packaged, machine, folder):
+    shutil.unpack_archive(one(packaged, "*.zip" if machine.windows else "*.tar.gz"), folder)
+    return one(folder, "*")
+
+
+def test_the_archive_holds_a_working_binary_and_its_notices(machine, packaged, tmp_path):
+    top = unpack(packaged, machine, tmp_path / "unpacked")
+    machine.put(machine.binary, top / machine.paths.basename(machine.binary))
+    if not machine.windows:  # Before 2.34 they were libraries of their own.
+        for name in ("libpthread.so.0", "libdl.so.2", "libm.so.6"):
+            machine.put(
+                f"{machine.system_libraries}/{name}", ROOT / machine.system_libraries / name
+            )
+    machine.driver()
+    installs.paddle(machine, installs.python(machine, "3.7.12"))
+    report = machine.check()
+    assert report.snapshot["driver"]["version"] == "576.57"
+    assert "cudnn" in report.advice("library-missing")
+    # An exception has to find its way through the other unwinder.
+    assert "not empty" in machine.ask("new", machine.top, "--sdk=a", "--model=b")[1]["error"]
+    notices = (top / "THIRD-PARTY-NOTICES.txt").read_text()
+    for words in (
+        "Victor Zverovich",
+        "Niels Lohmann",
+        "Intel Corporation",
+        "Runtime Library Exception",
+    ):
+        assert words.lower() in notices.lower()
+    assert ("MinGW-w64" if machine.windows else "OpenSSL") in notices
+    assert (top / "share/cudoctor/cudoctorConfig.cmake").exists()
+
+
+def test_the_linux_binary_asks_nothing_of_a_later_glibc(linux, packaged, tmp_path):
+    binary = unpack(packaged, linux, tmp_path / "unpacked") / "cudoctor"
+    tables = subprocess.check_output(
+        ["readelf", "-W", "--dyn-syms", "--relocs", "-d", binary], text=True
+    )
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", tables))) <= 17
+    assert "stdc++" not in tables and not re.search(r"COPY.*environ", tables)
+
+
+def test_the_sums_are_right_and_the_wheels_intact(packaged):
+    subprocess.run(["sha256sum", "--check", "SHA256SUMS"], cwd=packaged, check=True)
+    command = [LINUX_BUILD / "cudoctor", "inspect", "--json", *packaged.glob("*.whl")]
+    files = json.loads(subprocess.run(command, capture_output=True).stdout)["files"]
+    assert [(file["kind"], file["integrity"]) for file in files] == [("wheel", "intact")] * 2
+
+
+@pytest.mark.parametrize("source", ["*manylinux*.whl", None])
+def test_pip_puts_it_on_the_path_and_takes_it_off(host, venv_template, packaged, source):
+    environment = host.venv(venv_template)
+    pip = [environment.python, "-m", "pip"]
+    subprocess.run(
+        [*pip, "install", "--no-index", one(packaged, source) if source else ROOT], check=True
+    )
+    done = host.run("sh", "-c", "cudoctor check --json")
+    assert json.loads(done.stdout)["snapshot"]["python"]["prefix"] == environment.prefix
+    subprocess.run([*pip, "uninstall", "-y", "cudoctor"], check=True)
+    assert host.run("sh", "-c", "cudoctor").returncode == 127
+
+
+def test_pip_takes_the_windows_wheel_for_python_3_6(windows, packaged, tmp_path):
+    options = ["--platform=win_amd64", "--python-version=3.6", "--only-binary=:all:", "--no-index"]
+    command = [sys.executable, "-m", "pip", "install", *options, "-f", packaged, "cudoctor"]
+    subprocess.run([*command, "--target", tmp_path], check=True)
+    windows.put(windows.binary, tmp_path / "bin/cudoctor.exe")
+    windows.driver()
+    assert windows.check().snapshot["driver"]["version"] == "576.57"
+
+
+def test_cmake_installs_it(tmp_path):
+    subprocess.run(["cmake", "--install", LINUX_BUILD, "--prefix", tmp_path], check=True)
+    done = subprocess.run([tmp_path / "bin/cudoctor", "--json"], env={}, capture_output=True)
+    assert json.loads(done.stdout)["schema"] == 1
+
+
+@pytest.mark.parametrize(("parent", "waits"), [("explorer.exe", True), ("taskeng.exe", False)])
+def test_a_double_click_keeps_the_window_open(windows, parent, waits):
+    windows.open_terminal(parent)
+    windows.env["STAND_IN_LEAVE_CONSOLE"] = "1"
+    reader, terminal = pty.openpty()
+    process = windows.wine.start(
+        windows.terminal, "--", windows.binary, env=windows.env, terminal=terminal
+    )
+    shown = b""
+    while process.poll() is None and b"Enter" not in shown:
+        shown += os.read(reader, 65536) if select.select([reader], [], [], 0.1)[0] else b""
+    time.sleep(1 if waits else 0)
+    assert (process.poll() is None) == waits
+    for _ in range(50):  # Wine loses a key that comes before it has set the terminal up.
+        if process.poll() is None:
+            os.write(reader, b"\r")
+            time.sleep(0.2)
+    assert process.poll() in (0, 1)
+    os.close(reader)
+    os.close(terminal)
