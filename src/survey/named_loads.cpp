@@ -51,10 +51,12 @@ private:
         const bool known = from_nvidia || has_stem_among(use.name, paddle_layout().libraries);
         Strings names = names_in_file(*surveyor_, caller);
         std::erase_if(names, [&](const std::string& name) {
+            if (!from_nvidia) {
+                return known && is_nvidias(name);
+            }
             // A bare name may lead to any CUDA's copy, and cuDNN's parts have rules of their own.
-            return is_nvidias(name) ? known && (name.ends_with(".so") ||
-                                                LibraryName::parse(name).stem.starts_with("cudnn_"))
-                                    : from_nvidia;
+            return !is_nvidias(name) || name.ends_with(".so") ||
+                   LibraryName::parse(name).stem.starts_with("cudnn_");
         });
         std::ranges::stable_sort(names, std::greater(), [](const std::string& name) {
             return LibraryName::parse(name).number;
