@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "base/data.hpp"
 #include "base/lists.hpp"
 #include "cli/commands.hpp"
@@ -16,10 +18,10 @@ ExitStatus run_completions(const Host& /*host*/, const Options& options,
     Strings commands;
     Strings rows;
     for (const std::string_view name : names_of(CommandName())) {
-        const std::string& command = commands.emplace_back(name);
+        commands.emplace_back(name);
         const std::string words = join(options_of(parse_enum<CommandName>(name).value()), " ");
-        rows.push_back(shell == "powershell" ? "        '" + command + "' = '" + words + "'"
-                                             : "  " + command + ") offered='" + words + "' ;;");
+        rows.push_back(shell == "powershell" ? fmt::format("        '{}' = '{}'", name, words)
+                                             : fmt::format("  {}) offered='{}' ;;", name, words));
     }
     std::string script(embedded_file("completions/" + shell));
     script = replace_all(replace_all(script, "@commands@", join(commands, " ")), "# @options@",
