@@ -69,6 +69,11 @@ public:
     /// What the start-up check will find.
     Findings check_gpu() {
         if (auto absent = check_driver_present()) {
+            // With no card it is only a warning elsewhere, whose fix is to do nothing.
+            if (absent->code == Code::DriverMissing && absent->severity != Severity::Error &&
+                site_.gpus.empty()) {
+                absent->fix = {{Message("bundle.fix-needs-gpu")}};
+            }
             absent->severity = Severity::Error;
             return {std::move(*absent)};
         }

@@ -141,6 +141,16 @@ def test_check_and_the_start_up_check_agree_on_each_site(shipped):
     assert "It runs on 4 of 4 machines." in machine.text(shipped.folder, "--on", *reports)
 
 
+def test_a_site_without_a_card_is_told_so(shipped):
+    machine = shipped.machine
+    for path, _ in (machine.driver_files[part] for part in ("cuda", "nvml")):
+        machine.remove(path)
+    shipped.edit(fall_back_to_cpu="false")
+    _, result = machine.ask("check", shipped.folder)
+    assert codes(result) == ["driver-missing"] and shipped.run()[0] == 3
+    assert "on a machine with an NVIDIA GPU" in result["findings"][0]["fix"][0]["text"]
+
+
 def test_a_lost_or_changed_file_is_named_at_the_site(shipped):
     machine = shipped.machine
     part = dll(machine, "cudnn_ops", 9)
