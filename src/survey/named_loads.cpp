@@ -10,12 +10,6 @@
 namespace cudoctor {
 namespace {
 
-/// Every later cuDNN still names zlibwapi.dll, with zlib linked in.
-bool is_nvidias(const std::string& name) {
-    const Component* const component = component_of(name);
-    return component != nullptr && component->id != "zlib";
-}
-
 class NameFollower {
 public:
     NameFollower(Surveyor& surveyor, LoadRecorder& recorder, Framework& native)
@@ -105,6 +99,11 @@ private:
 };
 
 } // namespace
+
+bool is_nvidias(const std::string& name) {
+    const Component* const component = component_of(name);
+    return component != nullptr && component->id != "zlib";
+}
 
 Strings names_in_file(Surveyor& surveyor, const std::string& path) {
     const auto image = surveyor.images().open(path);

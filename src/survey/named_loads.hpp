@@ -6,6 +6,9 @@
 
 namespace cudoctor {
 
+/// A component's library, but for zlib, which every later cuDNN still names and has linked in.
+bool is_nvidias(const std::string& name);
+
 /// The libraries that a file's strings name.
 Strings names_in_file(Surveyor& surveyor, const std::string& path);
 

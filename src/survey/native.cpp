@@ -12,9 +12,8 @@
 namespace cudoctor {
 namespace {
 
-bool is_nvidias(const LibraryUse& use) {
-    const Component* const component = component_of(use.name);
-    return (component != nullptr && component->id != "zlib") || is_driver_library(use.name);
+bool shows_cuda(const LibraryUse& use) {
+    return is_nvidias(use.name) || is_driver_library(use.name);
 }
 
 Framework describe_program(const Paths& paths, const std::string& path, Architecture architecture) {
@@ -45,7 +44,7 @@ void play(Surveyor& surveyor, Process& process, const SurveyOptions& options, Fr
     if (options.run_time.by_names_in_files) {
         load_what_files_name(surveyor, recorder, native);
     }
-    if (std::ranges::any_of(native.libraries, is_nvidias)) {
+    if (std::ranges::any_of(native.libraries, shows_cuda)) {
         native.device = Device::Cuda;
     }
     recorder.load_on_demand(native.cudnn);
