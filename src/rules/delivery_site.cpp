@@ -61,8 +61,13 @@ public:
             site_);
     }
 
+    /// A warning beside a CUDA that works, such as on NVML, does not concern the program.
     std::optional<Finding> check_driver_present() const {
         auto finding = check_driver_state(site_);
+        if (finding && finding->severity != Severity::Error &&
+            site_.driver.cuda.outcome == ProbeOutcome::Answered && !site_.gpus.empty()) {
+            finding.reset();
+        }
         return finding ? finding : check_gpu_visibility(site_);
     }
 

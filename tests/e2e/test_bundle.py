@@ -141,6 +141,13 @@ def test_check_and_the_start_up_check_agree_on_each_site(shipped):
     assert "It runs on 4 of 4 machines." in machine.text(shipped.folder, "--on", *reports)
 
 
+def test_a_fault_of_nvml_alone_does_not_cost_the_gpu(shipped):
+    shipped.machine.env["STAND_IN_NVML_FAULT"] = "crash"
+    assert "driver-failed" in [code for code, _ in shipped.machine.check().warnings]
+    status, result = shipped.machine.ask("check", shipped.folder)
+    assert (status, result["device"]) == (0, "gpu") and "device: GPU" in shipped.run()[1]
+
+
 def test_a_site_without_a_card_is_told_so(shipped):
     machine = shipped.machine
     for path, _ in (machine.driver_files[part] for part in ("cuda", "nvml")):
