@@ -3,6 +3,7 @@ project(cudoctor VERSION 0.1.0 LANGUAGES CXX)
 
 option(CUDOCTOR_TESTS "Build the unit tests" OFF)
 option(CUDOCTOR_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDOCTOR_SANITIZE "Build with ASan and UBSan, and for libFuzzer; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -52,6 +53,15 @@ else()
   # Not -static: the probe must load the driver with the machine's own glibc.
   target_link_libraries(cudoctor_core PUBLIC ${CMAKE_DL_LIBS})
   target_link_options(cudoctor_core PUBLIC -static-libstdc++ -static-libgcc -Wl,-z,noexecstack)
+endif()
+
+if(CUDOCTOR_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # GCC judges deprecation; Clang would report what libstdc++ 12 uses inside stable_sort.
+  target_compile_options(cudoctor_core PUBLIC ${sanitizers} -fsanitize=fuzzer-no-link
+    -Wno-unknown-warning-option -Wno-deprecated-declarations -Wno-sign-conversion)
+  target_compile_definitions(cudoctor_core PUBLIC _GLIBCXX_ASSERTIONS)
+  target_link_options(cudoctor_core PUBLIC ${sanitizers})
 endif()
 
 add_executable(cudoctor src/cli/main.cpp)

@@ -97,6 +97,10 @@ std::string from_utf16_bytes(std::string_view bytes, bool big_endian) {
 
 bool is_valid_utf8(std::string_view text) {
     while (!text.empty()) {
+        if (static_cast<unsigned char>(text.front()) < 0x80) {
+            text.remove_prefix(1);
+            continue;
+        }
         const char32_t point = take_code_point(text);
         if (point == invalid || is_surrogate(point)) {
             return false;

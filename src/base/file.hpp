@@ -18,10 +18,11 @@ enum class FileError : std::uint8_t {
     WrongFormat,
     Truncated,
     Malformed,
+    NoAnswer,
 };
 constexpr auto names_of(FileError /*tag*/) {
     return enum_names("missing", "denied", "not-a-file", "read-failed", "too-large", "wrong-format",
-                      "truncated", "malformed");
+                      "truncated", "malformed", "no-answer");
 }
 
 template <typename T>

@@ -90,6 +90,24 @@ std::string Paths::key(std::string_view path) const {
     return windows_ ? lower(normal(path)) : normal(path);
 }
 
+bool Paths::same(std::string_view a, std::string_view b) const {
+    // Most pairs differ in their last letters, which no respelling changes.
+    for (std::size_t back = 1; back <= std::min(a.size(), b.size()); ++back) {
+        const std::string_view one = a.substr(a.size() - back, 1);
+        const std::string_view other = b.substr(b.size() - back, 1);
+        const auto is_plain = [&](char c) {
+            return c != '/' && c != '\\' && (c != '.' || back > 1);
+        };
+        if (!is_plain(one.front()) || !is_plain(other.front())) {
+            break;
+        }
+        if (!equal_ignoring_case(one, other)) {
+            return false;
+        }
+    }
+    return key(a) == key(b);
+}
+
 bool Paths::is_within(std::string_view path, std::string_view folder) const {
     std::string prefix = key(folder);
     if (!prefix.ends_with(separator())) {

@@ -26,7 +26,7 @@ public:
     std::string name(std::string_view path) const;
     /// Equal for two spellings of one path or name.
     std::string key(std::string_view path) const;
-    bool same(std::string_view a, std::string_view b) const { return key(a) == key(b); }
+    bool same(std::string_view a, std::string_view b) const;
     bool is_within(std::string_view path, std::string_view folder) const;
 
     char list_separator() const { return windows_ ? ';' : ':'; }
@@ -43,6 +43,9 @@ private:
 
     bool windows_;
 };
+
+/// The last part of a path, with either system's separators.
+inline std::string base_name(std::string_view path) { return Paths(Os::Windows).name(path); }
 
 /// Whether Windows' loader passes over this entry of PATH, although a shell or a person would not.
 bool is_unusable_path_entry(const std::string& entry);

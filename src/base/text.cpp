@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <charconv>
 
 namespace cudoctor {
@@ -44,11 +45,19 @@ Strings split(std::string_view text, char separator) {
 }
 
 Strings split_words(std::string_view text, std::string_view separators) {
+    std::bitset<256> separates; // find_first_of would call memchr for each byte.
+    for (const char c : separators) {
+        separates.set(static_cast<unsigned char>(c));
+    }
     Strings words;
-    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-        const auto end = text.find_first_of(separators, start);
-        words.emplace_back(text.substr(start, end - start));
-        start = text.find_first_not_of(separators, end);
+    std::size_t start = 0;
+    for (std::size_t end = 0; end <= text.size(); ++end) {
+        if (end == text.size() || separates[static_cast<unsigned char>(text[end])]) {
+            if (end > start) {
+                words.emplace_back(text.substr(start, end - start));
+            }
+            start = end + 1;
+        }
     }
     return words;
 }

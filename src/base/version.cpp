@@ -14,10 +14,11 @@ Version::Version(std::initializer_list<int> parts) : parts_(parts) {
 }
 
 Version Version::parse(std::string_view text) {
+    constexpr std::size_t part_limit = 16;
     text = trim(text);
     Version version;
     std::size_t start = 0;
-    while (start < text.size() && is_digit(text[start])) {
+    while (start < text.size() && is_digit(text[start]) && version.size() < part_limit) {
         int number = 0;
         const auto [end, error] =
             std::from_chars(text.data() + start, text.data() + text.size(), number);

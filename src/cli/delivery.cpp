@@ -24,10 +24,7 @@ ExitStatus check_here(const Host& host, const Delivery& delivery, const Options&
         snapshot.deep =
             run_deep_steps(*host_of_delivery(host, delivery), snapshot, options.deep_options);
     }
-    SiteVerdict verdict = judge_site(delivery, snapshot, std::move(findings));
-    add_deep_results(snapshot, verdict.findings);
-    sort_by_depth(verdict.findings);
-    verdict.outlook = has_error(verdict.findings) ? Outlook::Fails : verdict.outlook;
+    const SiteVerdict verdict = judge_here(delivery, snapshot, std::move(findings));
     write_text(Stream::Output,
                options.json ? render_delivery_json(delivery, snapshot, verdict, options.language)
                             : render_delivery_text(delivery, snapshot, verdict, style));

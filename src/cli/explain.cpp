@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/unreadable.hpp"
 #include "cli/commands.hpp"
 #include "cli/target.hpp"
 #include "cli/user_command.hpp"
@@ -54,9 +55,7 @@ Result<LogReading, Message> read_log(const Host& host, const std::string& path, 
     }
     const Message name = path == "-" ? Message("log.input") : Message::verbatim(path);
     if (error) {
-        return Message("log.unreadable")
-            .with("path", name)
-            .with("reason", Message::of("file-error", *error));
+        return unreadable(name.in(language), *error);
     }
     LogReading reading = reader.finish();
     if (reader.is_binary()) {

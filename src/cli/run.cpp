@@ -2,6 +2,7 @@
 
 #include "base/data.hpp"
 #include "base/encoding.hpp"
+#include "base/unreadable.hpp"
 #include "cli/commands.hpp"
 #include "cli/target.hpp"
 #include "deep/probes.hpp"
@@ -19,8 +20,12 @@ ExitStatus run_command(const Host& host, Options options) {
     if (host.is_windows() && !library.empty() && !has_text(library, ".")) {
         library += ".dll"; // As LoadLibrary does.
     }
+    if (const std::string& target = options.survey.target;
+        !target.empty() && !host.silent_among({host.absolute(target)}).empty()) {
+        return refuse(unreadable(target, FileError::NoAnswer), options);
+    }
     const bool colour = !options.json && host.variable_text("NO_COLOR").empty() && enable_colour();
-    const TextStyle style{options.language, colour, options.verbose};
+    const TextStyle style{options.language, colour, options.verbose, terminal_width()};
     using enum CommandName;
     for (const auto& [name, run] :
          {std::pair(Explain, &run_explain), std::pair(Inspect, &run_inspect),
@@ -61,9 +66,7 @@ std::optional<Message> take_data_from(const Host& host, const std::string& folde
         any = true;
         auto text = host.read_text(path);
         if (!text) {
-            return Message("log.unreadable")
-                .with("path", path)
-                .with("reason", Message::of("file-error", text.error()));
+            return unreadable(path, text.error());
         }
         if (const auto fault = replace_data(file.name, std::move(*text))) {
             return Message("usage.bad-data").with("path", path).with("fault", *fault);

@@ -10,7 +10,7 @@ namespace {
 std::string find_program(const Host& host, const std::string& name) {
     const bool has_folder =
         name.find_first_of(host.is_windows() ? "/\\" : "/") != std::string::npos;
-    Strings folders = host.paths().split_list(host.variable_text("PATH"));
+    Strings folders = host.search_path();
     if (has_folder || host.is_windows()) {
         folders.insert(folders.begin(), ".");
     }

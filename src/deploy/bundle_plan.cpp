@@ -5,6 +5,7 @@
 #include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
+#include "base/unreadable.hpp"
 #include "deploy/delivery.hpp"
 #include "deploy/program_needs.hpp"
 #include "inspect/file_name.hpp"
@@ -97,10 +98,8 @@ public:
         constexpr std::size_t longest = 1024; // It ends a loop of links.
         const auto names = host_->list(path);
         if (!names || inner.size() > longest || plan_.sources.size() > folder_entry_limit) {
-            fail(Message("log.unreadable")
-                     .with("path", path)
-                     .with("reason", names ? Message("bundle.endless")
-                                           : Message::of("file-error", names.error())));
+            fail(names ? unreadable(path, Message("bundle.endless"))
+                       : unreadable(path, names.error()));
         }
         for (const auto& entry : error_ ? Strings() : host_->entries(path)) {
             add_tree(inner + "/" + paths_.name(entry), entry);
@@ -138,9 +137,7 @@ private:
     std::uint64_t size_of(const std::string& path) {
         const auto file = host_->open(path);
         if (!file) {
-            fail(Message("log.unreadable")
-                     .with("path", path)
-                     .with("reason", Message::of("file-error", file.error())));
+            fail(unreadable(path, file.error()));
         }
         return file ? (*file)->size() : 0;
     }

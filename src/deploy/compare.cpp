@@ -5,16 +5,13 @@
 
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
+#include "base/unreadable.hpp"
 #include "deploy/difference.hpp"
 #include "formats/signature.hpp"
 #include "inspect/folders.hpp"
 
 namespace cudoctor {
 namespace {
-
-Message unreadable(const std::string& path, Message reason) {
-    return Message("log.unreadable").with("path", path).with("reason", std::move(reason));
-}
 
 /// Read as floats, two equal texts or archives would pass. A few bytes may look like text by
 /// chance.
@@ -38,7 +35,7 @@ Result<OpenArray, Message> open_array(const Host& host, const std::string& path,
                                       const std::string& raw_type) {
     auto file = host.open(path);
     if (!file) {
-        return unreadable(path, Message::of("file-error", file.error()));
+        return unreadable(path, file.error());
     }
     const std::string start = read_start(**file).value_or("");
     if (!starts_like_npy(start) && !lower(path).ends_with(".npy")) {
@@ -98,8 +95,7 @@ std::optional<Message> compare_pair(const Host& host, const std::string& raw_typ
         }
         return true;
     });
-    return done ? std::nullopt
-                : std::optional(unreadable(pair.name, Message::of("file-error", done.error())));
+    return done ? std::nullopt : std::optional(unreadable(pair.name, done.error()));
 }
 
 using Listing =
@@ -109,7 +105,7 @@ std::optional<Message> list_arrays(const Host& host, const std::string& folder,
                                    const std::string& prefix, Listing& found) {
     constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
     if (const auto names = host.list(folder); !names) {
-        return unreadable(folder, Message::of("file-error", names.error()));
+        return unreadable(folder, names.error());
     }
     if (std::ranges::count(prefix, '/') > deepest || found.size() > folder_entry_limit) {
         return unreadable(folder, Message("bundle.endless"));

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/lists.hpp"
+#include "base/unreadable.hpp"
 #include "inspect/folders.hpp"
 #include "inspect/model.hpp"
 #include "knowledge/bundling.hpp"
@@ -13,12 +14,6 @@
 
 namespace cudoctor {
 namespace {
-
-Message unreadable(const std::string& path, FileError reason) {
-    return Message("log.unreadable")
-        .with("path", path)
-        .with("reason", Message::of("file-error", reason));
-}
 
 Result<BundleManifest, Message> read_manifest(const Host& host, const std::string& folder) {
     const std::string path = host.paths().join(folder, manifest_name);

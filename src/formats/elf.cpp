@@ -35,6 +35,12 @@ struct Segment {
     ByteRange stored;
 };
 
+struct GnuHashTable {
+    std::uint64_t bucket_count = 0;
+    std::uint64_t first_symbol = 0;
+    std::uint64_t buckets = 0;
+};
+
 Architecture architecture_of(std::uint16_t machine, bool wide) {
     if (!wide) {
         return machine == 3 ? Architecture::X86 : Architecture::Unknown;
@@ -47,6 +53,11 @@ Architecture architecture_of(std::uint16_t machine, bool wide) {
 
 std::uint32_t gnu_hash(std::string_view name) {
     std::uint32_t hash = 5381;
+    // Four letters at a time, which the processor can overlap. C++ names run to hundreds.
+    for (; name.size() >= 4; name.remove_prefix(4)) {
+        const auto letter = [&](std::size_t i) { return std::uint32_t{std::uint8_t(name[i])}; };
+        hash = hash * 1185921 + (letter(0) * 35937 + letter(1) * 1089 + letter(2) * 33 + letter(3));
+    }
     for (const char c : name) {
         hash = hash * 33 + static_cast<unsigned char>(c);
     }
@@ -80,6 +91,7 @@ private:
         for (const std::uint64_t name : needed) {
             header.imports.push_back(text_at(name));
         }
+        std::erase(header.imports, ""); // To glibc that is the program itself.
         header.versions_needed = read_versions_needed();
         header.versions_defined = read_versions_defined();
         header.soname = tag_text(tag_soname).value_or("");
@@ -101,6 +113,7 @@ private:
             const ByteRange stored{in.u64(at + 8), in.u64(at + 32)};
             if (in.u32(at) == segment_load) {
                 require(stored.size == 0 || in.holds(stored), FileError::Truncated);
+                require(segments_.size() < segment_limit, FileError::TooLarge);
                 segments_.push_back({in.u64(at + 16), stored});
             } else if (in.u32(at) == segment_dynamic) {
                 dynamic = stored;
@@ -115,13 +128,14 @@ private:
     std::vector<std::uint64_t> read_dynamic_section(ByteRange dynamic, ImageHeader& header) {
         std::vector<std::uint64_t> needed;
         for (std::uint64_t i = 0; i < dynamic.size / 16; ++i) {
-            require(i < entry_limit);
+            require(i < entry_limit, FileError::TooLarge);
             const std::uint64_t tag = reader().u64(dynamic.offset + i * 16);
             const std::uint64_t value = reader().u64(dynamic.offset + i * 16 + 8);
             if (tag == 0) {
                 break;
             }
             if (tag == tag_needed) {
+                require(needed.size() < import_limit, FileError::TooLarge);
                 needed.push_back(value);
             }
             if (tag == tag_rpath) {
@@ -167,7 +181,7 @@ private:
         constexpr std::size_t length_limit = 1024;
         std::vector<std::uint64_t> entries{first};
         while (const std::uint32_t distance = reader().u32(entries.back() + link)) {
-            require(entries.size() < length_limit);
+            require(entries.size() < length_limit, FileError::TooLarge);
             entries.push_back(entries.back() + distance);
         }
         return entries;
@@ -180,7 +194,7 @@ private:
         if (tags_.contains(tag_versions_needed)) {
             for (const std::uint64_t file : linked_entries(table(tag_versions_needed), 12)) {
                 for (const std::uint64_t entry : linked_entries(file + in.u32(file + 8), 12)) {
-                    require(needs.size() < entry_limit);
+                    require(needs.size() < entry_limit, FileError::TooLarge);
                     needs.push_back({text_at(in.u32(file + 4)), text_at(in.u32(entry + 8)),
                                      in.u16(entry + 6), (in.u16(entry + 4) & weak_flag) != 0});
                 }
@@ -233,11 +247,14 @@ private:
 
     std::uint64_t find_by_gnu_hash(std::string_view name) {
         Reader& in = reader();
-        const std::uint64_t start = table(tag_gnu_hash);
-        const std::uint64_t bucket_count = in.u32(start);
-        const std::uint64_t first_symbol = in.u32(start + 4);
+        if (gnu_table_.bucket_count == 0) {
+            const std::uint64_t start = table(tag_gnu_hash);
+            gnu_table_ = {.bucket_count = in.u32(start),
+                          .first_symbol = in.u32(start + 4),
+                          .buckets = start + 16 + std::uint64_t{in.u32(start + 8)} * 8};
+        }
+        const auto [bucket_count, first_symbol, buckets] = gnu_table_;
         require(bucket_count != 0);
-        const std::uint64_t buckets = start + 16 + std::uint64_t{in.u32(start + 8)} * 8;
         const std::uint64_t chains = buckets + bucket_count * 4;
         const std::uint32_t hash = gnu_hash(name);
         for (std::uint64_t i = in.u32(buckets + hash % bucket_count * 4); i != 0; ++i) {
@@ -292,6 +309,7 @@ private:
         return tags_.contains(tag) ? std::optional(text_at(tags_.at(tag))) : std::nullopt;
     }
 
+    GnuHashTable gnu_table_; ///< Read at the first search.
     std::vector<Segment> segments_;
     std::map<std::uint64_t, std::uint64_t> tags_;
 };

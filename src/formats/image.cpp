@@ -16,11 +16,10 @@ FileResult<Strings> Image::symbols_from(std::string_view library) {
     return guarded([&] { return read_symbols_from(library); });
 }
 
-FileResult<Strings> Image::lacks(const Strings& symbols) {
+FileResult<Strings> Image::lacks(Strings symbols) {
     return guarded([&] {
-        Strings absent = symbols;
-        std::erase_if(absent, [&](const std::string& symbol) { return has_export(symbol); });
-        return absent;
+        std::erase_if(symbols, [&](const std::string& symbol) { return has_export(symbol); });
+        return std::move(symbols);
     });
 }
 

@@ -69,7 +69,7 @@ public:
     /// Where those of `symbols` lead that it only forwards, each as "library.symbol".
     FileResult<Strings> forwards(const Strings& symbols);
     /// Those of `symbols` that it does not export.
-    FileResult<Strings> lacks(const Strings& symbols);
+    FileResult<Strings> lacks(Strings symbols);
     /// The machine code of an exported function, 1 KiB at most; empty if there is no such export.
     FileResult<std::string> code_of(std::string_view symbol);
     FileResult<VersionResource> version_resource();
@@ -83,6 +83,8 @@ protected:
 
     Reader& reader() { return reader_; }
     static constexpr std::uint64_t code_limit = 1024;
+    static constexpr std::size_t import_limit = 4096;
+    static constexpr std::size_t segment_limit = 1024; ///< Or sections, of a PE file.
 
 private:
     // These throw FormatError.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "base/lists.hpp"
 #include "formats/image.hpp"
 
 namespace cudoctor {
@@ -45,6 +46,7 @@ private:
         wide_ = in.u16(optional_header) == 0x20B;
         directories_ = optional_header + (wide_ ? 112 : 96);
         const std::uint64_t table = optional_header + in.u16(start + 20);
+        require(in.u16(start + 6) <= segment_limit, FileError::TooLarge);
         for (std::uint64_t i = 0; i < in.u16(start + 6); ++i) {
             const std::uint64_t at = table + i * 40;
             const ByteRange stored{in.u32(at + 20), in.u32(at + 16)};
@@ -65,6 +67,7 @@ private:
                 header.delay_imports.push_back(text_at(in.u32(descriptor + 4)));
             }
         }
+        require(!contains(header.imports, "") && !contains(header.delay_imports, ""));
         header.is_program = (in.u16(start + 22) & flag_dll) == 0;
         header.has_forwarders = has_forwarders();
         header.wine_builtin = in.bytes({0x40, 5}) == "Wine ";
@@ -81,7 +84,7 @@ private:
             const std::uint32_t lookup = in.u32(descriptor);
             const std::uint64_t table = offset_of(lookup != 0 ? lookup : in.u32(descriptor + 16));
             for (std::uint64_t i = 0;; ++i) {
-                require(i < entry_limit);
+                require(symbols.size() < entry_limit, FileError::TooLarge);
                 const std::uint64_t entry = wide_ ? in.u64(table + i * 8) : in.u32(table + i * 4);
                 if (entry == 0) {
                     break;
@@ -197,11 +200,10 @@ private:
     /// A table of imports ends with an entry that names no library.
     std::vector<std::uint64_t> descriptors(Directory table, std::uint64_t size,
                                            std::uint64_t name_offset) {
-        constexpr std::size_t import_limit = 4096;
         std::vector<std::uint64_t> found;
         for (std::uint64_t at = directory(table); at != 0 && reader().u32(at + name_offset) != 0;
              at += size) {
-            require(found.size() < import_limit);
+            require(found.size() < import_limit, FileError::TooLarge);
             found.push_back(at);
         }
         return found;

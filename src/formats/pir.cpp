@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "formats/json_limits.hpp"
 #include "formats/paddle_model.hpp"
 #include "formats/reader.hpp"
 
@@ -114,6 +115,7 @@ void count_operators(const Node& program, ModelGraph& graph) {
 } // namespace
 
 ModelGraph parse_pir(std::string_view text) {
+    require(!is_past_json_limits(text), FileError::TooLarge);
     Node document;
     try {
         document = Node::parse(text);

@@ -2,27 +2,33 @@
 
 #include <algorithm>
 
+#include "formats/byte_source.hpp"
+
 namespace cudoctor {
 
-std::uint8_t Reader::u8(std::uint64_t offset) {
+std::string_view Reader::rest_of_page(std::uint64_t offset) {
     constexpr std::uint64_t page_size = 4096;
     const std::uint64_t index = offset / page_size;
     Page& page = pages_.at(index % pages_.size());
     if (page.bytes.empty() || page.index != index) {
         require(offset < size(), FileError::Truncated);
-        const std::uint64_t start = index * page_size;
-        page = {index, bytes({start, std::min(page_size, size() - start)})};
+        page.bytes.resize(std::min(page_size, size() - index * page_size));
+        page.index = index;
+        if (!file_->read_at(index * page_size, page.bytes)) {
+            page.bytes.clear();
+            throw FormatError(FileError::ReadFailed);
+        }
     }
     require(offset % page_size < page.bytes.size(), FileError::Truncated);
-    return static_cast<std::uint8_t>(page.bytes[offset % page_size]);
+    return std::string_view(page.bytes).substr(offset % page_size);
 }
 
 std::uint64_t Reader::number(std::uint64_t offset, unsigned width) {
-    std::uint64_t value = 0;
-    for (unsigned i = 0; i < width; ++i) {
-        value |= std::uint64_t{u8(offset + i)} << (8 * i);
+    const std::string_view rest = rest_of_page(offset);
+    if (rest.size() >= width) {
+        return little_endian<std::uint64_t>(rest.substr(0, width), 0);
     }
-    return value;
+    return little_endian<std::uint64_t>(bytes({offset, width}), 0);
 }
 
 std::string Reader::bytes(ByteRange range) {
@@ -34,11 +40,18 @@ std::string Reader::bytes(ByteRange range) {
 
 std::string Reader::text(std::uint64_t offset) {
     constexpr std::size_t length_limit = 65536;
+    // A small file's entries can all point at one long text.
+    const std::uint64_t total_limit = (std::uint64_t{16} << 20U) + 16 * size();
     std::string result;
-    while (const std::uint8_t byte = u8(offset + result.size())) {
-        require(result.size() < length_limit);
-        result += static_cast<char>(byte);
+    for (bool ended = false; !ended;) {
+        const std::string_view rest = rest_of_page(offset + result.size());
+        const std::size_t end = rest.find('\0');
+        ended = end != std::string_view::npos;
+        result += rest.substr(0, end);
+        require(result.size() <= length_limit, FileError::TooLarge);
     }
+    text_read_ += result.size();
+    require(text_read_ <= total_limit, FileError::TooLarge);
     return result;
 }
 

@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "base/file.hpp"
 
@@ -47,7 +48,7 @@ public:
         return range.offset <= size() && range.size <= size() - range.offset;
     }
 
-    std::uint8_t u8(std::uint64_t offset);
+    std::uint8_t u8(std::uint64_t offset) { return static_cast<std::uint8_t>(number(offset, 1)); }
     std::uint16_t u16(std::uint64_t offset) {
         return static_cast<std::uint16_t>(number(offset, 2));
     }
@@ -56,10 +57,12 @@ public:
     }
     std::uint64_t u64(std::uint64_t offset) { return number(offset, 8); }
     std::string bytes(ByteRange range);
-    /// Up to the next zero byte.
+    /// Up to the next zero byte. TooLarge past 64 KiB, or once all the texts read are far larger
+    /// than the file.
     std::string text(std::uint64_t offset);
 
 private:
+    std::string_view rest_of_page(std::uint64_t offset);
     std::uint64_t number(std::uint64_t offset, unsigned width);
 
     struct Page {
@@ -67,7 +70,8 @@ private:
         std::string bytes;
     };
     std::unique_ptr<File> file_;
-    std::array<Page, 64> pages_;
+    std::array<Page, 256> pages_;
+    std::uint64_t text_read_ = 0;
 };
 
 } // namespace cudoctor

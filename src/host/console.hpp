@@ -15,6 +15,8 @@ void write_text(Stream stream, std::string_view text);
 void write_bytes(Stream stream, std::string_view bytes);
 /// Whether standard output is a terminal that takes colour codes. Switches them on if need be.
 bool enable_colour();
+/// The columns of the terminal that standard output goes to; 0 if it goes to none.
+std::size_t terminal_width();
 /// Whether a person watches standard error.
 bool error_is_terminal();
 /// Whether a person could answer a question.

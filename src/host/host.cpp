@@ -42,8 +42,14 @@ std::string Host::registry_value(const std::string& key, std::string_view name) 
     return {};
 }
 
+Strings Host::search_path() const {
+    const std::string path = variable_text("PATH");
+    silent_among(paths().split_list(replace_all(path, "\"", "")));
+    return paths().split_list(path);
+}
+
 std::string Host::find_on_path(std::string_view name) const {
-    for (const auto& entry : paths().split_list(variable_text("PATH"))) {
+    for (const auto& entry : search_path()) {
         if (std::string path = paths().join(absolute(trim(entry, "\"")), name); is_file(path)) {
             return path;
         }

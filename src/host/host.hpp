@@ -71,6 +71,10 @@ public:
     virtual Strings ancestor_processes() const = 0;
     virtual CommandResult run(const Command& command) const = 0;
 
+    /// Those of the folders that do not answer in time. From then on they read as absent, with all
+    /// on their mount or share, so ask before looking into a folder that a variable names.
+    virtual Strings silent_among(const Strings& /*folders*/) const { return {}; }
+
     /// Linux only: a short file of /proc or /sys, trimmed; empty if there is none.
     virtual std::string kernel_text(const std::string& /*path*/) const { return {}; }
 
@@ -98,6 +102,8 @@ public:
 
     bool is_file(const std::string& path) const { return kind(path) == EntryKind::File; }
     bool is_folder(const std::string& path) const { return kind(path) == EntryKind::Folder; }
+    /// The entries of PATH as written, each safe to look into.
+    Strings search_path() const;
     /// The first file of this name in a folder of PATH; empty if there is none.
     std::string find_on_path(std::string_view name) const;
     /// The full paths of the entries named `prefix`*`suffix`, sorted; none if unreadable.

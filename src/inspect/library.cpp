@@ -101,6 +101,4 @@ Version glibc_needed(const ImageHeader& header) {
     return newest;
 }
 
-std::string base_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
-
 } // namespace cudoctor

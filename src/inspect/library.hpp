@@ -15,7 +15,4 @@ FileResult<InspectedLibrary> read_library(const std::string& path, const File& f
 
 Version glibc_needed(const ImageHeader& header);
 
-/// The last part of a path, with either system's separators.
-std::string base_name(const std::string& path);
-
 } // namespace cudoctor

@@ -43,8 +43,11 @@ GlibcProcess::GlibcProcess(ImageStore& images, const std::string& program, Strin
 
 Strings GlibcProcess::expand(std::string_view list, const std::string& owner) const {
     Strings folders = host().paths().split_list(list);
-    // The kernel takes "$ORIGIN/.." from where the folder really is.
-    const std::string origin = host().real_path(host().paths().parent(owner));
+    std::string& origin = origins_[owner];
+    if (origin.empty() && has_text(list, "ORIGIN")) {
+        // The kernel takes "$ORIGIN/.." from where the folder really is.
+        origin = host().real_path(host().paths().parent(owner));
+    }
     for (auto& folder : folders) {
         folder = replace_all(replace_all(folder, "${LIB}", "$LIB"), "$LIB",
                              default_folders_.front().substr(1));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,7 @@ private:
     Strings expand(std::string_view list, const std::string& owner) const;
     Strings rpath_folders(const std::vector<const Module*>& chain) const;
 
+    mutable std::map<std::string, std::string> origins_; ///< By owner.
     Strings default_folders_;
     Strings library_path_;
     std::vector<CachedLibrary> cache_;

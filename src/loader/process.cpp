@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <unordered_set>
 #include <utility>
 
 #include "base/lists.hpp"
@@ -126,15 +127,14 @@ Resolution Process::resolve(const std::string& name, const std::string& requeste
              module = find_module(module->loader, pending)) {
             chain.push_back(module);
         }
-        Strings seen;
+        std::unordered_set<std::string> seen;
         std::vector<Place> places;
         for (const auto& folder : first_folders_) {
             places.push_back({host().paths().join(folder, name), SearchRule::AddedFolder});
         }
         append(places, places_for(name, chain, request));
         for (auto& place : places) {
-            if (std::string key = host().paths().key(place.path); !contains(seen, key)) {
-                seen.push_back(std::move(key));
+            if (seen.insert(host().paths().key(place.path)).second) {
                 resolution.searched.push_back(std::move(place));
             }
         }

@@ -75,7 +75,7 @@ Strings SymbolScope::undefined_in(const std::string& path) {
     Strings undefined =
         own != images_.end() ? own->second->symbols_from("").value_or({}) : Strings();
     for (const auto& [other, image] : images_) {
-        undefined = image->lacks(undefined).value_or({});
+        undefined = image->lacks(std::move(undefined)).value_or({});
     }
     std::ranges::sort(undefined);
     return undefined;

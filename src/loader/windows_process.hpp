@@ -17,7 +17,6 @@ public:
 
     /// As `os.environ["PATH"] = ...` does inside the process.
     void prepend_to_path(const Strings& folders);
-    void append_to_path(const std::string& folder) { path_.push_back(folder); }
     /// AddDllDirectory.
     void add_dll_folder(const std::string& folder);
     /// SetDllDirectory. An empty `folder` only takes the current one out of the search.

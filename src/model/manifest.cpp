@@ -3,6 +3,8 @@
 #include <stdexcept>
 
 #include "base/lists.hpp"
+#include "base/unreadable.hpp"
+#include "formats/json_limits.hpp"
 #include "knowledge/cuda.hpp"
 #include "model/snapshot_json.hpp"
 
@@ -138,12 +140,11 @@ std::string manifest_text(const BundleManifest& manifest) {
 }
 
 Result<BundleManifest, Message> parse_manifest(std::string_view text, const std::string& path) {
-    constexpr int deepest = 32;
-    Json json;
+    if (is_past_json_limits(text)) {
+        return unreadable(path, FileError::TooLarge);
+    }
     try {
-        json = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-            return depth < deepest;
-        });
+        const Json json = Json::parse(text);
         const Fields top(json);
         const Json& version = top.of_kind("bundle_version", Json::value_t::number_unsigned);
         if (version > bundle_version) {

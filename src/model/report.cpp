@@ -1,5 +1,7 @@
 #include "model/report.hpp"
 
+#include "base/unreadable.hpp"
+#include "formats/json_limits.hpp"
 #include "model/snapshot_json.hpp"
 
 namespace cudoctor {
@@ -29,13 +31,12 @@ std::string find_contradiction(const Snapshot& snapshot) {
 } // namespace
 
 Result<Snapshot, Message> parse_report(std::string_view text, const std::string& path) {
-    constexpr int deepest = 32;
-    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        return depth < deepest;
-    };
+    if (is_past_json_limits(text)) {
+        return unreadable(path, FileError::TooLarge);
+    }
     Json json;
     try {
-        json = Json::parse(text, limit_depth);
+        json = Json::parse(text);
     } catch (const Json::parse_error& error) {
         return Message("report.not-json")
             .with("path", path)

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "base/lists.hpp"
 #include "model/snapshot_fields.hpp"
@@ -18,6 +19,16 @@ template <typename T>
 constexpr bool is_optional = false;
 template <typename T>
 constexpr bool is_optional<std::optional<T>> = true;
+
+/// Far beyond any machine. The rules compare these with each other.
+template <typename Item>
+constexpr std::size_t list_limit = 65536;
+template <>
+constexpr std::size_t list_limit<Gpu> = 256;
+template <>
+constexpr std::size_t list_limit<Framework> = 64;
+template <>
+constexpr std::size_t list_limit<Toolkit> = 1024;
 
 class FieldWriter {
 public:
@@ -112,7 +123,7 @@ public:
             require(parsed.has_value());
             value = parsed.value_or(value);
         } else if constexpr (std::is_arithmetic_v<T>) {
-            require(std::is_same_v<T, bool> ? json_->is_boolean() : json_->is_number());
+            require(holds<T>());
             value = json_->get<T>();
         } else if constexpr (std::is_same_v<T, Version>) {
             value = Version::parse(text());
@@ -121,7 +132,7 @@ public:
         } else if constexpr (is_optional<T>) {
             read(value.emplace());
         } else if constexpr (is_vector<T>) {
-            require(json_->is_array());
+            require(json_->is_array() && json_->size() <= list_limit<typename T::value_type>);
             for (const auto& item : *json_) {
                 const FieldReader inner(item, place_ + "[" + std::to_string(value.size()) + "]");
                 inner.read(value.emplace_back());
@@ -180,6 +191,19 @@ private:
     void require(bool fits) const {
         if (!fits) {
             throw Misfit(place_);
+        }
+    }
+
+    /// No real count, size or code has more than 32 bits, so sums of them cannot overflow.
+    template <typename Number>
+    bool holds() const {
+        if constexpr (std::is_same_v<Number, bool>) {
+            return json_->is_boolean();
+        } else if constexpr (std::is_integral_v<Number>) {
+            return json_->is_number() && std::abs(json_->get<double>()) <= 0xFFFFFFFF &&
+                   std::in_range<Number>(json_->get<std::int64_t>());
+        } else {
+            return json_->is_number();
         }
     }
 

@@ -7,6 +7,7 @@
 #include "base/lists.hpp"
 #include "render/shell.hpp"
 #include "render/summary.hpp"
+#include "render/wrap.hpp"
 
 namespace cudoctor {
 namespace {
@@ -44,10 +45,11 @@ public:
     void add_verdict(const Message& all_clear) {
         const auto [errors, warnings, notes] = counts_;
         out_ += '\n';
-        out_ +=
+        out_ += wrap(
             say(errors + warnings == 0
                     ? all_clear
-                    : Message("summary.counts").with("errors", errors).with("warnings", warnings));
+                    : Message("summary.counts").with("errors", errors).with("warnings", warnings)),
+            0, 0, style_.width);
         out_ += '\n';
     }
 
@@ -64,24 +66,26 @@ private:
 
     void add_row(std::size_t indent, const std::string& label, std::size_t width,
                  const std::string& text) {
-        out_.append(indent, ' ').append(label);
-        out_.append(width - std::min(width - 1, display_width(label)), ' ').append(text) += '\n';
+        const std::size_t gap = width - std::min(width - 1, display_width(label));
+        const std::size_t start = indent + display_width(label) + gap;
+        out_.append(indent, ' ').append(label).append(gap, ' ');
+        out_.append(wrap(text, start, start, style_.width)) += '\n';
     }
 
     void add_heading(const Finding& finding, std::size_t indent) {
         constexpr std::array<std::string_view, 3> colours{"1;31", "1;33", "1;36"};
         const auto severity = static_cast<std::size_t>(finding.severity);
         ++counts_.at(severity);
-        out_.append(indent, ' ');
-        if (indent > 0) {
-            out_ += say(Message("summary.therefore"));
-        }
-        out_ += coloured(say(Message::of("severity", finding.severity))
-                             .append("[")
-                             .append(name_of(finding.code))
-                             .append("]"),
-                         colours.at(severity));
-        out_ += ": " + say(finding.message) + '\n';
+        const std::string lead =
+            std::string(indent, ' ') + (indent > 0 ? say(Message("summary.therefore")) : "");
+        const std::string label = say(Message::of("severity", finding.severity))
+                                      .append("[")
+                                      .append(name_of(finding.code))
+                                      .append("]");
+        out_ += lead + coloured(label, colours.at(severity)) + ": ";
+        out_ +=
+            wrap(say(finding.message), display_width(lead + label) + 2, indent + 4, style_.width) +
+            '\n';
     }
 
     void add_evidence(const Finding& finding, std::size_t indent) {
@@ -128,7 +132,8 @@ private:
             }
             if (const std::string line = shell_line(fix[i].action, system_->shell, system_->os);
                 !line.empty()) {
-                add_row(4, "", finding_label_width, coloured(printable(line), "1"));
+                out_.append(4 + finding_label_width, ' '); // Never wrapped: it is to be copied.
+                out_ += coloured(printable(line), "1") + '\n';
             }
         }
     }
@@ -170,7 +175,8 @@ std::string render_page(const std::vector<SummaryRow>& rows, const System& syste
     for (const auto& finding : findings) {
         page.add_finding(finding);
     }
-    const std::string text = page.take() + "\n" + printable(closing.in(style.language)) + "\n";
+    const std::string text =
+        page.take() + "\n" + wrap(printable(closing.in(style.language)), 0, 0, style.width) + "\n";
     return text.substr(text.find_first_not_of('\n'));
 }
 

@@ -12,7 +12,8 @@ namespace cudoctor {
 struct TextStyle {
     Language language = Language::English;
     bool colour = false;
-    bool verbose = false; ///< Lists every folder searched and every library of NVIDIA's loaded.
+    bool verbose = false;  ///< Lists every folder searched and every library of NVIDIA's loaded.
+    std::size_t width = 0; ///< Of the terminal, to which prose is wrapped; 0 for a file or a pipe.
 };
 
 /// Each after an empty line.

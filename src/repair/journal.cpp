@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/encoding.hpp"
+#include "formats/json_limits.hpp"
 #include "repair/files.hpp"
 #include "survey/state.hpp"
 
@@ -21,12 +22,20 @@ Json text_json(const std::string& text) {
                : Json(std::vector<unsigned char>(text.begin(), text.end()));
 }
 
+/// get<int>() would take a fraction or 1e300 too.
+std::int64_t read_number(const Json& json) {
+    return static_cast<std::int64_t>(json.get_ref<const Json::number_unsigned_t&>());
+}
+
 std::string read_text(const Json& json) {
     if (json.is_string()) {
         return json.get<std::string>();
     }
-    const auto bytes = json.get<std::vector<unsigned char>>();
-    return {bytes.begin(), bytes.end()};
+    std::string bytes;
+    for (const auto& byte : json.get_ref<const Json::array_t&>()) {
+        bytes += static_cast<char>(read_number(byte));
+    }
+    return bytes;
 }
 
 Json value_json(const std::optional<SavedValue>& value) {
@@ -87,7 +96,7 @@ void read_batch(const Json& json, Batch& batch) {
     }
     for (const auto& folder : json.at("removed_folders")) {
         batch.removed_folders.push_back(
-            {read_text(folder.at("path")), folder.at("mode").get<unsigned>()});
+            {read_text(folder.at("path")), static_cast<unsigned>(read_number(folder.at("mode")))});
     }
     batch.new_folders = read_texts(json.at("new_folders"));
     for (const auto& variable : json.at("variables")) {
@@ -100,14 +109,23 @@ void read_batch(const Json& json, Batch& batch) {
 /// A batch of many packages is larger than what Host::read_text takes.
 void read_document(const Host& host, const std::string& path,
                    const std::function<void(const Json&)>& take) {
+    constexpr std::uint64_t size_limit = std::uint64_t{1} << 30U;
     const auto file = host.open(path);
+    if (file && (*file)->size() > size_limit) {
+        throw cannot_read(path, FileError::TooLarge);
+    }
     std::string bytes(file ? (*file)->size() : 0, '\0');
     if (!file || !(*file)->read_at(0, bytes)) {
         throw cannot_read(path, file ? FileError::ReadFailed : file.error());
     }
+    const std::string text = decode_marked_text(bytes);
+    if (is_past_json_limits(text)) {
+        throw cannot_read(path, FileError::TooLarge);
+    }
     try {
-        const Json json = Json::parse(decode_marked_text(bytes));
-        if (const int version = json.at("journal_version").get<int>(); version > journal_version) {
+        const Json json = Json::parse(text);
+        if (const auto version = read_number(json.at("journal_version"));
+            version > journal_version) {
             throw Failure(
                 Message("undo.newer-journal").with("path", path).with("version", version));
         }

@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
+#include "formats/json_limits.hpp"
 #include "inspect/file_name.hpp"
 #include "repair/archive_guard.hpp"
 
@@ -42,8 +43,12 @@ std::vector<PublishedArchive> read_manifest(const std::string& text, const std::
                                             const std::string& folder, const std::string& url) {
     const std::string platform = os == Os::Windows ? "windows-x86_64" : "linux-x86_64";
     std::vector<PublishedArchive> archives;
+    const std::string plain = decode_marked_text(text);
+    if (is_past_json_limits(plain)) {
+        throw cannot_read(url, FileError::TooLarge);
+    }
     try {
-        const Json manifest = Json::parse(decode_marked_text(text));
+        const Json manifest = Json::parse(plain);
         if (!manifest.contains(key) || !manifest[key].contains(platform)) {
             return archives;
         }

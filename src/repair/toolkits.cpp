@@ -53,7 +53,7 @@ std::vector<LibraryFile> cudnn_for(const Snapshot& snapshot, const Toolkit& tool
 
 /// By the first entry of PATH that lies in one, or else by the toolkit's variable.
 const ToolkitChoice* find_active(const Host& host, const std::vector<ToolkitChoice>& choices) {
-    Strings entries = host.paths().split_list(host.variable_text("PATH"));
+    Strings entries = host.search_path();
     entries.push_back(host.variable("CUDA_PATH").value_or(host.variable_text("CUDA_HOME")));
     for (const auto& entry : entries) {
         if (const auto* const choice = find_first(choices, [&](const ToolkitChoice& candidate) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "base/unreadable.hpp"
 #include "host/editor.hpp"
 #include "host/host.hpp"
 #include "inspect/one_file.hpp"
@@ -32,9 +33,7 @@ struct Workshop {
 };
 
 inline Failure cannot_read(const std::string& path, FileError reason) {
-    return Failure(Message("log.unreadable")
-                       .with("path", path)
-                       .with("reason", Message::of("file-error", reason)));
+    return Failure(unreadable(path, reason));
 }
 
 /// What was asked for cannot be read or makes no sense.

@@ -24,10 +24,16 @@ std::optional<MachineNeeds> needs_of(const Delivery& delivery);
 /// What is wrong with it on any machine.
 Findings check_delivery(const Delivery& delivery);
 Findings check_settings(const ProjectSettings& settings, const BuildFacts& paddle, Os os);
+/// Has the user put `line` into the settings.
+FixStep set_step(const ProjectSettings& settings, const std::string& line,
+                 bool alternative = false);
+inline Shape shape_of(const std::vector<int>& sizes) { return {sizes.begin(), sizes.end()}; }
 /// The memory that the settings take, and their precision.
 Findings check_settings_on_gpu(const ProjectSettings& settings, const Gpu& gpu);
 /// The system, the processor, the driver and the GPU. `others` are those already found.
 SiteVerdict judge_site(const Delivery& delivery, Snapshot site, Findings others);
+/// The same with what `--deep` saw of this very program.
+SiteVerdict judge_here(const Delivery& delivery, const Snapshot& here, Findings others);
 
 /// What keeps a program, the snapshot's only framework, from being bundled. `forced` lets parts
 /// for different CUDAs pass.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "base/unreadable.hpp"
 #include "rules/delivery_rules.hpp"
 #include "rules/inspect_rules.hpp"
 #include "rules/phrases.hpp"
@@ -25,9 +26,7 @@ Finding report_fault(const BundleFault& fault) {
         finding.code = library ? Code::LibraryMissing : Code::PackageIncomplete;
         finding.message = Message("bundle.lost").with("path", path);
     } else if (fault.error) {
-        finding.message = Message("log.unreadable")
-                              .with("path", path)
-                              .with("reason", Message::of("file-error", *fault.error));
+        finding.message = unreadable(path, *fault.error);
     }
     if (!fault.file.link.empty()) {
         finding.evidence.push_back(
@@ -164,6 +163,12 @@ private:
     const Gpu* gpu_ = nullptr;
 };
 
+SiteVerdict settled(SiteVerdict verdict) {
+    sort_by_depth(verdict.findings);
+    verdict.outlook = has_error(verdict.findings) ? Outlook::Fails : verdict.outlook;
+    return verdict;
+}
+
 } // namespace
 
 Message describe_ranges(const std::vector<GpuRange>& ranges) {
@@ -248,9 +253,13 @@ SiteVerdict judge_site(const Delivery& delivery, Snapshot site, Findings others)
         }
         append(findings, std::move(lacks));
     }
-    sort_by_depth(findings);
-    verdict.outlook = has_error(findings) ? Outlook::Fails : verdict.outlook;
-    return verdict;
+    return settled(std::move(verdict));
+}
+
+SiteVerdict judge_here(const Delivery& delivery, const Snapshot& here, Findings others) {
+    SiteVerdict verdict = judge_site(delivery, here, std::move(others));
+    add_deep_results(here, verdict.findings);
+    return settled(std::move(verdict));
 }
 
 } // namespace cudoctor

@@ -89,6 +89,17 @@ void soften_gpu_only(Finding& finding) {
     std::ranges::for_each(finding.consequences, soften_gpu_only);
 }
 
+/// Each finding repeats the fix for all of them, so thousands would fill gigabytes.
+void keep_the_gravest(Troubles& troubles) {
+    constexpr std::ptrdiff_t shown_limit = 100;
+    if (const std::ptrdiff_t rest = std::ssize(troubles) - shown_limit; rest > 0) {
+        std::ranges::stable_sort(troubles, {}, [](const Trouble& t) { return t.finding.severity; });
+        troubles.erase(troubles.begin() + shown_limit, troubles.end());
+        troubles.back().finding.evidence.push_back(
+            found(Message("library.more-troubles").with("count", rest)));
+    }
+}
+
 } // namespace
 
 Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
@@ -107,6 +118,7 @@ Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
             soften_gpu_only(trouble.finding);
         }
     }
+    keep_the_gravest(troubles);
 
     Findings findings;
     if (auto stale = take_stale_shell(snapshot, framework, troubles)) {

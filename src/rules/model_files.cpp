@@ -8,12 +8,10 @@
 namespace cudoctor {
 namespace {
 
-std::string name_in(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
-
 Finding wrong_file(const ModelFile& file, Message message, std::vector<Evidence> evidence,
                    Fix fix) {
     return {.code = Code::ModelFilesWrong,
-            .subject = name_in(file.path),
+            .subject = base_name(file.path),
             .message = std::move(message),
             .evidence = std::move(evidence),
             .fix = std::move(fix)};
@@ -26,7 +24,7 @@ Fix export_steps() {
 }
 
 Finding report_unreadable(const ModelFile& file) {
-    const std::string name = name_in(file.path);
+    const std::string name = base_name(file.path);
     if (file.is_checkpoint) {
         return wrong_file(file, Message("model.is-checkpoint").with("name", name),
                           {found(Message("model.pickle").with("path", file.path))}, export_steps());
@@ -59,7 +57,7 @@ std::optional<Finding> check_ending(const InspectedModel& model) {
     if (pir == path.ends_with(".json")) {
         return std::nullopt;
     }
-    const std::string name = name_in(path);
+    const std::string name = base_name(path);
     const std::size_t ending = has_text(name, ".") ? name.size() - name.rfind('.') : 0;
     const std::string proper = path.substr(0, path.size() - ending) + (pir ? ".json" : ".pdmodel");
     return wrong_file(model.graph_file, Message("model.wrong-ending").with("name", name),
@@ -100,8 +98,8 @@ std::optional<Finding> check_weights(const InspectedModel& model) {
     }
     return wrong_file(model.weights_file,
                       Message("model.other-weights")
-                          .with("weights", name_in(model.weights_file.path))
-                          .with("graph", name_in(model.graph_file.path)),
+                          .with("weights", base_name(model.weights_file.path))
+                          .with("graph", base_name(model.graph_file.path)),
                       std::move(evidence), {{Message("model.fix-pair")}});
 }
 
@@ -112,7 +110,7 @@ std::optional<Finding> check_content(const InspectedModel& model) {
         return report_unreadable(graph);
     }
     if (model.has_graph() && model.graph.outputs.empty()) {
-        return wrong_file(graph, Message("model.not-exported").with("name", name_in(graph.path)),
+        return wrong_file(graph, Message("model.not-exported").with("name", base_name(graph.path)),
                           {found(Message("model.no-fetch"))}, export_steps());
     }
     // A table of words, for one, is stored in a form of its own.
@@ -129,7 +127,7 @@ std::optional<Finding> check_content(const InspectedModel& model) {
         return check_weights(model);
     }
     const ModelFile& present = graph.path.empty() ? weights : graph;
-    const std::string name = name_in(present.path);
+    const std::string name = base_name(present.path);
     Finding finding =
         wrong_file(present,
                    graph.path.empty() ? Message("model.no-graph").with("name", name)
@@ -174,7 +172,7 @@ Findings check_model_with_sdk(const InspectedModel& model, const BuildFacts& sdk
     }
     return {wrong_file(model.graph_file,
                        Message("model.needs-paddle-3")
-                           .with("name", name_in(model.graph_file.path))
+                           .with("name", base_name(model.graph_file.path))
                            .with("version", sdk.version),
                        {because(Message("model.pir-since-3"))},
                        {{Message("model.fix-newer-sdk")},

@@ -1,5 +1,7 @@
 #include "survey/inventory.hpp"
 
+#include <unordered_set>
+
 #include "base/lists.hpp"
 #include "loader/glibc_process.hpp"
 #include "survey/toolkits.hpp"
@@ -17,11 +19,10 @@ public:
             return;
         }
         const std::string folder = host.absolute(candidate);
-        std::string key = host.paths().key(host.real_path(folder));
-        if (contains(seen_, key) || host.paths().name(folder) == "stubs") {
+        if (host.paths().name(folder) == "stubs" ||
+            !seen_.insert(host.paths().key(host.real_path(folder))).second) {
             return;
         }
-        seen_.push_back(std::move(key));
         for (const auto& path : host.entries(folder, host.is_windows() ? "" : "lib",
                                              host.is_windows() ? ".dll" : "")) {
             if (component_of(host.paths().name(path)) != nullptr &&
@@ -49,7 +50,7 @@ public:
 
 private:
     Surveyor* surveyor_;
-    Strings seen_;
+    std::unordered_set<std::string> seen_;
     std::vector<InstalledLibrary> libraries_;
 };
 

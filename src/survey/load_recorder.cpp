@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 
 #include "base/lists.hpp"
 #include "loader/symbols.hpp"
@@ -38,32 +39,15 @@ Resolution merge_attempts(const std::vector<Load>& loads, const Load& winner, co
 
 std::vector<Place> folders_of(const std::vector<Place>& files, const Paths& paths) {
     std::vector<Place> folders;
-    Strings seen;
+    std::unordered_set<std::string> seen;
     for (const auto& file : files) {
         const std::string folder =
             file.rule == SearchRule::LdCache ? "/etc/ld.so.cache" : paths.parent(file.path);
-        if (!contains(seen, paths.key(folder))) {
-            seen.push_back(paths.key(folder));
+        if (seen.insert(paths.key(folder)).second) {
             folders.push_back({folder, file.rule});
         }
     }
     return folders;
-}
-
-/// On Linux cuDNN 9 asks for its own exact version first, and the bare name last.
-Strings names_of_part(const std::string& stem, const LibraryFile& main, Os os) {
-    Strings numbers{main.abi.first(1).text()};
-    if (os == Os::Linux && main.abi.major() >= 9) {
-        if (main.version.known()) {
-            numbers.insert(numbers.begin(),
-                           {main.version.first(3).text(), main.version.first(2).text()});
-        }
-        numbers.emplace_back();
-    }
-    for (auto& number : numbers) {
-        number = library_file_name(stem, number, os);
-    }
-    return numbers;
 }
 
 } // namespace
@@ -126,7 +110,8 @@ LibraryUse* LoadRecorder::find_use(const std::string& name) {
 }
 
 LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool by_name) {
-    const std::string name = surveyor_->paths().name(step.name);
+    const std::string last_part = surveyor_->paths().name(step.name);
+    const std::string& name = last_part.empty() ? step.name : last_part; // A damaged "lib/".
     if (LibraryUse* const known = find_use(name)) {
         // An optional use came first, and this one is not optional.
         if (!is_essential(known->feature) && is_essential(feature)) {
@@ -244,79 +229,6 @@ void LoadRecorder::check_undefined_symbols(const Load& load) {
                 return u.chosen() != nullptr && u.chosen()->file.path == module.path;
             })) {
             use->undefined_symbols = scope.undefined_in(module.path);
-        }
-    }
-}
-
-void LoadRecorder::load_on_demand(const Version& cudnn, Feature cudnn_feature) {
-    load_cudnn_parts(cudnn, cudnn_feature);
-    load_delay_imports();
-}
-
-void LoadRecorder::load_delay_imports() {
-    // By index, since each load may add to the list.
-    for (std::size_t next = 0; next < uses_->size();) {
-        const LibraryCopy* const chosen = (*uses_)[next++].chosen();
-        if (chosen == nullptr || process_->is_trusted(chosen->file.path)) {
-            continue;
-        }
-        const std::string path = chosen->file.path;
-        const auto& header = surveyor_->images().header(path);
-        for (const auto& name : header ? header->delay_imports : Strings()) {
-            load({.name = name, .caller = path}, Feature::Delayed);
-        }
-    }
-}
-
-/// cuDNN uses plain LoadLibrary or dlopen. On Windows that does not look beside cuDNN itself.
-void LoadRecorder::load_cudnn_parts(const Version& wanted, Feature feature) {
-    const LibraryUse* const use = find_main_cudnn(*uses_, wanted);
-    if (use == nullptr) {
-        return;
-    }
-    const LibraryFile main = use->chosen()->file; // A copy: the list of uses is about to grow.
-    const Os os = surveyor_->host().facts().os;
-    const CudnnLayout layout = cudnn_layout(main.abi.major());
-    const auto plain_name = [&](const CudnnPart& part) {
-        return library_file_name(part.stem, main.abi.first(1).text(), os);
-    };
-    for (const auto& part : layout.parts) {
-        std::vector<LoadRequest> requests;
-        for (auto& name : names_of_part(part.stem, main, os)) {
-            requests.push_back({.name = std::move(name), .caller = main.path});
-        }
-        // An optional part that this release has lies beside it.
-        const std::string beside =
-            surveyor_->paths().join(surveyor_->paths().parent(main.path), plain_name(part));
-        if (!part.optional || surveyor_->host().is_file(beside)) {
-            const Feature own = part.optional ? Feature::Fused : part.feature;
-            load_first(requests, plain_name(part), is_essential(own) ? feature : own);
-        }
-    }
-    if (!layout.parts.empty()) {
-        load_cublas_for(process_->loaded_path(plain_name(layout.parts.front())),
-                        layout.cublas_stems, feature);
-    }
-}
-
-void LoadRecorder::load_cublas_for(const std::string& cudnn_core, const Strings& stems,
-                                   Feature feature) {
-    const ImageHeader* const header = cudnn_core.empty() ? nullptr : surveyor_->header(cudnn_core);
-    if (header == nullptr) {
-        return;
-    }
-    // Older releases import cuBLAS, which some wheels rename, or have it linked in.
-    const LibraryFile& core = surveyor_->describe(cudnn_core);
-    if (core.version < Version{8, 6} ||
-        std::ranges::any_of(
-            header->imports, [](const std::string& name) { return has_text(name, "cublas"); })) {
-        return;
-    }
-    for (const auto& stem : stems) {
-        const std::string name =
-            library_file_for_cuda(stem, core.cuda, surveyor_->host().facts().os);
-        if (!name.empty()) {
-            load({.name = name, .caller = cudnn_core}, feature);
         }
     }
 }

@@ -72,15 +72,14 @@ Result<Framework, Message> survey_native(Surveyor& surveyor, const std::string& 
     }
     Framework native = describe_program(host.paths(), path, header->architecture);
     if (host.is_windows()) {
-        WindowsProcess process(surveyor.images(), path,
-                               host.paths().split_list(host.variable_text("PATH")), false,
+        WindowsProcess process(surveyor.images(), path, host.search_path(), false,
                                options.first_folders);
         play(surveyor, process, options, native);
     } else {
         GlibcProcess process(surveyor.images(), path, options.first_folders);
         play(surveyor, process, options, native);
     }
-    if (options.library.empty()) {
+    if (options.library.empty() && !(options.spares_gpu_code && native.cuda.known())) {
         Strings files = paddle_libraries_of(native);
         files.push_back(path);
         read_gpu_targets(surveyor, files, native);

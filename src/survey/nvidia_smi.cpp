@@ -73,7 +73,7 @@ std::string find_driver_file(const Host& host, std::string_view file_name) {
         folders = {host.system32(),
                    paths.join(host.variable_text("ProgramFiles"), "NVIDIA Corporation/NVSMI")};
     }
-    append(folders, paths.split_list(host.variable_text("PATH")));
+    append(folders, host.search_path());
     if (!host.is_windows()) {
         append(folders, {"/usr/bin", "/usr/lib/wsl/lib"});
     }

@@ -37,7 +37,7 @@ std::string interpreter_in(const Host& host, const std::string& folder) {
 
 Strings find_on_path(const Host& host, const std::string& command) {
     Strings found;
-    for (const auto& entry : host.paths().split_list(host.variable_text("PATH"))) {
+    for (const auto& entry : host.search_path()) {
         const std::string folder = host.absolute(trim(entry, "\""));
         for (const auto& ending : host.is_windows() ? Strings{"", ".exe", ".bat"} : Strings{""}) {
             const std::string path = host.paths().join(folder, command + ending);

@@ -64,9 +64,13 @@ std::optional<Message> add_python(Surveyor& surveyor, const SurveyOptions& optio
 
 Result<Snapshot, Message> survey(const Host& host, const SurveyOptions& options) {
     const std::string path = host.absolute(options.target);
+    const Strings silent = find_silent_entries(host);
     const bool native = !options.target.empty() && host.is_file(path) &&
                         !names_interpreter(host.paths().name(path));
     Surveyor surveyor(host, native || options.libraries_only);
+    for (const auto& folder : silent) {
+        surveyor.note(folder, FileError::NoAnswer);
+    }
     Snapshot snapshot{.system = survey_system(host)};
     if (auto error = native ? add_native(surveyor, path, options, snapshot)
                             : add_python(surveyor, options, snapshot)) {

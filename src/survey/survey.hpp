@@ -25,6 +25,8 @@ struct SurveyOptions {
     std::chrono::seconds driver_time_limit{15};
     /// Leaves the driver alone, and looks closer at the libraries.
     bool libraries_only = false;
+    /// A native program's GPU code is read only if nothing else tells its CUDA.
+    bool spares_gpu_code = false;
     /// A library that the target is to ask for by name, unless it loads it anyway.
     std::string library;
     /// As though the environment's start-up hook loaded nothing.

@@ -27,7 +27,12 @@ const ImageHeader* Surveyor::header(const std::string& path) {
 void Surveyor::note(const std::string& path, FileError reason) {
     const bool noted = std::ranges::any_of(
         unreadable_, [&](const UnreadableFile& file) { return paths().same(file.path, path); });
-    if (reason != FileError::Missing && !noted) {
+    // A silent folder's note stands for what lies in it.
+    const bool covered = reason == FileError::NoAnswer &&
+                         std::ranges::any_of(unreadable_, [&](const UnreadableFile& folder) {
+                             return paths().is_within(path, folder.path);
+                         });
+    if (reason != FileError::Missing && !noted && !covered) {
         unreadable_.push_back({path, reason});
     }
 }

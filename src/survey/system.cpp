@@ -114,6 +114,20 @@ bool names_toolkit(std::string_view variable) {
 
 Strings read_machine_path(const Host& host) { return read_saved_path(host, machine_variables); }
 
+Strings find_silent_entries(const Host& host) {
+    Strings entries = read_machine_path(host);
+    append(entries, read_saved_path(host, user_variables));
+    for (const auto& [name, value] : host.facts().environment) {
+        if (bears_on_diagnosis(name) || name == "HOME") {
+            append(entries, host.paths().split_list(value));
+        }
+    }
+    for (auto& entry : entries) {
+        entry = std::string(trim(entry, " \""));
+    }
+    return host.silent_among(entries);
+}
+
 System survey_system(const Host& host) {
     const HostFacts& facts = host.facts();
     System system{.os = facts.os,
@@ -136,8 +150,10 @@ System survey_system(const Host& host) {
     }
     for (const auto& [name, value] : facts.environment) {
         if (bears_on_diagnosis(name)) {
-            system.variables.push_back(
-                {name, value, names_toolkit(name) && !value.empty() && !host.is_folder(value)});
+            system.variables.push_back({name, value,
+                                        names_toolkit(name) && !value.empty() &&
+                                            host.silent_among({value}).empty() &&
+                                            !host.is_folder(value)});
         }
     }
     std::ranges::sort(system.variables, {}, &Variable::name);

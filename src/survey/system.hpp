@@ -6,6 +6,8 @@
 namespace cudoctor {
 
 System survey_system(const Host& host);
+/// The folders that the variables name and that do not answer. Comes before any look at them.
+Strings find_silent_entries(const Host& host);
 /// Windows: the part of PATH that is all users', and comes before the user's own.
 Strings read_machine_path(const Host& host);
 

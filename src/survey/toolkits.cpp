@@ -89,7 +89,7 @@ private:
 
 void consider_search_path(const Host& host, const System& system, ToolkitList& list) {
     const Paths paths = host.paths();
-    Strings entries = paths.split_list(host.variable_text("PATH"));
+    Strings entries = host.search_path();
     append(entries, host.is_windows() ? system.saved_path : system.library_path());
     for (const auto& entry : entries) {
         std::string folder = host.absolute(trim(entry, " \""));

@@ -1,5 +1,6 @@
 #include "host/console.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -19,6 +20,11 @@ bool enable_colour() {
     const char* const terminal = std::getenv("TERM");
     return isatty(STDOUT_FILENO) != 0 && terminal != nullptr &&
            std::string_view(terminal) != "dumb";
+}
+
+std::size_t terminal_width() {
+    winsize size{};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 bool error_is_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -15,6 +15,7 @@
 #include "host/linux/descriptor.hpp"
 #include "host/linux/errors.hpp"
 #include "host/process.hpp"
+#include "host/silent_folders.hpp"
 
 namespace cudoctor {
 namespace {
@@ -94,7 +95,7 @@ public:
 
     EntryKind kind(const std::string& path) const override {
         struct stat status{};
-        if (stat(path.c_str(), &status) != 0) {
+        if (is_silent(paths(), path) || stat(path.c_str(), &status) != 0) {
             return EntryKind::Missing;
         }
         if (S_ISDIR(status.st_mode)) {
@@ -104,6 +105,9 @@ public:
     }
 
     FileResult<Strings> list(const std::string& folder) const override {
+        if (is_silent(paths(), folder)) {
+            return FileError::NoAnswer;
+        }
         DIR* const stream = opendir(folder.c_str());
         if (stream == nullptr) {
             return last_file_error();
@@ -120,6 +124,9 @@ public:
     }
 
     FileResult<std::unique_ptr<File>> open(const std::string& path) const override {
+        if (is_silent(paths(), path)) {
+            return FileError::NoAnswer;
+        }
         // Without O_NONBLOCK, opening a FIFO would wait for a writer.
         Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
         struct stat status{};
@@ -133,8 +140,15 @@ public:
     }
 
     std::string real_path(const std::string& path) const override {
-        const std::string resolved = resolve(path.c_str());
+        const std::string resolved = is_silent(paths(), path) ? "" : resolve(path.c_str());
         return resolved.empty() ? path : resolved;
+    }
+
+    Strings silent_among(const Strings& folders) const override {
+        return find_silent_folders(paths(), folders, [](const std::string& path) {
+            struct stat status{};
+            stat(path.c_str(), &status);
+        });
     }
 
     std::vector<PciDevice> display_adapters() const override {

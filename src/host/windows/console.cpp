@@ -69,6 +69,13 @@ bool enable_colour() {
            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+std::size_t terminal_width() {
+    CONSOLE_SCREEN_BUFFER_INFO screen{};
+    return GetConsoleScreenBufferInfo(GetStdHandle(STD_OUTPUT_HANDLE), &screen) != 0
+               ? static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left + 1)
+               : 0;
+}
+
 bool error_is_terminal() {
     DWORD mode = 0;
     return GetConsoleMode(handle_of(Stream::Error), &mode) != 0;

@@ -5,6 +5,7 @@
 #include <winioctl.h>
 
 #include "host/process.hpp"
+#include "host/silent_folders.hpp"
 #include "host/windows/system.hpp"
 
 namespace cudoctor {
@@ -40,7 +41,9 @@ public:
     }
 
     EntryKind kind(const std::string& path) const override {
-        const DWORD attributes = GetFileAttributesW(unlimited(path).c_str());
+        const DWORD attributes = is_silent(paths(), path)
+                                     ? INVALID_FILE_ATTRIBUTES
+                                     : GetFileAttributesW(unlimited(path).c_str());
         if (path.empty() || attributes == INVALID_FILE_ATTRIBUTES) {
             return EntryKind::Missing;
         }
@@ -48,6 +51,9 @@ public:
     }
 
     FileResult<Strings> list(const std::string& folder) const override {
+        if (is_silent(paths(), folder)) {
+            return FileError::NoAnswer;
+        }
         WIN32_FIND_DATAW entry{};
         HANDLE search =
             FindFirstFileExW(unlimited(paths().join(folder, "*")).c_str(), FindExInfoBasic, &entry,
@@ -67,6 +73,9 @@ public:
     }
 
     FileResult<std::unique_ptr<File>> open(const std::string& path) const override {
+        if (is_silent(paths(), path)) {
+            return FileError::NoAnswer;
+        }
         if (is_folder(path)) {
             return FileError::NotAFile;
         }
@@ -84,6 +93,12 @@ public:
             return handle ? GetFinalPathNameByHandleW(handle.get(), out, size, 0) : 0;
         });
         return resolved.empty() ? path : paths().normal(resolved);
+    }
+
+    Strings silent_among(const Strings& folders) const override {
+        return find_silent_folders(paths(), folders, [](const std::string& path) {
+            GetFileAttributesW(long_path(path).c_str());
+        });
     }
 
     std::string alias_target(const std::string& path) const override {
@@ -126,9 +141,11 @@ private:
     std::wstring unlimited(const std::string& path) const { return long_path(absolute(path)); }
 
     Handle open_handle(const std::string& path, DWORD access, DWORD flags) const {
-        return own(CreateFileW(unlimited(path).c_str(), access,
-                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                               OPEN_EXISTING, flags, nullptr));
+        return own(is_silent(paths(), path)
+                       ? INVALID_HANDLE_VALUE
+                       : CreateFileW(unlimited(path).c_str(), access,
+                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                     nullptr, OPEN_EXISTING, flags, nullptr));
     }
 };
 

@@ -25,8 +25,7 @@ std::unique_ptr<Process> start_python(Surveyor& surveyor, const Python& python) 
         return std::make_unique<GlibcProcess>(surveyor.images(), python.program);
     }
     auto process = std::make_unique<WindowsProcess>(surveyor.images(), python.program,
-                                                    paths.split_list(host.variable_text("PATH")),
-                                                    python.packaged);
+                                                    host.search_path(), python.packaged);
     process->prepend_to_path(folders_to_activate(host, python));
     process->prepend_to_path(python.hook.folders);
     for (const auto& folder : python.version >= Version{3, 8} ? python.hook.folders : Strings()) {
@@ -172,10 +171,9 @@ void Rehearsal::preload_from_wheels(const Strings& name_starts, Feature feature)
 
 Strings folders_to_activate(const Host& host, const Python& python) {
     const Paths paths = host.paths();
-    const bool active = std::ranges::any_of(
-        paths.split_list(host.variable_text("PATH")), [&](const std::string& entry) {
-            return paths.same(entry, paths.join(python.base_prefix, "Library/bin"));
-        });
+    const bool active = std::ranges::any_of(host.search_path(), [&](const std::string& entry) {
+        return paths.same(entry, paths.join(python.base_prefix, "Library/bin"));
+    });
     return host.is_windows() && python.kind == PythonKind::Conda && !active
                ? conda_folders(paths, python.base_prefix)
                : Strings();

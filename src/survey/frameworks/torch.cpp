@@ -92,7 +92,7 @@ void follow_pathfinder(const Host& host, const Python& python, WindowsProcess& p
     for (const auto& folder : wheels) {
         append(dlls, host.entries(folder, "cudnn", ".dll"));
     }
-    Strings folders = paths.split_list(host.variable_text("PATH"));
+    Strings folders = host.search_path();
     std::ranges::reverse(folders); // The last one registered is searched first.
     folders.insert(folders.begin(), paths.join(host.variable_text("CUDA_PATH"), "bin/x64"));
     append(folders, wheels);
