@@ -19,6 +19,23 @@ target_include_directories(unit_tests PRIVATE unit)
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE cudoctor_core)
 
+add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+target_include_directories(fuzz_targets PRIVATE unit)
+target_link_libraries(fuzz_targets PUBLIC cudoctor_core)
+add_executable(replay fuzz/replay.cpp)
+target_link_libraries(replay PRIVATE fuzz_targets)
+target_link_options(replay PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
+# Every build compiles these, for its warnings and the linter.
+add_library(fuzz_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(fuzz_entry PRIVATE cudoctor_core)
+add_library(sanitizer_options OBJECT fuzz/sanitizer_options.cpp)
+if(CUDOCTOR_SANITIZE)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_entry fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(cudoctor PRIVATE sanitizer_options)
+endif()
+
 # The stand-ins for what a test machine lacks. They are never installed.
 add_library(stand_in_driver SHARED stand_ins/driver.cpp)
 set_target_properties(stand_in_driver PROPERTIES PREFIX "" WINDOWS_EXPORT_ALL_SYMBOLS ON)

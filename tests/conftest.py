@@ -5,7 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import packages, projects  # noqa: E402
+from support import SANITIZED, packages, projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
 from support.machines import LinuxMachine, WindowsMachine, Wine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
@@ -13,6 +13,8 @@ from support.mirror import Mirror  # noqa: E402
 
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory):
+    if SANITIZED:
+        pytest.skip("only the Linux build has sanitizers")
     prefix = Wine(tmp_path_factory.mktemp("wine"))
     yield prefix
     prefix.stop()
@@ -69,4 +71,6 @@ def project(machine, built_for):
 
 @pytest.fixture(scope="session")
 def packaged(tmp_path_factory):
+    if SANITIZED:
+        pytest.skip("the packages are made of the release builds")
     return packages.make(tmp_path_factory.mktemp("packages"))

@@ -1,14 +1,14 @@
 """The contract of the command line: statuses, languages, shells and the binaries themselves."""
 
-import json
 import os
 import pty
 import re
 import subprocess
+import unicodedata
 
 import pytest
 
-from support import LINUX_BUILD, WINDOWS_BUILD, installs
+from support import LINUX_BUILD, ROOT, SANITIZED, WINDOWS_BUILD, installs, schema
 from support.shells import HARD_NAME, assert_lines_work
 
 
@@ -55,7 +55,7 @@ def test_bad_usage_is_status_2_and_names_the_cause(machine, arguments, cause):
     done = machine.cudoctor(*arguments)
     assert (done.returncode, done.stdout) == (2, b"") and cause in done.stderr.decode()
     done = machine.cudoctor("--json", *arguments)
-    assert done.returncode == 2 and cause in json.loads(done.stdout)["error"]
+    assert done.returncode == 2 and cause in schema.read(done)["error"]
 
 
 def test_check_is_the_default_command(machine):
@@ -106,6 +106,25 @@ def test_colour_only_on_a_terminal_and_without_no_color(no_color, coloured):
     )
 
 
+def columns(line):
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in line)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("width", [72, 80, 120])
+def test_prose_fits_the_terminal_and_commands_stay_whole(host, language, width):
+    report = ROOT / "tests/fixtures/report-v1.json"
+    shown = host.run_on_terminal(host.binary, report, "--lang", language, width=width)
+    piped = host.cudoctor(report, "--lang", language).stdout.decode()
+    assert "".join(shown.split()) == "".join(piped.split())
+    commands = {step["line"] for finding in host.check(report).findings for step in finding["fix"]}
+    commands = {line for line in commands if line and line in piped}
+    assert max(map(len, commands)) > 72 and commands <= set(map(str.strip, shown.splitlines()))
+    too_wide = {line.strip() for line in shown.splitlines() if columns(line) >= width}
+    assert {line for line in too_wide - commands if " " in line} == set()
+    assert not re.search(r"(?m)^ *[，。；：、）]", shown)
+
+
 @pytest.mark.parametrize(
     ("program", "start"),
     [
@@ -150,6 +169,7 @@ def test_the_lines_work_in_cmd(windows):
     )
 
 
+@pytest.mark.skipif(SANITIZED, reason="it is about the release builds")
 def test_the_binaries_need_only_the_system():
     dump = subprocess.check_output(
         ["x86_64-w64-mingw32-objdump", "-p", WINDOWS_BUILD / "cudoctor.exe"], text=True

@@ -1,14 +1,13 @@
 """`compare`, against NumPy."""
 
 import io
-import json
 import os
 import subprocess
 
 import numpy
 import pytest
 
-from support import LINUX_BUILD
+from support import LINUX_BUILD, schema
 
 TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"]
 
@@ -37,7 +36,7 @@ def compare(tmp_path):
             put(tmp_path / name, content)
         command = [LINUX_BUILD / "cudoctor", "compare", *names, "--json", *options]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, env={}, timeout=60)
-        result = json.loads(done.stdout)
+        result = schema.read(done)
         assert done.returncode == (2 if "error" in result else 0 if result["passed"] else 1)
         return result
 

@@ -138,6 +138,18 @@ def test_without_a_terminal_or_yes_nothing_changes(machine, options):
     assert fingerprint(*folders) == before
 
 
+@pytest.mark.parametrize(
+    ("answer", "mended"), [("n", False), ("", False), ("y", True), ("是", True)]
+)
+def test_at_a_terminal_it_asks_first(host, answer, mended):
+    environment, _ = paddle_and_toolkit(host)
+    place(host, host.join(host.cwd, "cudnn/lib"), cudnn_files(host), True)
+    before = fingerprint(host.host(environment.prefix))
+    assert "[y/N]" in host.run_on_terminal(host.binary, "fix", typed=f"{answer}\n")
+    assert (fingerprint(host.host(environment.prefix)) != before) == mended
+    assert (host.check().errors == []) == mended
+
+
 def test_zlibwapi_is_taken_from_a_copy_on_the_disk(windows):
     environment, toolkit = paddle_and_toolkit(windows)
     place(windows, toolkit, cudnn_files(windows, zlib=True))

@@ -134,3 +134,12 @@ def test_a_closed_pipe_changes_neither_the_work_nor_the_status(tmp_path):
     done = subprocess.run(command, env={}, stdout=writer, stderr=writer)
     os.close(writer)
     assert done.returncode in (0, 1) and (tmp_path / "report.json").exists()
+
+
+def test_an_import_without_a_name_is_no_lack(host):
+    source, program = host.put(host.path("main.c"), "int main() { return 7; }"), host.path("main")
+    assert host.run("gcc", source, "-o", program, "-Wl,--no-as-needed", "-lm").returncode == 0
+    file = host.host(program)
+    file.write_bytes(file.read_bytes().replace(b"libm.so.6", b"\0ibm.so.6"))
+    assert host.run(program).returncode == 7
+    assert host.check(program).errors == []

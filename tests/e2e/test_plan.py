@@ -1,12 +1,11 @@
 """`cudoctor plan`."""
 
-import json
 import shlex
 import subprocess
 
 import pytest
 
-from support import LINUX_BUILD, ROOT, installs
+from support import LINUX_BUILD, ROOT, installs, schema
 from support.machines import GTX_1060, NVS_5400M
 
 
@@ -30,7 +29,7 @@ class Plan:
 
 def plan(line):
     done = run(f"plan --json {line}")
-    return Plan(done.returncode, json.loads(done.stdout))
+    return Plan(done.returncode, schema.read(done))
 
 
 def test_scenario_a_on_the_machine_itself(machine):

@@ -87,7 +87,7 @@ def leaves(value, place=()):
     [
         (lambda text: text[:5000], "cut short or damaged at byte 5001"),
         (lambda text: '{"name": "left-pad"}', "is not a report"),
-        (lambda text: "[" * 100_000 + "]" * 100_000, "is not a report"),
+        (lambda text: "[" * 100_000 + "]" * 100_000, "past the limits"),
         (lambda text: text.replace('"report_version": 1', '"report_version": 2'), "newer cudoctor"),
         (lambda text: text.replace('"visible": true', '"visible": 7'), "snapshot.gpus[0].visible"),
     ],

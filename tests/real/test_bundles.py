@@ -1,13 +1,12 @@
 """Bundles of programs that use NVIDIA's real libraries. The loaders' traces say what they took."""
 
-import json
 import re
 import shutil
 import subprocess
 
 import pytest
 
-from support import LINUX_BUILD, downloads, real_windows
+from support import LINUX_BUILD, downloads, real_windows, schema
 from support.real_linux import linux_site
 
 USES_CUDNN = r"""
@@ -51,7 +50,7 @@ def bundle(program, folder, *sources):
     done = subprocess.run(
         [*command, *(f"--from={s}" for s in sources)], capture_output=True, env={}
     )
-    return json.loads(done.stdout)
+    return schema.read(done)
 
 
 def traced(program, **environment):

@@ -4,14 +4,13 @@ Paddle's SDK is not on PyPI, but its wheels export the same C++ API. The SDK her
 libraries in the SDK's layout, with the stand-in's header: the link proves its signatures.
 """
 
-import json
 import os
 import subprocess
 
 import numpy
 import pytest
 
-from support import LINUX_BUILD, downloads, projects, sdks
+from support import LINUX_BUILD, downloads, projects, schema, sdks
 from support.real_linux import linux_site
 
 PREDICT = """
@@ -40,7 +39,7 @@ def cudoctor(*arguments):
     done = subprocess.run(
         [LINUX_BUILD / "cudoctor", *arguments, "--json"], capture_output=True, env={}
     )
-    return done.returncode, json.loads(done.stdout)
+    return done.returncode, schema.read(done)
 
 
 def sdk_from_wheel(folder, site, version_text):

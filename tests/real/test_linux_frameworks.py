@@ -10,24 +10,17 @@ import subprocess
 import pytest
 
 from support import LINUX_BUILD, downloads
-from support.downloads import CUDA_12
-from support.real_linux import ONNX_RUNTIME, RealEnvironment, assert_predicted, linux_site
+from support.downloads import CUDA_12, CUPTI
+from support.real_linux import (
+    JAX,
+    ONNX_RUNTIME,
+    TENSORFLOW,
+    RealEnvironment,
+    assert_predicted,
+    linux_site,
+)
 from support.report import Report
 
-TENSORFLOW = """
-import ctypes, tensorflow as tf
-status = ctypes.c_ulong()
-ctypes.CDLL("libtensorflow_framework.so.2")._ZN3tsl8internal9DsoLoader22TryDlopenCUDALibrariesEv(
-    ctypes.byref(status))
-result = "ok" if status.value == 1 else "cannot dlopen all"
-"""
-JAX = """
-import jax, jax_plugins.xla_cuda12 as plugin
-plugin._load_nvidia_libraries()
-from jax_cuda12_plugin import _versions as v
-v.cufft_get_version(), v.cupti_get_version(), v.cublas_get_version()
-result = [v.cudnn_build_version(), v.cudnn_get_version()]
-"""
 CUPY = """
 import cupy
 from cupy.cuda import cufft
@@ -41,7 +34,6 @@ core = ctypes.CDLL(glob.glob(folder + "/libctranslate2*")[0])
 core.cublasCreate_v2(ctypes.byref(ctypes.c_void_p()))
 result = [ctypes.CDLL(cudnn).cudnnGetVersion() for cudnn in glob.glob(folder + "/libcudnn*")]
 """
-CUPTI = "nvidia-cuda-cupti-cu12==12.9.79"
 
 
 def environment(folder, *requirements, wheels=()):

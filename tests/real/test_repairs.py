@@ -1,10 +1,9 @@
 """`fix`, `install`, `use` and `undo` on real packages. The driver is the stand-in."""
 
-import json
 import subprocess
 from pathlib import Path
 
-from support import LINUX_BUILD, downloads
+from support import LINUX_BUILD, downloads, schema
 from support.archives import flipped
 from support.downloads import CUDA_12
 from support.real_linux import ONNX_RUNTIME, RealEnvironment, linux_site
@@ -27,7 +26,7 @@ CUDNN_VERSION = "paddle.device.get_cudnn_version()"
 def slowly(windows, *arguments, status=0):
     done = windows.run(windows.binary, *arguments, "--yes", "--json", timeout=1500)
     assert done.returncode == status, (done.stdout.decode(), done.stderr.decode(errors="replace"))
-    return json.loads(done.stdout)
+    return schema.read(done)
 
 
 def test_scenario_a_goes_from_error_to_clean_and_back(windows):

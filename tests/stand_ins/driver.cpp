@@ -141,6 +141,10 @@ int nvmlDeviceGetMemoryInfo(const Gpu* /*device*/, std::uint64_t* total_free_use
 }
 
 int nvmlInit_v2() { return fault("NVML"); }
+// These three are for PyTorch and pynvml.
+int nvmlInit() { return nvmlInit_v2(); }
+int nvmlInitWithFlags(unsigned /*flags*/) { return nvmlInit_v2(); }
+int nvmlShutdown() { return 0; }
 
 int nvmlSystemGetDriverVersion(char* version, unsigned size) {
     return copy_text(setting("VERSION"), version, size);

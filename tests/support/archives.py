@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import json
 import tarfile
 import zipfile
 from pathlib import Path
@@ -67,11 +66,8 @@ def flipped(content, position):
 
 class Inspection(Report):
     def __init__(self, done):
-        assert done.returncode in (0, 1), (done.returncode, done.stdout, done.stderr)
-        document = json.loads(done.stdout)
-        self.files = document["files"]
-        done.stdout = json.dumps(document | {"snapshot": None})
         super().__init__(done)
+        self.files = self.document["files"]
 
     @property
     def file(self):

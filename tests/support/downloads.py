@@ -23,6 +23,7 @@ CUDA_12 = {
     "nvrtc": "nvidia-cuda-nvrtc-cu12==12.9.86",
     "nvjitlink": "nvidia-nvjitlink-cu12==12.9.86",
 }
+CUPTI = "nvidia-cuda-cupti-cu12==12.9.79"
 PLATFORMS = {
     "windows": ["win_amd64"],
     "linux": [

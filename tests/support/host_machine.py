@@ -1,6 +1,10 @@
 """A machine in a folder of the host, for tests that need its Python, curl, shells or strace."""
 
+import contextlib
+import os
+import pty
 import subprocess
+import termios
 from pathlib import Path
 
 from support import LINUX_BUILD, installs
@@ -42,6 +46,21 @@ class HostMachine(LinuxMachine):
             capture_output=True,
             timeout=timeout,
         )
+
+    def run_on_terminal(self, *command, width=80, typed=""):
+        """What a terminal without colours shows."""
+        screen, terminal = pty.openpty()
+        termios.tcsetwinsize(terminal, (24, width))
+        os.write(screen, typed.encode())
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+        shown = b""
+        with subprocess.Popen(command, env=self.environment(), cwd=self.cwd, **streams):
+            os.close(terminal)
+            with contextlib.suppress(OSError):  # That is how a terminal ends.
+                while chunk := os.read(screen, 65536):
+                    shown += chunk
+        os.close(screen)
+        return shown.decode().replace("\r\n", "\n")
 
     def venv(self, template, name="环境 one"):
         prefix = self.path(name)

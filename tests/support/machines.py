@@ -3,7 +3,6 @@
 Paths are the machine's own: `C:\\envs\\video` under Wine, `/envs/video` in the Linux root.
 """
 
-import json
 import ntpath
 import os
 import posixpath
@@ -14,7 +13,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support import LINUX_BUILD, WINDOWS_BUILD
+from support import LINUX_BUILD, WINDOWS_BUILD, schema
 from support.report import Report, assert_survives_saving
 
 RTX_3060 = "NVIDIA GeForce RTX 3060=8.6"
@@ -78,7 +77,7 @@ class Machine:
     def ask(self, *arguments):
         """The exit status and the JSON of any command."""
         done = self.cudoctor(*arguments, "--json")
-        return done.returncode, json.loads(done.stdout)
+        return done.returncode, schema.read(done)
 
     def text(self, *arguments):
         return self.cudoctor("check", *arguments).stdout.decode().replace("\r\n", "\n")

@@ -14,6 +14,20 @@ import onnxruntime as ort, onnxruntime.datasets as data
 ort.InferenceSession(data.get_example("sigmoid.onnx"), providers=["CUDAExecutionProvider"])
 result = "providers_cuda" in open("/proc/self/maps").read()
 """
+TENSORFLOW = """
+import ctypes, tensorflow as tf
+status = ctypes.c_ulong()
+ctypes.CDLL("libtensorflow_framework.so.2")._ZN3tsl8internal9DsoLoader22TryDlopenCUDALibrariesEv(
+    ctypes.byref(status))
+result = "ok" if status.value == 1 else "cannot dlopen all"
+"""
+JAX = """
+import jax, jax_plugins.xla_cuda12 as plugin
+plugin._load_nvidia_libraries()
+from jax_cuda12_plugin import _versions as v
+v.cufft_get_version(), v.cupti_get_version(), v.cublas_get_version()
+result = [v.cudnn_build_version(), v.cudnn_get_version()]
+"""
 TELL = """
 import json
 print(json.dumps([result, sorted({l.split(None, 5)[-1].strip() for l in open("/proc/self/maps")})]))

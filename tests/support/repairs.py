@@ -5,7 +5,7 @@ import json
 import stat
 from pathlib import Path
 
-from support import installs
+from support import installs, schema
 from support.archives import pack
 
 CUDNN_TOP = "cudnn-{system}-x86_64-{version}.163_cuda{cuda}-archive"
@@ -34,7 +34,7 @@ def change(machine, *arguments, status=0):
     """Runs a command with --yes, and returns its JSON."""
     done = machine.cudoctor(*arguments, "--yes", "--json")
     assert done.returncode == status, (done.stdout.decode(), done.stderr.decode())
-    return json.loads(done.stdout)
+    return schema.read(done)
 
 
 def codes(document):

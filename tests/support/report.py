@@ -4,7 +4,7 @@ import json
 import subprocess
 import tempfile
 
-from support import LINUX_BUILD
+from support import LINUX_BUILD, schema
 
 SEVERITIES = ["error", "warning", "note"]
 
@@ -27,19 +27,11 @@ def assert_survives_saving(output):
 class Report:
     def __init__(self, done):
         assert done.returncode in (0, 1), (done.returncode, done.stdout, done.stderr)
-        document = json.loads(done.stdout)
-        assert document["schema"] == 1
+        self.document = document = schema.read(done)
         self.findings = document["findings"]
-        self.snapshot = document["facts" if "facts" in document else "snapshot"]
+        self.snapshot = document.get("facts") or document.get("snapshot")
         assert done.returncode == (1 if self.errors else 0)
         for index, finding in enumerate(self.findings):
-            keys = ["code", "severity", "subject", "message", "evidence", "caused_by", "fix"]
-            assert list(finding) == keys
-            assert finding["message"] and finding["severity"] in SEVERITIES
-            assert all(isinstance(line, str) for line in finding["evidence"])
-            assert all(
-                step["text"] and isinstance(step["command"], list) for step in finding["fix"]
-            )
             if finding["caused_by"]:
                 assert finding["caused_by"] in [f["code"] for f in self.findings[:index]]
             elif finding["severity"] != "note":

@@ -62,6 +62,23 @@ TEST(Paths, OfLinux) {
     EXPECT_EQ(paths.split_list("/a::/b"), (Strings{"/a", "", "/b"}));
 }
 
+TEST(Paths, AreTheSameExactlyIfTheirKeysAre) {
+    std::mt19937 random(8);
+    const auto any_path = [&] {
+        std::string path;
+        while (random() % 5 != 0) {
+            path += std::string_view(R"(aAb./\:)")[random() % 7];
+        }
+        return path;
+    };
+    for (int round = 0; round < 50000; ++round) {
+        const Paths paths(round % 2 == 0 ? Os::Linux : Os::Windows);
+        const std::string a = any_path();
+        const std::string b = any_path();
+        ASSERT_EQ(paths.same(a, b), paths.key(a) == paths.key(b)) << a << " " << b;
+    }
+}
+
 TEST(Message, TakesParametersAsText) {
     const Message message = Message("library.with").with("names", Strings{"{0}", "b"});
     EXPECT_EQ(message.in(Language::English), "with it: {0}, b");

@@ -1,0 +1,133 @@
+"""What each target starts from: sound files, made by real tools where there is one."""
+
+import io
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from support import ROOT, archives, installs, logs, sdks
+from support.binaries import fatbin, library
+from support.machines import LinuxMachine
+
+FIXTURES = ROOT / "tests/fixtures"
+FINDS = FIXTURES / "fuzz"
+NEXT_FILE = b"<next file>"
+TARGETS = ("sm_75", "sm_90a", "compute_90")
+VERSION = {"cudnnGetVersion": 8905, "cudnnGetCudartVersion": 11080}
+WHEEL = "nvidia_cudnn_cu11-8.9.5.29-py3-none-manylinux1_x86_64.whl"
+CUDNN = "cudnn-linux-x86_64-8.9.5.29_cuda11-archive"
+
+
+def pe():
+    options = {"imports": ["cublas64_11.dll", "zlibwapi.dll"], "returns": VERSION}
+    yield library("cudnn64_8.dll", **options, bits=32)
+    yield library(
+        "cudnn64_8.dll",
+        **options,
+        targets=TARGETS,
+        resource=("6.14.11.6050", "NVIDIA cuDNN 8.9.5"),
+        forwards={"forwarded": "cudnn64_8.cudnnGetVersion"},
+    )
+
+
+def elf():
+    options = {"imports": ["libcublas.so.11"], "returns": VERSION, "targets": TARGETS}
+    yield library("libcudnn.so.8", **options, rpath="$ORIGIN/../lib")
+    yield library("libcudnn.so.8", **options, runpath="$ORIGIN:/opt/$LIB")
+
+
+def fatbins():
+    yield fatbin(TARGETS) + bytes(8) + fatbin(["sm_100f"])
+
+
+def ld_cache():
+    with tempfile.TemporaryDirectory() as root:
+        machine = LinuxMachine(Path(root))
+        installs.place(machine, "/opt/lib", installs.cublas_files(machine))
+        machine.ldconfig("/opt/lib")
+        for form in ("new", "compat"):
+            machine.run("/sbin/ldconfig", "-X", "-c", form)
+            yield machine.host("/etc/ld.so.cache").read_bytes()
+
+
+def models():
+    for graph in sorted([*sdks.MODELS.glob("*/*.pdmodel"), *sdks.MODELS.glob("*/*.json")]):
+        yield graph.read_bytes() + NEXT_FILE + graph.with_suffix(".pdiparams").read_bytes()
+
+
+def npy():
+    def saved(array):
+        np.save(file := io.BytesIO(), array)
+        return file.getvalue()
+
+    values = np.arange(24).reshape(2, 3, 4)
+    for kind in ("<f2", ">f4", "<f8", "<i8", "u1", "?"):
+        yield saved(values.astype(kind)) + NEXT_FILE + saved(np.asfortranarray(values / 3))
+
+
+def names():
+    yield f"{WHEEL}\n{CUDNN}.tar.xz"
+    yield "torch-2.6.0%2Bcu124-cp312-cp312-win_amd64(1).whl.crdownload"
+    yield "paddlepaddle-gpu-1.7.0.post107-cp37-cp37m-win-amd64.whl"
+    yield "TensorRT-8.4.1.5.Windows10.x86_64.cuda-11.6.cudnn8.4.zip"
+    yield "paddle-inference-3.2.1-windows-x64-cuda12.9-cudnn9.9.0-trt10.5.0.18-mkl-avx-vs2019.zip"
+    yield "https://example.invalid/3.2.1/cxx_c/Linux/GPU/gcc11.2_avx_cuda12.9/paddle_inference.tgz"
+
+
+def packed():
+    header = "#define CUDNN_MAJOR 8\n#define CUDNN_MINOR 9\n#define CUDNN_PATCHLEVEL 5\n"
+    files = {"lib/libcudnn.so.8": next(elf()), "include/cudnn_version.h": header}
+    needs = "Requires-Python: >=3.8,<4\nRequires-Dist: nvidia-cublas-cu11~=11.1; os_name=='nt'\n"
+    yield f"{WHEEL}\n".encode() + archives.wheel(WHEEL, files, needs)
+    # Stored, so that a mutation reaches the content.
+    yield f"{WHEEL}\n".encode() + archives.zip_of(archives.wheel_files(WHEEL, files, needs), 0)
+    for ending in ("zip", "tar.gz", "tar.xz", "tar."):
+        yield f"{CUDNN}.{ending}".rstrip(".").encode() + b"\n" + archives.pack(files, ending)
+    sdk = {"version.txt": sdks.version_text(), "paddle/lib/libpaddle_inference.so": next(elf())}
+    yield b"paddle_inference.tar\n" + archives.tar_of(sdk, "")
+
+
+def error_logs():
+    forms = list(logs.FORMS.values())
+    for index, case in enumerate(logs.cases("reports.jsonl") + logs.cases("wordings.jsonl")):
+        yield forms[index % len(forms)](case["log"])
+
+
+def reports():
+    """Without the findings, which are not read, and in pieces, which are quicker to run."""
+    snapshot = json.loads((FIXTURES / "report-v1.json").read_text())["snapshot"]
+    yield json.dumps({"report_version": 1, "snapshot": snapshot}, separators=(",", ":"))
+    for machine in (snapshot["system"], snapshot["system"] | {"os": "linux", "shell": "bash"}):
+        for key in ("driver", "gpus", "python", "libraries"):
+            yield json.dumps({"snapshot": {"system": machine, key: snapshot[key]}})
+
+
+def journal():
+    folder = FIXTURES / "journal-v1"
+    yield NEXT_FILE.join((folder / name).read_bytes() for name in ("finished.json", "batch-1.json"))
+
+
+SEEDS = {
+    "pe": pe,
+    "elf": elf,
+    "fatbin": fatbins,
+    "ld-cache": ld_cache,
+    "models": models,
+    "npy": npy,
+    "names": names,
+    "archives": packed,
+    "logs": error_logs,
+    "reports": reports,
+    "journal": journal,
+    "manifests": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
+    "settings": lambda: [FIXTURES / "bundle-v1/settings.ini"],
+}
+
+
+def write(target, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, content in enumerate(SEEDS[target]()):
+        (folder / f"seed-{number}").write_bytes(archives.as_bytes(content))
+    return folder

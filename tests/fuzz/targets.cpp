@@ -1,0 +1,258 @@
+#include "targets.hpp"
+
+#include <array>
+#include <stdexcept>
+
+#include "base/encoding.hpp"
+#include "deploy/compare.hpp"
+#include "formats/embedded_names.hpp"
+#include "formats/image.hpp"
+#include "formats/ld_cache.hpp"
+#include "inspect/inspect.hpp"
+#include "logs/reader.hpp"
+#include "memory_host.hpp"
+#include "model/manifest.hpp"
+#include "project/src/settings.hpp"
+#include "render/comparison.hpp"
+#include "render/fleet.hpp"
+#include "render/inspection.hpp"
+#include "render/json.hpp"
+#include "render/loads.hpp"
+#include "render/redaction.hpp"
+#include "render/report_pages.hpp"
+#include "repair/journal.hpp"
+#include "rules/comparison.hpp"
+#include "rules/log_rules.hpp"
+#include "rules/rules.hpp"
+#include "survey/survey.hpp"
+
+namespace cudoctor::fuzz {
+namespace {
+
+void promise(bool kept, const char* what) {
+    if (!kept) {
+        throw std::logic_error(what);
+    }
+}
+
+/// Half of the inputs get each language.
+TextStyle style_for(std::string_view bytes) {
+    return {.language = bytes.size() % 2 == 0 ? Language::English : Language::Chinese,
+            .verbose = true};
+}
+
+void show(const std::string& text) {
+    promise(!has_text(text, "\x1b"), "a file's escape code reaches the terminal");
+}
+
+/// Two files in one input. Without the mark, both are all of it.
+std::pair<std::string, std::string> halves(std::string_view bytes) {
+    constexpr std::string_view mark = "<next file>";
+    return {std::string(before(bytes, mark)),
+            std::string(has_text(bytes, mark) ? after(bytes, mark) : bytes)};
+}
+
+std::unique_ptr<File> file_of(std::string_view bytes) {
+    return std::make_unique<MemoryFile>(std::string(bytes));
+}
+
+/// Whether `inspect` finds no error in them.
+bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
+    const auto inspection = inspect_items(host, items, {});
+    if (!inspection) {
+        return false;
+    }
+    const Machine machine{{.system = {.os = host.facts().os, .architecture = Architecture::X64},
+                           .driver = {.version = {576, 57}, .cuda_level = {12, 9}},
+                           .gpus = {{.name = "GPU", .capabilities = {Version{8, 6}}}},
+                           .python = Python{.version = {3, 11}, .executable = "python"}}};
+    const Assessment assessment = assess(*inspection, machine);
+    show(render_inspection_text(*inspection, machine, assessment, style));
+    render_inspection_json(*inspection, machine.snapshot.system, assessment, style.language);
+    return !has_error(assessment.findings);
+}
+
+void diagnose_and_show(const Snapshot& snapshot, const TextStyle& style) {
+    const Findings findings = diagnose(snapshot);
+    show(render_text(snapshot, findings, style));
+    for (const auto& framework : snapshot.frameworks) {
+        show(render_tree(framework, snapshot.paths(), style));
+    }
+    promise(bool(parse_report(render_json(snapshot, findings, style.language), "again")),
+            "its own JSON does not open as a report");
+}
+
+bool library(std::string_view bytes, Os os, const std::string& path) {
+    const auto opened = Image::open(file_of(bytes), os);
+    if (!opened) {
+        return false;
+    }
+    Image& image = **opened;
+    Strings symbols = image.symbols_from("").value_or({});
+    for (const auto& import : image.header().imports) {
+        append(symbols, image.symbols_from(import).value_or({}));
+    }
+    append(symbols, Strings{"cudnnGetVersion", "forwarded", "#1"});
+    promise(image.lacks(symbols).value_or({}).size() <= symbols.size(), "it lacks more than asked");
+    image.forwards(symbols).value_or({});
+    image.code_of("cudnnGetVersion").value_or({});
+    image.version_resource().value_or({});
+    image.gpu_toolkit().value_or({});
+    read_embedded_names(*file_of(bytes), os, image.fatbin_section().value_or({})).value_or({});
+
+    MemoryHost host(os);
+    host.put(path, std::string(bytes));
+    inspect(host, {path}, style_for(bytes));
+    if (const auto snapshot = survey(host, {.target = path, .libraries_only = true})) {
+        diagnose_and_show(*snapshot, style_for(bytes));
+    }
+    return true;
+}
+
+bool pe(std::string_view bytes) { return library(bytes, Os::Windows, R"(C:\work\cudnn64_8.dll)"); }
+bool elf(std::string_view bytes) { return library(bytes, Os::Linux, "/work/libcudnn.so.8"); }
+
+bool fatbin(std::string_view bytes) {
+    const ByteRange section{0, bytes.size()};
+    const auto scan = [&](std::size_t piece) {
+        FatbinScanner scanner;
+        for (std::size_t at = 0; at < bytes.size(); at += piece) {
+            scanner.feed(bytes.substr(at, piece));
+        }
+        return scanner.targets_within(section);
+    };
+    promise(scan(bytes.size()) == scan(1 + bytes.size() % 61), "the pieces change the targets");
+    Reader reader(file_of(bytes));
+    guarded([&] { return read_fatbin_toolkit(reader, section); }).value_or({});
+    return !guarded([&] { return read_fatbin_targets(reader, section); }).value_or({}).empty();
+}
+
+bool ld_cache(std::string_view bytes) { return bool(read_ld_cache(file_of(bytes))); }
+
+bool models(std::string_view bytes) {
+    auto [graph, weights] = halves(bytes);
+    MemoryHost host(Os::Linux);
+    const std::string path = graph.starts_with('{') ? "/work/m.json" : "/work/m.pdmodel";
+    host.put(path, std::move(graph));
+    host.put("/work/m.pdiparams", std::move(weights));
+    return inspect(host, {path}, style_for(bytes));
+}
+
+bool npy(std::string_view bytes) {
+    auto [a, b] = halves(bytes);
+    MemoryHost host(Os::Linux);
+    host.put("/work/a.npy", std::move(a));
+    host.put("/work/b.npy", std::move(b));
+    const auto comparison = compare_outputs(host, "a.npy", "b.npy", {1e-5, 1e-3}, "float32");
+    if (comparison) {
+        const Findings findings = check_comparison(*comparison);
+        show(render_comparison_text(*comparison, findings, style_for(bytes)));
+        render_comparison_json(*comparison, findings, style_for(bytes).language);
+    }
+    return bool(comparison);
+}
+
+bool names(std::string_view bytes) {
+    const Strings items = split(bytes, '\n');
+    inspect(MemoryHost(Os::Windows), items, style_for(bytes));
+    return inspect(MemoryHost(Os::Linux), items, style_for(bytes));
+}
+
+bool archives(std::string_view bytes) {
+    MemoryHost host(Os::Linux);
+    // The first line is the file's name.
+    const std::string path = "/work/" + replace_all(std::string(before(bytes, "\n")), "/", "_");
+    host.put(path, std::string(after(bytes, "\n")));
+    return inspect(host, {path}, style_for(bytes));
+}
+
+bool logs(std::string_view bytes) {
+    LogReader reader;
+    const std::size_t cut = bytes.size() / 3;
+    reader.feed(bytes.substr(0, cut));
+    reader.feed(bytes.substr(cut));
+    const LogReading reading = reader.finish();
+    const Findings findings = diagnose_log(reading, nullptr);
+    show(render_log_text(reading, reading.facts.system, findings, style_for(bytes)));
+    render_log_json(reading, reading.facts.system, findings, style_for(bytes).language);
+    return !findings.empty();
+}
+
+bool reports(std::string_view bytes) {
+    const auto snapshot = parse_report(decode_marked_text(bytes), "report.json");
+    if (!snapshot) {
+        return false;
+    }
+    const TextStyle style = style_for(bytes);
+    diagnose_and_show(*snapshot, style);
+    const Findings findings = diagnose(*snapshot);
+    show(render_fleet({{"one", "report.json", snapshot, findings}}, style.language));
+    const Snapshot redacted = redact(*snapshot, findings, {{"user"}, {"host"}});
+    render_markdown(redacted, findings, "cudoctor", style);
+    promise(!has_text(render_html(redacted, findings, "cudoctor", style), "<script"),
+            "a report's text becomes markup");
+    return true;
+}
+
+bool journal(std::string_view bytes) {
+    auto [header, batch] = halves(bytes);
+    MemoryHost host(Os::Linux);
+    host.put("/journal/1/finished.json", std::move(header));
+    host.put("/journal/1/batch-1.json", std::move(batch));
+    const Workshop shop{.host = &host};
+    try {
+        const Journal stored(shop, "/journal/1");
+        stored.describe();
+        return stored.batches().size() == 1;
+    } catch (const Failure& failure) {
+        promise(!failure.reason.in(style_for(bytes).language).empty(), "a refusal has no reason");
+        return false;
+    }
+}
+
+bool manifests(std::string_view bytes) {
+    const auto manifest = parse_manifest(bytes, "cudoctor-bundle.json");
+    if (manifest) {
+        const std::string written = manifest_text(*manifest);
+        const auto again = parse_manifest(written, "again");
+        promise(again && manifest_text(*again) == written, "a manifest changes as it is saved");
+    }
+    return bool(manifest);
+}
+
+bool settings(std::string_view bytes) {
+    try {
+        app::parse_settings(std::string(bytes));
+        return true;
+    } catch (const app::SettingsError&) {
+        return false;
+    }
+}
+
+} // namespace
+
+std::span<const Target> targets() {
+    static constexpr std::array<Target, 13> all{{{"pe", pe},
+                                                 {"elf", elf},
+                                                 {"fatbin", fatbin},
+                                                 {"ld-cache", ld_cache},
+                                                 {"models", models},
+                                                 {"npy", npy},
+                                                 {"names", names},
+                                                 {"archives", archives},
+                                                 {"logs", logs},
+                                                 {"reports", reports},
+                                                 {"journal", journal},
+                                                 {"manifests", manifests},
+                                                 {"settings", settings}}};
+    return all;
+}
+
+const Target& target_named(std::string_view name) {
+    const auto all = targets();
+    const auto found = std::ranges::find(all, name, &Target::name);
+    promise(found != all.end(), "there is no such target");
+    return *found;
+}
+
+} // namespace cudoctor::fuzz
