@@ -7,7 +7,7 @@ import subprocess
 import numpy
 import pytest
 
-from support import LINUX_BUILD, schema
+from support import LINUX_BUILD, SANITIZED, schema
 
 TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"]
 
@@ -184,6 +184,7 @@ def test_a_wrong_value_is_refused(compare, option):
     assert option.split("=")[0] in compare(numpy.ones(1), numpy.ones(1), option)["error"]
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot start under a limit on memory")
 def test_it_streams_also_between_two_orders(tmp_path):
     for name, fortran in {"a.npy": False, "b.npy": True}.items():
         array = numpy.lib.format.open_memmap(tmp_path / name, "w+", "f4", (5000, 5000), fortran)

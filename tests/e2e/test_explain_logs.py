@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from support import LINUX_BUILD
+from support import LINUX_BUILD, SANITIZED
 from support.logs import FORMS, LOSSY_FORMS, cases, explain, wrapped
 
 REPORTS = cases("reports.jsonl")
@@ -155,6 +155,7 @@ def test_a_new_library_is_seen_among_many_repeats():
     assert [name for _, name in explain(log).errors] == ["cudnn_ops64_9.dll", "cudnn_cnn64_9.dll"]
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot start under a limit on memory")
 @pytest.mark.parametrize("line_end", [b"\n", b" "], ids=["lines", "one-endless-line"])
 def test_a_large_log_streams_in_constant_memory(line_end):
     """100 MB through 64 MB of address space. The time limit only catches a change of its order."""
