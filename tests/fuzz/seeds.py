@@ -14,7 +14,7 @@ from support.machines import LinuxMachine
 FIXTURES = ROOT / "tests/fixtures"
 FINDS = FIXTURES / "fuzz"
 NEXT_FILE = b"<next file>"
-TARGETS = ("sm_75", "sm_90a", "compute_90")
+TARGETS = ("sm_86", "sm_90a", "compute_90")
 VERSION = {"cudnnGetVersion": 8905, "cudnnGetCudartVersion": 11080}
 WHEEL = "nvidia_cudnn_cu11-8.9.5.29-py3-none-manylinux1_x86_64.whl"
 CUDNN = "cudnn-linux-x86_64-8.9.5.29_cuda11-archive"
