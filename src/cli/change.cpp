@@ -61,7 +61,7 @@ public:
 private:
     void tell(const Message& message) {
         bar_.erase();
-        write_text(Stream::Error, "cudoctor: " + printable(message.in(style_.language)) + "\n");
+        write_text(Stream::Error, render_line(message, style_, "cudoctor: "));
     }
 
     /// Its first lines need no empty one above them.

@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "host/console.hpp"
 #include "render/json.hpp"
-#include "render/wrap.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
@@ -24,8 +23,7 @@ ExitStatus run_check(const Snapshot& snapshot, const Options& options, const Tex
                                             : render_text(snapshot, findings, style));
     if (!options.json && !names_report(options.survey.target) &&
         std::ranges::any_of(findings, has_action)) {
-        write_text(Stream::Output,
-                   wrap(Message("repair.try-fix").in(options.language), 0, 0, style.width) + "\n");
+        write_text(Stream::Output, render_line(Message("repair.try-fix"), style));
     }
     return status_of(findings);
 }

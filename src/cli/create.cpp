@@ -48,6 +48,22 @@ Strings absolute_paths(const Host& host, Strings paths) {
     return paths;
 }
 
+/// `build/infer` names the program on both systems, also where Visual Studio has built it.
+std::string program_named(const Host& host, const std::string& typed) {
+    const Paths paths = host.paths();
+    std::string path = host.absolute(typed);
+    if (host.is_windows() && host.kind(path) == EntryKind::Missing) {
+        const std::string file = paths.name(path) + ".exe";
+        for (const auto& place : {file, "Release\\" + file}) {
+            if (std::string program = paths.join(paths.parent(path), place);
+                host.is_file(program)) {
+                return program;
+            }
+        }
+    }
+    return path;
+}
+
 } // namespace
 
 ExitStatus run_new(const Host& host, const Options& options, const TextStyle& style) {
@@ -75,7 +91,7 @@ ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle&
     if (options.survey.target.empty() || options.output.empty()) {
         return refuse(Message("bundle.usage"), options);
     }
-    const BundleRequest request{.program = host.absolute(options.survey.target),
+    const BundleRequest request{.program = program_named(host, options.survey.target),
                                 .folder = host.absolute(options.output),
                                 .library_folders = absolute_paths(host, options.deploy.folders),
                                 .additions = absolute_paths(host, options.deploy.additions),

@@ -68,6 +68,15 @@ std::optional<Message> take_values(const Typed& typed, Options& options) {
                                 options.deep_options.time_limit);
 }
 
+Message refuse_command(const std::string& word) {
+    constexpr std::size_t typo_limit = 2;
+    const auto distance = [&](std::string_view name) { return edit_distance(name, lower(word)); };
+    const auto nearest = std::ranges::min(names_of(CommandName{}), {}, distance);
+    return distance(nearest) <= std::min(typo_limit, word.size() / 3)
+               ? Message("usage.mistyped-command").with("word", word).with("nearest", nearest)
+               : Message("usage.unknown-command").with("word", word);
+}
+
 /// Leaves the command's own arguments in `words`.
 std::optional<Message> take_command(Strings& words, Options& options) {
     const auto separator = std::ranges::find(words, "--");
@@ -95,7 +104,7 @@ std::optional<Message> take_command(Strings& words, Options& options) {
         words.erase(words.begin());
     } else if (!first.starts_with("python") && first.find_first_of("/\\.") == std::string::npos) {
         // A bare word is a command, so that a later one never changes what a script's line means.
-        return Message("usage.unknown-command").with("word", first);
+        return refuse_command(first);
     }
     return std::nullopt;
 }

@@ -52,8 +52,9 @@ ExitStatus run_report(const Host& host, const Options& options) {
     const Message saved = options.unredacted ? Message("report.saved-whole").with("path", path)
                                              : Message("report.saved").with("path", path);
     write_text(Stream::Output,
-               options.json ? render_saved_json(snapshot->system, findings, path, options.language)
-                            : printable(saved.in(options.language)) + "\n");
+               options.json
+                   ? render_saved_json(snapshot->system, findings, path, options.language)
+                   : render_line(saved, {.language = options.language, .width = terminal_width()}));
     return status_of(findings);
 }
 

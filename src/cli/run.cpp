@@ -127,7 +127,10 @@ ExitStatus refuse(const Message& reason, const Options& options) {
     if (options.json) {
         write_text(Stream::Output, render_json_error(reason, options.language));
     }
-    write_text(Stream::Error, "cudoctor: " + printable(reason.in(options.language)) + "\n");
+    write_text(Stream::Error, render_line(reason,
+                                          {.language = options.language,
+                                           .width = error_is_terminal() ? terminal_width() : 0},
+                                          "cudoctor: "));
     return ExitStatus::BadInput;
 }
 

@@ -150,8 +150,8 @@ public:
     void add_row(const Message& label, Messages parts) {
         constexpr std::size_t label_width = 11;
         if (!parts.empty()) {
-            out_.append("  ").append(padded(say(label), label_width));
-            out_.append(say(Message::list(std::move(parts)))) += '\n';
+            out_ += render_line(Message::list(std::move(parts)), style_,
+                                "  " + padded(say(label), label_width));
         }
     }
 
@@ -184,7 +184,7 @@ public:
         out_ += '\n';
     }
 
-    void add_line(const Message& line) { out_.append(say(line)) += '\n'; }
+    void add_line(const Message& line) { out_ += render_line(line, style_); }
     std::string take() { return std::move(out_); }
 
 private:
@@ -243,7 +243,7 @@ Message verdict_of(const Findings& findings) {
     const auto errors = std::ranges::count(severities, Severity::Error);
     const auto warnings = std::ranges::count(severities, Severity::Warning);
     return errors + warnings == 0
-               ? Message("inspect.all-clear")
+               ? Message("summary.healthy")
                : Message("summary.counts").with("errors", errors).with("warnings", warnings);
 }
 
@@ -264,7 +264,7 @@ std::string render_inspection_text(const Inspection& inspection, const Machine& 
                   .with("folders", inspection.pip_caches)
                   .with("count", std::ssize(inspection.files)));
     return sheet.take() + render_findings(machine.snapshot.system, assessment.findings, style) +
-           "\n" + sheet.say(verdict_of(assessment.findings)) + "\n";
+           "\n" + render_line(verdict_of(assessment.findings), style);
 }
 
 std::string render_progress(const std::string& name, std::uint64_t done, std::uint64_t total) {

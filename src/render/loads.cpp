@@ -6,10 +6,6 @@
 namespace cudoctor {
 namespace {
 
-std::string line(const Message& message, const TextStyle& style, std::string_view indent = {}) {
-    return std::string(indent) + printable(message.in(style.language)) + '\n';
-}
-
 Message outcome_of(const LibraryUse& use, const Paths& paths) {
     if (use.chosen() == nullptr) {
         return use.copies.empty()
@@ -114,21 +110,22 @@ std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
                            const TextStyle& style) {
     std::string text;
     for (const auto& [framework, use] : loads) {
-        text += line(
+        text += render_line(
             Message("loads.heading").with("name", use->name).with("framework", framework->title),
             style);
         if (use->copies.empty()) {
-            text += line(Message("loads.nothing"), style, "  ");
+            text += render_line(Message("loads.nothing"), style, "  ");
         }
         for (const auto& copy : use->copies) {
-            text += line(describe_copy(copy, paths).text, style, "  ");
+            text += render_line(describe_copy(copy, paths).text, style, "  ");
         }
         for (const auto& place :
              style.verbose ? describe_search(*use).details : std::vector<Message>()) {
-            text += line(Message("summary.labelled")
-                             .with("label", Message::of("evidence", Evidence::Kind::Searched))
-                             .with("text", place),
-                         style, "  ");
+            text +=
+                render_line(Message("summary.labelled")
+                                .with("label", Message::of("evidence", Evidence::Kind::Searched))
+                                .with("text", place),
+                            style, "  ");
         }
     }
     return text;
@@ -140,24 +137,24 @@ std::vector<TreeLine> load_tree(const Framework& framework, const Paths& paths, 
 
 std::string render_tree(const Framework& framework, const Paths& paths, const TextStyle& style) {
     const std::string heading(trim(framework.title + " " + framework.version));
-    std::string text = line(Message::verbatim(heading), style);
+    std::string text = render_line(Message::verbatim(heading), style);
     for (const auto& item : load_tree(framework, paths, style.verbose)) {
-        text += line(item.text, style, item.branches);
+        text += item.branches + printable(item.text.in(style.language)) + '\n'; // Never wrapped.
     }
     return text;
 }
 
 std::string render_gaps(const std::vector<LoadOf>& gaps, const Paths& paths,
                         const TextStyle& style) {
-    std::string text = gaps.empty() ? line(Message("loads.no-gaps"), style) : "";
+    std::string text = gaps.empty() ? render_line(Message("loads.no-gaps"), style) : "";
     for (const auto& gap : gaps) {
         const LibraryUse& use = *gap.use;
-        text +=
-            line(Message("loads.needed-by")
-                     .with("line", describe_use(use, paths))
-                     .with("path", paths.name(use.missing_symbols.empty() ? use.needed_by
-                                                                          : use.symbols_needed_by)),
-                 style);
+        text += render_line(
+            Message("loads.needed-by")
+                .with("line", describe_use(use, paths))
+                .with("path", paths.name(use.missing_symbols.empty() ? use.needed_by
+                                                                     : use.symbols_needed_by)),
+            style);
     }
     return text;
 }

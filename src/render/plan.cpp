@@ -8,10 +8,6 @@
 namespace cudoctor {
 namespace {
 
-std::string line(const Message& message, Language language, std::string_view lead = {}) {
-    return std::string(lead) + printable(message.in(language)) + '\n';
-}
-
 Message describe_machine(const Snapshot& machine, const PackagePlan& plan) {
     const Site site = site_of(machine);
     std::string system = site.os == Os::Windows ? "Windows" : "Linux";
@@ -28,17 +24,17 @@ Message describe_machine(const Snapshot& machine, const PackagePlan& plan) {
     return Message("plan.for").with("machine", Message::list(std::move(parts)));
 }
 
-std::string describe_set(const PackagePlan& plan, Language language) {
-    std::string text =
-        line(plan.device == Device::Cuda ? Message("plan.on-gpu") : Message("plan.on-cpu"),
-             language, "\n");
+std::string describe_set(const PackagePlan& plan, const TextStyle& style) {
+    std::string text = "\n" + render_line(plan.device == Device::Cuda ? Message("plan.on-gpu")
+                                                                      : Message("plan.on-cpu"),
+                                          style);
     for (const Build* build : plan.builds) {
         const std::string name = build->package + " " + build->version;
         const Version& cuda = variant_of(*build, plan.builds).cuda;
-        text +=
-            line(cuda.known() ? Message("summary.for-cuda").with("version", name).with("cuda", cuda)
-                              : Message::verbatim(name),
-                 language, "  ");
+        text += render_line(
+            cuda.known() ? Message("summary.for-cuda").with("version", name).with("cuda", cuda)
+                         : Message::verbatim(name),
+            style, "  ");
     }
     return text;
 }
@@ -47,14 +43,13 @@ std::string describe_set(const PackagePlan& plan, Language language) {
 
 std::string render_plan_text(const PlanReport& report, const TextStyle& style) {
     const System& system = report.machine->system;
-    const Language language = style.language;
-    std::string text = line(describe_machine(*report.machine, report.plan), language);
+    std::string text = render_line(describe_machine(*report.machine, report.plan), style);
     if (report.plan.device) {
-        text += describe_set(report.plan, language) + '\n';
+        text += describe_set(report.plan, style) + '\n';
     }
     for (std::size_t i = 0; i < report.steps.size(); ++i) {
         if (i == 0 || report.steps[i].text != report.steps[i - 1].text) {
-            text += line(report.steps[i].text, language);
+            text += render_line(report.steps[i].text, style);
         }
         if (const std::string command = shell_line(report.steps[i].action, system.shell, system.os);
             !command.empty()) {
@@ -62,10 +57,10 @@ std::string render_plan_text(const PlanReport& report, const TextStyle& style) {
         }
     }
     if (!report.plan.rejections.empty()) {
-        text += line(Message("plan.not-newer"), language, "\n");
+        text += "\n" + render_line(Message("plan.not-newer"), style);
     }
     for (const auto& rejection : report.plan.rejections) {
-        text += line(describe_rejection(rejection), language, "  ");
+        text += render_line(describe_rejection(rejection), style, "  ");
     }
     return text + render_findings(system, report.findings, style);
 }
@@ -98,13 +93,14 @@ std::string render_plan_json(const PlanReport& report, Language language) {
 }
 
 std::string render_requirements(const PlanReport& report, Language language) {
-    std::string text = line(describe_machine(*report.machine, report.plan), language, "# ");
+    const auto comment = [&](const Message& words) { return render_line(words, {language}, "# "); };
+    std::string text = comment(describe_machine(*report.machine, report.plan));
     for (const auto& finding : report.findings) {
-        text += line(finding.message, language, "# ");
+        text += comment(finding.message);
     }
     for (const auto& step : report.steps) {
         if (std::holds_alternative<std::monostate>(step.action)) {
-            text += line(step.text, language, "# ");
+            text += comment(step.text);
         }
     }
     for (const auto& arguments : install_arguments(report.plan, site_of(*report.machine))) {

@@ -9,22 +9,17 @@
 namespace cudoctor {
 namespace {
 
-std::string line_of(const Message& message, const TextStyle& style) {
-    return printable(message.in(style.language)) + "\n";
-}
-
 std::string toolkit_lines(const ToolkitChoice& choice, const TextStyle& style) {
     std::string text = fmt::format("{} CUDA {:<5} {}\n", choice.active ? '*' : ' ',
                                    choice.toolkit.version.text(), printable(choice.toolkit.folder));
     const std::string indent(13, ' ');
     for (const auto& cudnn : choice.cudnn) {
-        text +=
-            indent + line_of(Message("use.cudnn")
-                                 .with("version", cudnn.version.known() ? cudnn.version : cudnn.abi)
-                                 .with("path", cudnn.path),
-                             style);
+        text += render_line(Message("use.cudnn")
+                                .with("version", cudnn.version.known() ? cudnn.version : cudnn.abi)
+                                .with("path", cudnn.path),
+                            style, indent);
     }
-    return choice.cudnn.empty() ? text + indent + line_of(Message("use.no-cudnn"), style) : text;
+    return choice.cudnn.empty() ? text + render_line(Message("use.no-cudnn"), style, indent) : text;
 }
 
 std::string change_line(const RecordedChange& change, const TextStyle& style) {
@@ -40,9 +35,9 @@ std::string change_line(const RecordedChange& change, const TextStyle& style) {
 std::string render_proposal(const System& system, const Findings& reasons, const Fix& steps,
                             const TextStyle& style) {
     std::string text =
-        render_findings(system, reasons, style) + "\n" + line_of(Message("repair.plan"), style);
+        render_findings(system, reasons, style) + "\n" + render_line(Message("repair.plan"), style);
     for (const auto& step : steps) {
-        text += "  - " + line_of(step.text, style);
+        text += render_line(step.text, style, "  - ");
         if (const std::string line = shell_line(step.action, system.shell, system.os);
             !line.empty()) {
             text += "      " + printable(line) + "\n";
@@ -62,17 +57,18 @@ std::string render_repair_text(const System& system, const RepairReport& report,
     }
     for (const auto& [path, version] : report.loaded) {
         const std::string name = Paths(system.os).name(path);
-        lists +=
-            line_of(version.empty()
-                        ? Message("install.loads").with("name", name)
-                        : Message("install.loads-as").with("name", name).with("version", version),
-                    style);
+        lists += render_line(
+            version.empty()
+                ? Message("install.loads").with("name", name)
+                : Message("install.loads-as").with("name", name).with("version", version),
+            style);
     }
-    std::string notes = report.change.empty()
-                            ? ""
-                            : line_of(Message("repair.changed").with("id", report.change), style);
+    std::string notes =
+        report.change.empty()
+            ? ""
+            : render_line(Message("repair.changed").with("id", report.change), style);
     for (const auto& note : report.notes) {
-        notes += line_of(note, style);
+        notes += render_line(note, style);
     }
     return (lists.empty() ? "" : "\n" + lists) + render_findings(system, report.findings, style) +
            (notes.empty() ? "" : "\n" + notes);

@@ -45,12 +45,11 @@ public:
     void add_verdict(const Message& all_clear) {
         const auto [errors, warnings, notes] = counts_;
         out_ += '\n';
-        out_ += wrap(
-            say(errors + warnings == 0
-                    ? all_clear
-                    : Message("summary.counts").with("errors", errors).with("warnings", warnings)),
-            0, 0, style_.width);
-        out_ += '\n';
+        out_ += render_line(
+            errors + warnings == 0
+                ? all_clear
+                : Message("summary.counts").with("errors", errors).with("warnings", warnings),
+            style_);
     }
 
     std::string take() { return std::move(out_); }
@@ -148,6 +147,13 @@ private:
 
 } // namespace
 
+std::string render_line(const Message& message, const TextStyle& style, std::string_view lead) {
+    const std::size_t start = display_width(lead);
+    const std::size_t indent = start > 0 && trim(lead).empty() ? start + 2 : start;
+    return std::string(lead) +
+           wrap(printable(message.in(style.language)), start, indent, style.width) + '\n';
+}
+
 std::string render_findings(const System& system, const Findings& findings,
                             const TextStyle& style) {
     Page page(system, style);
@@ -175,8 +181,7 @@ std::string render_page(const std::vector<SummaryRow>& rows, const System& syste
     for (const auto& finding : findings) {
         page.add_finding(finding);
     }
-    const std::string text =
-        page.take() + "\n" + wrap(printable(closing.in(style.language)), 0, 0, style.width) + "\n";
+    const std::string text = page.take() + "\n" + render_line(closing, style);
     return text.substr(text.find_first_not_of('\n'));
 }
 

@@ -16,6 +16,10 @@ struct TextStyle {
     std::size_t width = 0; ///< Of the terminal, to which prose is wrapped; 0 for a file or a pipe.
 };
 
+/// A message after `lead`, wrapped, with its line end. After a dash or a label its other lines
+/// align with the first; after a bare indent they go deeper, so that the next message stands out.
+std::string render_line(const Message& message, const TextStyle& style, std::string_view lead = {});
+
 /// Each after an empty line.
 std::string render_findings(const System& system, const Findings& findings, const TextStyle& style);
 

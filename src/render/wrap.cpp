@@ -1,5 +1,8 @@
 #include "render/wrap.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 
@@ -18,23 +21,43 @@ bool is_closing_mark(std::string_view character) {
     return !character.empty() && has_text("，。；：、）”！？,.;:)", character);
 }
 
+/// Whether a path goes on in `rest`, which starts with a space, as it does in "Program Files".
+bool continues_path(std::string_view rest) {
+    constexpr std::size_t longest_folder = 60;
+    constexpr int most_spaces = 3;
+    const std::size_t slash = rest.substr(0, longest_folder).find_first_of("/\\");
+    const std::string_view folder = rest.substr(0, slash);
+    constexpr std::array marks{",", ";", ":", ". ", "  ", "，", "。", "；", "：", "、", "（"};
+    return slash != std::string_view::npos && !folder.ends_with(' ') &&
+           std::ranges::count(folder, ' ') <= most_spaces &&
+           std::ranges::none_of(marks, [&](const char* mark) { return has_text(folder, mark); });
+}
+
 /// What stays together at the start of `text`, which has no leading space.
 std::string_view first_piece(std::string_view text) {
-    const std::string_view word = before(text, " ");
     std::size_t size = 0;
     bool is_path = false;
-    while (size < word.size()) {
-        const std::string_view character = first_character(word.substr(size));
+    while (size < text.size()) {
+        const std::string_view character = first_character(text.substr(size));
         size += character.size();
-        const std::string_view next = first_character(word.substr(size));
+        const std::string_view next = first_character(text.substr(size));
         const bool wide = display_width(character) > 1;
         is_path = (is_path && !(wide && is_closing_mark(character))) || has_text("/\\", character);
-        if (!is_path && (wide || display_width(next) > 1) && !is_closing_mark(next) &&
-            character != "（") {
+        const bool ends = next == " " ? !is_path || is_closing_mark(character) ||
+                                            !continues_path(text.substr(size))
+                                      : !is_path && (wide || display_width(next) > 1) &&
+                                            !is_closing_mark(next) && character != "（";
+        if (ends) {
             break;
         }
     }
-    return word.substr(0, size);
+    return text.substr(0, size);
+}
+
+/// One of our commands that a colon introduces, up to the end of its sentence.
+std::string_view command_after(std::string_view written, std::string_view text) {
+    const bool introduced = written.ends_with(':') || written.ends_with("：");
+    return introduced && text.starts_with("cudoctor ") ? before(before(text, ". "), "。") : "";
 }
 
 } // namespace
@@ -47,10 +70,12 @@ std::string wrap(std::string_view line, std::size_t start, std::size_t indent, s
     std::string out;
     for (std::size_t column = start; !trim(line, " ").empty();) {
         const std::size_t gap = line.find_first_not_of(' ');
-        const std::string_view piece = first_piece(line.substr(gap));
+        const std::string_view command = command_after(out, line.substr(gap));
+        const std::string_view piece = command.empty() ? first_piece(line.substr(gap)) : command;
         const std::size_t needed = display_width(piece);
         // Windows' console starts a new line by itself once the last column is filled.
-        if (!out.empty() && column + gap + needed >= width) {
+        if (!out.empty() && !piece.starts_with("。") && piece != "." &&
+            column + gap + needed >= width) {
             out.append("\n").append(indent, ' ');
             column = indent;
         } else {

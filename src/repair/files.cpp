@@ -84,7 +84,7 @@ std::string sha256_of(const Workshop& shop, const std::string& path) {
     const auto file = shop.host->open(path);
     const auto digest = guarded([&] {
         require(static_cast<bool>(file), file ? FileError::ReadFailed : file.error());
-        return hash_file(**file, path, {});
+        return hash_file(**file, shop.paths().name(path), shop.progress);
     });
     if (!digest) {
         throw cannot_read(path, digest.error());

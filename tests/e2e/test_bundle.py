@@ -345,3 +345,11 @@ def test_deep_loads_the_bundles_own_libraries(shipped):
     status, result = shipped.machine.ask("check", shipped.folder, "--deep")
     steps = [step for step in result["snapshot"]["deep"] if step["step"] == "library"]
     assert status == 0 and steps and {step["outcome"] for step in steps} == {"passed"}
+
+
+@pytest.mark.parametrize("folder", ["build", r"build\Release"])
+def test_the_readmes_line_finds_the_program_on_windows(windows, tmp_path, folder):
+    built = program(windows, tmp_path)
+    windows.put(windows.join(windows.cwd, folder, "infer.exe"), windows.host(built))
+    assert windows.cudoctor("bundle", "build/infer", "-o", "dist").returncode == 0
+    assert windows.run(windows.join(windows.cwd, "dist", "infer.exe")).returncode == 0

@@ -11,12 +11,15 @@ import pytest
 from support import LINUX_BUILD, ROOT, SANITIZED, WINDOWS_BUILD, installs, schema
 from support.shells import HARD_NAME, assert_lines_work
 
+COMMANDS = [*schema.COMMANDS, "completions"]
+
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["--frobnicate"], "no option --frobnicate"),
-        (["chek"], 'no command "chek"'),
+        (["chek"], 'no command "chek"; did you mean check?'),
+        (["env"], 'no command "env"; to check a folder'),
         (["--lang", "fr"], '--lang cannot be "fr"'),
         (["--driver-timeout", "soon"], '"soon"'),
         (["--shell"], "lacks its value"),
@@ -121,8 +124,27 @@ def test_prose_fits_the_terminal_and_commands_stay_whole(host, language, width):
     commands = {line for line in commands if line and line in piped}
     assert max(map(len, commands)) > 72 and commands <= set(map(str.strip, shown.splitlines()))
     too_wide = {line.strip() for line in shown.splitlines() if columns(line) >= width}
-    assert {line for line in too_wide - commands if " " in line} == set()
+    one_path = r"(\w+  +)?(C:\\.*\\)?\S+"
+    assert {line for line in too_wide - commands if not re.fullmatch(one_path, line)} == set()
     assert not re.search(r"(?m)^ *[，。；：、）]", shown)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "plan paddle torch --os windows --gpu-cc 8.9 --driver 536.25 --python-version 3.11",
+        "inspect paddle-inference-3.2.1-windows-x64-cuda12.9-cudnn9.9.0-mkl-avx.zip --os windows",
+        "explain gpu-too-old",
+        "bundle",
+        "chek",
+        *(f"{command} --help" for command in COMMANDS),
+    ],
+)
+def test_the_other_commands_fit_80_columns(host, language, line):
+    shown = host.run_on_terminal(host.binary, *line.split(), "--lang", language).splitlines()
+    assert shown
+    assert [text for text in shown if columns(text) >= 80 and " -m pip " not in text] == []
 
 
 @pytest.mark.parametrize(
