@@ -7,8 +7,9 @@ pytest.register_assert_rewrite("support")
 
 from support import SANITIZED, packages, projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
-from support.machines import LinuxMachine, WindowsMachine, Wine  # noqa: E402
+from support.machines import LinuxMachine, WindowsMachine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
+from support.wine import Wine  # noqa: E402
 
 
 @pytest.fixture(scope="session")

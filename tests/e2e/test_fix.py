@@ -150,6 +150,18 @@ def test_at_a_terminal_it_asks_first(host, answer, mended):
     assert (host.check().errors == []) == mended
 
 
+@pytest.mark.parametrize(
+    ("language", "answer", "mended"), [("en", "n", False), ("zh", "y", True), ("zh", "是", True)]
+)
+def test_a_windows_console_asks_first(windows, language, answer, mended):
+    paddle_and_toolkit(windows)
+    place(windows, windows.join(windows.cwd, "cudnn/bin"), cudnn_files(windows))
+    assert "[y/N]" in windows.run_on_terminal(
+        windows.binary, "fix", "--lang", language, answer=answer
+    )
+    assert (windows.check().errors == []) == mended
+
+
 def test_zlibwapi_is_taken_from_a_copy_on_the_disk(windows):
     environment, toolkit = paddle_and_toolkit(windows)
     place(windows, toolkit, cudnn_files(windows, zlib=True))

@@ -4,7 +4,7 @@ import pytest
 
 from support import installs
 from support.binaries import library, with_header
-from support.machines import MEMORY_KEY
+from support.wine import MEMORY_KEY
 
 HOST_CONFIG = "#if __GNUC__ > 11\n#endif\n#if _MSC_VER < 1910 || _MSC_VER >= 1940\n#endif\n"
 

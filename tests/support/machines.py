@@ -6,9 +6,7 @@ Paths are the machine's own: `C:\\envs\\video` under Wine, `/envs/video` in the 
 import ntpath
 import os
 import posixpath
-import pty
 import re
-import select
 import shutil
 import subprocess
 from pathlib import Path
@@ -21,7 +19,6 @@ RTX_4090 = "NVIDIA GeForce RTX 4090=8.9"
 RTX_5090 = "NVIDIA GeForce RTX 5090=12.0"
 GTX_1060 = "NVIDIA GeForce GTX 1060 6GB=6.1"
 NVS_5400M = "NVS 5400M=2.1"
-MEMORY_KEY = r"HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management"
 
 
 class Machine:
@@ -185,73 +182,6 @@ class LinuxMachine(Machine):
 LDCONFIG = ["/sbin/ldconfig.real", "/sbin/ldconfig"]
 
 
-class Wine:
-    """A private prefix with a server that stays up, which makes each start ten times faster."""
-
-    def __init__(self, prefix):
-        self.prefix = prefix
-        self.env = {
-            "PATH": "/usr/bin:/bin",
-            "HOME": str(prefix),
-            "WINEPREFIX": str(prefix),
-            "WINEARCH": "win64",
-            "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d",
-            "LC_ALL": "C.UTF-8",
-        }
-        # Debian's Wine has no preloader. About one start in 2,000 dies because the randomised heap
-        # lands on Windows' shared user data. Some containers forbid turning that off.
-        fixed = ["setarch", "--addr-no-randomize"]
-        allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
-        self._launcher = [*fixed, "wine"] if allowed else ["wine"]
-        self._quietly("wineserver", "-p")
-        self._quietly(*self._launcher, "wineboot", "-i")
-        self._quietly(*self._launcher, "winecfg", "-v", "win10")
-        # Wine reports a tiny page file; Windows manages its own.
-        self._quietly(*self._launcher, "reg", "delete", MEMORY_KEY, "/v", "PagingFiles", "/f")
-        users = (prefix / "drive_c/users").iterdir()
-        self.user = next(user.name for user in users if user.name != "Public")
-
-    def _quietly(self, *command):
-        # Wine's services would inherit a pipe, and hold it open.
-        nowhere = subprocess.DEVNULL
-        subprocess.run(
-            command, env=self.env, stdin=nowhere, stdout=nowhere, stderr=nowhere, check=True
-        )
-
-    def run(self, *command, env=None, cwd=None, timeout=120):
-        return subprocess.run(
-            [*self._launcher, *map(str, command)],
-            env=self.env | (env or {}),
-            cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=timeout,
-        )
-
-    def start(self, *command, env, terminal=subprocess.DEVNULL):
-        """The process is the Windows program itself."""
-        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
-        return subprocess.Popen([*self._launcher, *command], env=self.env | env, **streams)
-
-    def run_on_terminal(self, *command):
-        """What a terminal shows. Wine gives the program a real console for it."""
-        reader, terminal = pty.openpty()
-        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
-        subprocess.run([*self._launcher, *command], env=self.env, timeout=60, **streams)
-        shown = b""
-        while select.select([reader], [], [], 2)[0]:
-            shown += os.read(reader, 65536)
-        os.close(reader)
-        os.close(terminal)
-        return shown.decode()
-
-    def stop(self):
-        self._quietly("wineserver", "-k")
-        self._quietly("wineserver", "-w")
-        shutil.rmtree(self.prefix)
-
-
 class WindowsMachine(Machine):
     """The prefix as one test sees it; `clean_up` takes back what the test added."""
 
@@ -327,11 +257,15 @@ class WindowsMachine(Machine):
         self.registry(rf"{key}\0", "ClassGUID", "{4d36e968-e325-11ce-bfc1-08002be10318}")
         self._registry_undo[-2:] = [[key]]
 
-    def run(self, *command, timeout=120):
+    def _in_its_terminal(self, run, command, **options):
         env = self.env | {"STAND_IN_PATH": ";".join(self.library_path)}
-        return self.wine.run(
-            self.terminal, "--", *command, env=env, cwd=self.host(self.cwd), timeout=timeout
-        )
+        return run(self.terminal, "--", *command, env=env, cwd=self.host(self.cwd), **options)
+
+    def run(self, *command, timeout=120):
+        return self._in_its_terminal(self.wine.run, command, timeout=timeout)
+
+    def run_on_terminal(self, *command, **options):
+        return self._in_its_terminal(self.wine.run_on_terminal, command, **options)
 
     def clean_up(self):
         for entry in self._registry_undo:
