@@ -45,6 +45,9 @@ struct RecordedChange {
     ChangeState state = ChangeState::Unfinished;
     std::string time; ///< UTC, as in 2026-12-25T18:00:00Z.
     Strings command;
+
+    /// To read, not to run: a word with a space is in quotes.
+    std::string command_text() const;
 };
 
 struct LoadedLibrary {

@@ -27,7 +27,7 @@ std::string change_line(const RecordedChange& change, const TextStyle& style) {
     std::string state = Message::of("change-state", change.state).in(style.language);
     state.append(state_width - std::min(state_width, display_width(state)), ' ');
     return fmt::format("{:>3}  {}  {}cudoctor {}\n", change.id, printable(change.time), state,
-                       printable(join(change.command, " ")));
+                       printable(change.command_text()));
 }
 
 } // namespace

@@ -21,7 +21,9 @@ bool is_closing_mark(std::string_view character) {
     return !character.empty() && has_text("，。；：、）”！？,.;:)", character);
 }
 
-/// Whether a path goes on in `rest`, which starts with a space, as it does in "Program Files".
+bool is_slash(std::string_view character) { return character == "/" || character == "\\"; }
+
+/// Whether a path goes on in `rest`, as it does after the first word of "Program Files".
 bool continues_path(std::string_view rest) {
     constexpr std::size_t longest_folder = 60;
     constexpr int most_spaces = 3;
@@ -42,7 +44,12 @@ std::string_view first_piece(std::string_view text) {
         size += character.size();
         const std::string_view next = first_character(text.substr(size));
         const bool wide = display_width(character) > 1;
-        is_path = (is_path && !(wide && is_closing_mark(character))) || has_text("/\\", character);
+        const bool closes =
+            wide && is_closing_mark(character) && !(character == "）" && is_slash(next));
+        is_path = (is_path && !closes) || is_slash(character);
+        if (is_path && next == "（" && !continues_path(text.substr(size + next.size()))) {
+            break;
+        }
         const bool ends = next == " " ? !is_path || is_closing_mark(character) ||
                                             !continues_path(text.substr(size))
                                       : !is_path && (wide || display_width(next) > 1) &&

@@ -47,7 +47,7 @@ Fix describe(const RecordedChange& change, const std::vector<Batch>& batches) {
     Fix steps{{Message("undo.take-back")
                    .with("id", change.id)
                    .with("time", change.time)
-                   .with("command", join(change.command, " "))}};
+                   .with("command", change.command_text())}};
     const Strings files = files_of(batches);
     for (const auto& path : files | std::views::take(shown_limit)) {
         steps.push_back({Message("undo.restore").with("name", path)});

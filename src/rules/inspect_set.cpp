@@ -75,6 +75,7 @@ std::optional<Finding> check_same_version(const InspectedFile& file, const Compa
                     other_cuda ? Message("inspect.same-cuda") : Message("inspect.same-version"),
                     Message("inspect.fix-same-version")
                         .with("package", file.build.package)
+                        .with("kept", release_title(file.build))
                         .with("release", release_title(anchor.build)));
 }
 

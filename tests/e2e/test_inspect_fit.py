@@ -149,6 +149,7 @@ def test_a_folder_of_wheels_from_a_poor_network(machine):
         ("archive-corrupt", cudnn),
     ]
     assert "Python 3.13, and the target has Python 3.12" in report.evidence("wheel-incompatible")
+    assert "keep tensorrt-cu12-libs 10.9.0.34" in report.advice(), "they are 1.5 GB"
 
 
 @pytest.mark.parametrize(

@@ -225,3 +225,11 @@ def test_a_journal_that_cannot_be_read_changes_nothing(linux, old, new, said):
     batch.write_text(batch.read_text().replace(old, new))
     assert said in change(linux, "undo", status=1)["error"]
     assert linux.host("/opt/cudnn/LICENSE").read_text() == "new"
+
+
+def test_the_history_shows_a_path_with_a_space_as_one_word(linux):
+    give_a_state_folder(linux)
+    _, command = upgrade(linux)
+    change(linux, *command)
+    for arguments in (["undo", "--list"], ["undo", "--dry-run"]):
+        assert f'install "{command[1]}" --into' in linux.cudoctor(*arguments).stdout.decode()

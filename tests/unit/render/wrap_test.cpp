@@ -15,9 +15,9 @@ void expect_whole_at_any_width(const std::string& line, const std::string& part)
 }
 
 TEST(Wrap, KeepsAPathWithSpacesWhole) {
-    for (const std::string path :
-         {R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v11.8)",
-          R"(C:\Program Files (x86)\a\b.dll)", R"(C:\envs\视频 分析\Lib)", "/opt/my libs/x.so"}) {
+    for (const std::string path : {R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v11.8)",
+                                   R"(C:\Program Files (x86)\a\b.dll)", R"(C:\envs\视频 分析\Lib)",
+                                   R"(D:\下载\项目（副本）\bin)", "/opt/my libs/x.so"}) {
         expect_whole_at_any_width(
             "the copy in " + path + " wins: it is the first one that the loader finds", path);
         expect_whole_at_any_width(
@@ -28,6 +28,11 @@ TEST(Wrap, KeepsAPathWithSpacesWhole) {
 TEST(Wrap, BreaksBetweenTwoPaths) {
     EXPECT_EQ(wrap(R"(C:\first\folder\of\them, D:\second\folder or /third/folder/x)", 0, 0, 26),
               "C:\\first\\folder\\of\\them,\nD:\\second\\folder or\n/third/folder/x");
+}
+
+TEST(Wrap, BreaksBetweenAPathAndItsRemark) {
+    EXPECT_EQ(wrap(R"(C:\first\folder\cudnn64_8.dll（适用于 CUDA 11.8）)", 0, 0, 31),
+              "C:\\first\\folder\\cudnn64_8.dll\n（适用于 CUDA 11.8）");
 }
 
 TEST(Wrap, KeepsAnIntroducedCommandWhole) {
