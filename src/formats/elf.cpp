@@ -55,7 +55,9 @@ std::uint32_t gnu_hash(std::string_view name) {
     std::uint32_t hash = 5381;
     // Four letters at a time, which the processor can overlap. C++ names run to hundreds.
     for (; name.size() >= 4; name.remove_prefix(4)) {
-        const auto letter = [&](std::size_t i) { return std::uint32_t{std::uint8_t(name[i])}; };
+        const auto letter = [&](std::size_t i) -> std::uint32_t {
+            return static_cast<std::uint8_t>(name[i]);
+        };
         hash = hash * 1185921 + (letter(0) * 35937 + letter(1) * 1089 + letter(2) * 33 + letter(3));
     }
     for (const char c : name) {
