@@ -78,8 +78,9 @@ void diagnose_and_show(const Snapshot& snapshot, const TextStyle& style) {
     for (const auto& framework : snapshot.frameworks) {
         show(render_tree(framework, snapshot.paths(), style));
     }
-    promise(bool(parse_report(render_json(snapshot, findings, style.language), "again")),
-            "its own JSON does not open as a report");
+    promise(
+        static_cast<bool>(parse_report(render_json(snapshot, findings, style.language), "again")),
+        "its own JSON does not open as a report");
 }
 
 bool library(std::string_view bytes, Os os, const std::string& path) {
@@ -127,7 +128,7 @@ bool fatbin(std::string_view bytes) {
     return !guarded([&] { return read_fatbin_targets(reader, section); }).value_or({}).empty();
 }
 
-bool ld_cache(std::string_view bytes) { return bool(read_ld_cache(file_of(bytes))); }
+bool ld_cache(std::string_view bytes) { return static_cast<bool>(read_ld_cache(file_of(bytes))); }
 
 bool models(std::string_view bytes) {
     auto [graph, weights] = halves(bytes);
@@ -149,7 +150,7 @@ bool npy(std::string_view bytes) {
         show(render_comparison_text(*comparison, findings, style_for(bytes)));
         render_comparison_json(*comparison, findings, style_for(bytes).language);
     }
-    return bool(comparison);
+    return static_cast<bool>(comparison);
 }
 
 bool names(std::string_view bytes) {
@@ -217,7 +218,7 @@ bool manifests(std::string_view bytes) {
         const auto again = parse_manifest(written, "again");
         promise(again && manifest_text(*again) == written, "a manifest changes as it is saved");
     }
-    return bool(manifest);
+    return static_cast<bool>(manifest);
 }
 
 bool settings(std::string_view bytes) {
