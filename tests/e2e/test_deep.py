@@ -7,24 +7,17 @@ from pathlib import Path
 import numpy
 import pytest
 
-from support import LINUX_BUILD, ROOT, installs
+from support import ROOT, installs
 from support.binaries import library
-from support.machines import RTX_3060, RTX_4090, LinuxMachine
+from support.host_machine import HostMachine
+from support.machines import RTX_3060, RTX_4090
 
 
-class HostMachine(LinuxMachine):
-    """A real venv in a scratch folder, where the paths are the host's own."""
-
+class TorchMachine(HostMachine):
     def __init__(self, folder):
-        self.root, self.cwd = Path("/"), folder
-        self.binary = LINUX_BUILD / "cudoctor"
+        super().__init__(folder)
+        self.cwd = folder
         self.env = {"PATH": f"{folder}/环境/bin", "LANG": "C.UTF-8", "CUDA_HOME": ""}
-        self.library_path = [f"{folder}/driver"]
-        driver = LINUX_BUILD / "tests/stand_in_driver.so"
-        self.driver_files = {
-            "cuda": (f"{folder}/driver/libcuda.so.1", driver),
-            "nvml": (f"{folder}/driver/libnvidia-ml.so.1", driver),
-        }
         subprocess.run(
             ["/usr/bin/python3", "-m", "venv", "--without-pip", folder / "环境"], check=True
         )
@@ -35,14 +28,10 @@ class HostMachine(LinuxMachine):
         self.put(f"{self.site}/torch/__init__.py", ROOT / "tests/stand_ins/torch_module.py")
         self.driver()
 
-    def run(self, *command):
-        env = self.env | {"LD_LIBRARY_PATH": ":".join(self.library_path)}
-        return subprocess.run(command, env=env, cwd=self.cwd, capture_output=True, timeout=120)
-
 
 @pytest.fixture
 def host(tmp_path):
-    return HostMachine(tmp_path)
+    return TorchMachine(tmp_path)
 
 
 def outcomes(report, *kinds):

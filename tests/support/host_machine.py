@@ -34,6 +34,11 @@ class HostMachine(LinuxMachine):
         }
         self.folder(self.path("index"))
 
+    def folder(self, path):
+        """Every write passes here."""
+        assert Path(path).is_relative_to(self.top), f"{path} is the host's own"
+        super().folder(path)
+
     def environment(self):
         return self.env | {"LD_LIBRARY_PATH": ":".join(self.library_path)}
 

@@ -171,7 +171,7 @@ def toolkit(machine, version, on_path=True):
     if machine.windows:
         root = rf"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v{version}"
     else:
-        root = f"/usr/local/cuda-{version}"
+        root = machine.path(f"usr/local/cuda-{version}")
     if major >= 11:
         machine.put(
             machine.join(root, "version.json"), json.dumps({"cuda": {"version": f"{version}.0"}})

@@ -1,6 +1,7 @@
 """Runs a fix's lines in a real shell of the Linux host."""
 
 import json
+import os
 import subprocess
 
 from support import LINUX_BUILD, installs
@@ -19,8 +20,8 @@ COMPLETED = {
 def assert_lines_work(linux, shell, launcher):
     """The shell must be detected, and must hand every word of the lines on unchanged."""
     ask = f"{LINUX_BUILD / 'cudoctor'} --json; exit 0"
-    detected = json.loads(subprocess.check_output([*launcher, ask]))["snapshot"]["system"]["shell"]
-    assert detected == shell
+    answer = subprocess.check_output([*launcher, ask], env=os.environ | {"HOME": str(linux.root)})
+    assert json.loads(answer)["snapshot"]["system"]["shell"] == shell
 
     # The machine's path is a real one on the host too, so that the host's shell can follow the fix.
     prefix = linux.root.parent / HARD_NAME
