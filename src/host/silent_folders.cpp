@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -27,28 +27,34 @@ Strings find_stuck(const std::vector<Strings>& routes, Touch touch,
                    std::chrono::milliseconds patience) {
     struct Board {
         std::mutex mutex;
-        std::condition_variable arrival;
         Strings places; ///< Empty for one that has arrived.
     };
     const auto board = std::make_shared<Board>();
-    std::unique_lock lock(board->mutex);
     for (const auto& route : routes) {
-        const auto report = [board, index = board->places.size()](const std::string& place) {
+        board->places.push_back(route.front());
+    }
+    // Not a condition variable: its steady time limit takes glibc 2.30.
+    std::vector<std::future<void>> arrivals;
+    for (const auto& route : routes) {
+        const auto report = [board, index = arrivals.size()](const std::string& place) {
             const std::scoped_lock held(board->mutex);
             board->places[index] = place;
         };
-        board->places.push_back(route.front());
-        std::thread([board, report, route, touch] {
+        std::packaged_task<void()> walk([report, route, touch] {
             for (const auto& place : route) {
                 report(place);
                 touch(place);
             }
             report("");
-            board->arrival.notify_one();
-        }).detach();
+        });
+        arrivals.push_back(walk.get_future());
+        std::thread(std::move(walk)).detach();
     }
-    board->arrival.wait_for(
-        lock, patience, [&] { return std::ranges::all_of(board->places, &std::string::empty); });
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (const auto& arrival : arrivals) {
+        arrival.wait_until(deadline);
+    }
+    const std::scoped_lock held(board->mutex);
     Strings stuck = board->places;
     std::erase(stuck, "");
     return stuck;

@@ -125,6 +125,7 @@ Strings find_silent_entries(const Host& host) {
     for (auto& entry : entries) {
         entry = std::string(trim(entry, " \""));
     }
+    std::ranges::sort(entries); // A folder comes before those in it, whichever variable is first.
     return host.silent_among(entries);
 }
 

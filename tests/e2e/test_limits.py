@@ -155,6 +155,7 @@ def test_dead_network_folders_cost_five_seconds_and_change_no_finding(machine, k
     report = machine.check()
     assert 5 < time.monotonic() - start < 14
     assert report.errors == report.warnings == [] and report.framework("paddle")
-    assert {subject for _, subject in report.notes} == {*entries, machine.env["CUDA_PATH"]}
+    # CUDA_PATH stands for the entry that lies in it.
+    assert {subject for _, subject in report.notes} == {machine.env["CUDA_PATH"], *entries[1:]}
     assert "did not answer in 5 seconds" in report.finding("file-unreadable")["message"]
     assert "did not answer" in refusal(machine, "check", machine.join(shares[1], "env"))
