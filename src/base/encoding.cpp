@@ -5,6 +5,8 @@
 namespace cudoctor {
 namespace {
 
+constexpr std::string_view hex_digits = "0123456789abcdef";
+
 constexpr char32_t invalid = 0xFFFFFFFF;
 constexpr char32_t replacement = 0xFFFD;
 
@@ -138,13 +140,16 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string to_hex(std::string_view bytes) {
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string text;
     for (const char byte : bytes) {
-        text += digits[static_cast<unsigned char>(byte) / digits.size()];
-        text += digits[static_cast<unsigned char>(byte) % digits.size()];
+        text += hex_digits[static_cast<unsigned char>(byte) / hex_digits.size()];
+        text += hex_digits[static_cast<unsigned char>(byte) % hex_digits.size()];
     }
     return text;
+}
+
+bool is_hex(std::string_view text, std::size_t bytes) {
+    return text.size() == 2 * bytes && text.find_first_not_of(hex_digits) == std::string_view::npos;
 }
 
 } // namespace cudoctor

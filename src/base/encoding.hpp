@@ -14,6 +14,9 @@ std::string from_utf16_bytes(std::string_view bytes, bool big_endian = false);
 bool is_valid_utf8(std::string_view text);
 /// Two lower-case digits for each byte.
 std::string to_hex(std::string_view bytes);
+/// Whether `to_hex` gives it for so many bytes.
+bool is_hex(std::string_view text, std::size_t bytes);
+inline constexpr std::size_t sha256_bytes = 32;
 
 /// A text file's content without its byte-order mark, converted if the mark says UTF-16.
 std::string decode_marked_text(std::string_view bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/data.hpp"
+#include "base/encoding.hpp"
 #include "base/lists.hpp"
 
 namespace cudoctor {
@@ -23,11 +24,7 @@ const Component* component_of_stem(std::string_view stem) {
 }
 
 std::string without_hash(std::string_view stem) {
-    constexpr std::size_t hash_length = 8;
-    const std::string_view hash = after(stem, "-");
-    return std::string(hash.size() == hash_length && trim(hash, "0123456789abcdef").empty()
-                           ? before(stem, "-")
-                           : stem);
+    return std::string(is_hex(after(stem, "-"), 4) ? before(stem, "-") : stem);
 }
 
 /// From CUDA 13 on, the parts of the toolkit share one folder, and their wheels have no suffix.

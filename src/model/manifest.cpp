@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
 #include "formats/json_limits.hpp"
@@ -36,8 +37,14 @@ public:
     }
 
     Version version(const char* key) const {
-        Version version = Version::parse(has(key) ? text(key) : "");
-        return has(key) && !version.known() ? throw std::invalid_argument(key) : version;
+        Version version = Version::parse(text(key));
+        return version.known() ? version : throw std::invalid_argument(key);
+    }
+    Version optional_version(const char* key) const { return has(key) ? version(key) : Version(); }
+
+    std::string sha256(const char* key) const {
+        std::string digest = lower(text(key));
+        return is_hex(digest, sha256_bytes) ? digest : throw std::invalid_argument(key);
     }
 
     template <typename Enum>
@@ -63,15 +70,16 @@ private:
 MachineNeeds needs_from(const Fields& top) {
     MachineNeeds needs{.os = top.keyword<Os>("os"),
                        .architecture = top.keyword<Architecture>("architecture"),
-                       .glibc = top.version("glibc"),
+                       .glibc = top.optional_version("glibc"),
                        .avx = top.flag("avx"),
                        .uses_gpu = top.flag("uses_gpu"),
                        .imports_driver = top.flag("imports_driver"),
-                       .cuda = top.version("cuda")};
+                       .cuda = top.optional_version("cuda")};
     if (needs.uses_gpu) {
         for (const auto& entry : top.list("gpus")) {
             const Fields range(entry);
-            needs.gpus.push_back({range.version("from"), range.version("to"), range.flag("ptx")});
+            needs.gpus.push_back(
+                {range.version("from"), range.optional_version("to"), range.flag("ptx")});
         }
     }
     return needs;
@@ -92,7 +100,7 @@ BundleManifest manifest_from(const Fields& top) {
         manifest.files.push_back(
             {file.path("path", os), file.keyword<BundledFile::Role>("role"),
              file.of_kind("size", Json::value_t::number_unsigned).get<std::uint64_t>(),
-             lower(file.text("sha256")), file.has("link") ? file.path("link", os) : ""});
+             file.sha256("sha256"), file.has("link") ? file.path("link", os) : ""});
     }
     if (find_first(manifest.files,
                    [&](const BundledFile& f) { return f.path == manifest.program; }) == nullptr) {

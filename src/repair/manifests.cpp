@@ -26,12 +26,10 @@ RemoteFile read_file(const Json& entry, const std::string& folder, const std::st
     const std::int64_t bytes = size.is_string() ? parse_integer(size.get<std::string>()).value_or(0)
                                                 : size.get<std::int64_t>();
     const std::string sha256 = lower(entry.at("sha256").get<std::string>());
-    constexpr std::size_t digest_size = 64;
     if (path == "." || safe_entry_name(path, Os::Windows) != path) {
         throw malformed(url, "relative_path");
     }
-    if (bytes <= 0 || sha256.size() != digest_size ||
-        sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    if (bytes <= 0 || !is_hex(sha256, sha256_bytes)) {
         throw malformed(url, bytes <= 0 ? "size" : "sha256");
     }
     return {folder + path, sha256, static_cast<std::uint64_t>(bytes)};

@@ -305,12 +305,14 @@ def test_a_model_outside_the_project_cannot_go_along(project):
     [
         (lambda text: text[:-20], "cut short"),
         (lambda text: text.replace('"bundle_version": 1', '"bundle_version": 2'), "newer cudoctor"),
-        (lambda text: text.replace('"path": "app"', '"path": "../etc/passwd"'), '"path"'),
+        (lambda text: text.replace('"path": "infer"', '"path": "../etc/passwd"'), '"path"'),
         (lambda text: text.replace('"size": ', '"size": -'), '"size"'),
+        (lambda text: text.replace('"sha256": "', '"sha256": "0'), '"sha256"'),
+        (lambda text: text.replace('"from"', '"form"'), '"from"'),
     ],
 )
-def test_a_damaged_manifest_is_refused(linux, tmp_path, change, words):
-    bundle(linux, program(linux, tmp_path))
+def test_a_damaged_manifest_is_refused(linux, change, words):
+    shutil.copytree(ROOT / "tests/fixtures/bundle-v1", linux.host("/dist"))
     linux.put(
         "/dist/cudoctor-bundle.json", change(linux.host("/dist/cudoctor-bundle.json").read_text())
     )
