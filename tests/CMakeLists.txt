@@ -19,7 +19,7 @@ target_include_directories(unit_tests PRIVATE unit)
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE cudoctor_core)
 
-add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+add_library(fuzz_targets OBJECT fuzz/targets.cpp fuzz/startup_target.cpp)
 target_include_directories(fuzz_targets PRIVATE unit)
 target_link_libraries(fuzz_targets PUBLIC cudoctor_core)
 add_executable(replay fuzz/replay.cpp)

@@ -1,7 +1,9 @@
 /* One file, valid as C99 and as C++, so that a program's own compiler builds it with its own
  * runtime. SPDX-License-Identifier: Apache-2.0 */
 #ifdef _WIN32
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #ifndef _CRT_SECURE_NO_WARNINGS
 #define _CRT_SECURE_NO_WARNINGS
 #endif
@@ -86,14 +88,7 @@ static int user_reads_chinese(void) {
 /* The manifest. A value is a pointer to where it starts, or NULL. */
 
 /* Keeps only ASCII, which is all that we look for: so it may be saved as UTF-16, or with a mark. */
-static char* read_ascii(FILE* file) {
-    const long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    const int fits = size >= 0 && size <= manifest_limit && fseek(file, 0, SEEK_SET) == 0;
-    unsigned char* const bytes = fits ? (unsigned char*)calloc((size_t)size + 2, 1) : NULL;
-    if (bytes == NULL) {
-        return NULL;
-    }
-    const size_t count = fread(bytes, 1, (size_t)size, file);
+static char* keep_ascii(unsigned char* bytes, size_t count) {
     const size_t big_endian = bytes[0] == 0xFE ? 1 : 0;
     const size_t width = big_endian != 0 || bytes[0] == 0xFF ? 2 : 1;
     size_t length = 0;
@@ -105,6 +100,13 @@ static char* read_ascii(FILE* file) {
     }
     bytes[length] = 0;
     return (char*)bytes;
+}
+
+static char* read_ascii(FILE* file) {
+    const long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    const int fits = size >= 0 && size <= manifest_limit && fseek(file, 0, SEEK_SET) == 0;
+    unsigned char* const bytes = fits ? (unsigned char*)calloc((size_t)size + 2, 1) : NULL;
+    return bytes != NULL ? keep_ascii(bytes, fread(bytes, 1, (size_t)size, file)) : NULL;
 }
 
 static const char* skip_gaps(const char* at) { return at + strspn(at, " \t\r\n,:"); }

@@ -122,6 +122,7 @@ SEEDS = {
     "reports": reports,
     "journal": journal,
     "manifests": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
+    "start-up": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "settings": lambda: [FIXTURES / "bundle-v1/settings.ini"],
 }
 

@@ -233,7 +233,7 @@ bool settings(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 13> all{{{"pe", pe},
+    static constexpr std::array<Target, 14> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -245,6 +245,7 @@ std::span<const Target> targets() {
                                                  {"reports", reports},
                                                  {"journal", journal},
                                                  {"manifests", manifests},
+                                                 {"start-up", startup_manifest},
                                                  {"settings", settings}}};
     return all;
 }

@@ -13,6 +13,8 @@ struct Target {
     bool (*run)(std::string_view bytes);
 };
 
+bool startup_manifest(std::string_view bytes);
+
 std::span<const Target> targets();
 /// Throws if there is none of this name.
 const Target& target_named(std::string_view name);
