@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <set>
-#include <thread>
 
 #include "base/lists.hpp"
 
@@ -19,6 +18,13 @@ constexpr std::string_view absent_name = "cudoctor-looks-for-nothing";
 Strings& silent_roots() {
     static Strings roots;
     return roots;
+}
+
+/// For a thread that may never end, so nothing waits for it, even at exit. It is not detached:
+/// MinGW 10 then hands the record of a thread that is still exiting to the next one, which crashes.
+void leave_behind(std::future<void> walk) {
+    static auto* const walks = new std::vector<std::future<void>>;
+    walks->push_back(std::move(walk));
 }
 
 /// Walks each route in a thread of its own, and returns where those are that have not arrived. They
@@ -40,19 +46,22 @@ Strings find_stuck(const std::vector<Strings>& routes, Touch touch,
             const std::scoped_lock held(board->mutex);
             board->places[index] = place;
         };
-        std::packaged_task<void()> walk([report, route, touch] {
+        const auto walk = [report, route, touch] {
             for (const auto& place : route) {
                 report(place);
                 touch(place);
             }
             report("");
-        });
-        arrivals.push_back(walk.get_future());
-        std::thread(std::move(walk)).detach();
+        };
+        arrivals.push_back(std::async(std::launch::async | std::launch::deferred, walk));
     }
     const auto deadline = std::chrono::steady_clock::now() + patience;
-    for (const auto& arrival : arrivals) {
-        arrival.wait_until(deadline);
+    for (auto& arrival : arrivals) {
+        if (arrival.wait_until(deadline) == std::future_status::timeout) {
+            leave_behind(std::move(arrival));
+        } else {
+            arrival.get(); // Walks it here, if the system had no thread to give.
+        }
     }
     const std::scoped_lock held(board->mutex);
     Strings stuck = board->places;
