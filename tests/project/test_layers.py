@@ -93,3 +93,9 @@ def test_no_two_headers_define_a_type_of_one_name():
     headers = (path.read_text() for path in (ROOT / "src").rglob("*.hpp"))
     names = Counter(name for text in headers for name in re.findall(pattern, text, re.MULTILINE))
     assert len(names) > 100 and [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_thread_is_detached():
+    # Under MinGW 10 it is a race, too rare for a test to hit: see host/silent_folders.cpp.
+    sources = (ROOT / "src").rglob("*.[ch]pp")
+    assert [path for path in sources if re.search(r"\bdetach\(", path.read_text())] == []
