@@ -3,6 +3,7 @@ project(cudoctor VERSION 0.1.0 LANGUAGES CXX)
 
 option(CUDOCTOR_TESTS "Build the unit tests" OFF)
 option(CUDOCTOR_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDOCTOR_PRECOMPILE "Precompile the standard headers, which can hide a missing include" OFF)
 option(CUDOCTOR_SANITIZE "Build with ASan and UBSan, and for libFuzzer; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -53,6 +54,17 @@ else()
   # Not -static: the probe must load the driver with the machine's own glibc.
   target_link_libraries(cudoctor_core PUBLIC ${CMAKE_DL_LIBS})
   target_link_options(cudoctor_core PUBLIC -static-libstdc++ -static-libgcc -Wl,-z,noexecstack)
+endif()
+
+if(CUDOCTOR_PRECOMPILE)
+  target_precompile_headers(cudoctor_core PRIVATE
+    <algorithm> <array> <chrono> <functional> <map> <memory> <optional> <ranges> <set> <span>
+    <stdexcept> <string> <string_view> <variant> <vector>)
+  # ccache needs this option to cache a file that uses a precompiled header.
+  target_compile_options(cudoctor_core PRIVATE -fpch-preprocess)
+  set_source_files_properties(src/host/linux/host.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  # Unoptimised code has many symbols, and the default linker takes seconds over them.
+  target_link_options(cudoctor_core PUBLIC -fuse-ld=gold)
 endif()
 
 if(CUDOCTOR_SANITIZE)

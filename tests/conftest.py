@@ -5,17 +5,37 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import SANITIZED, packages, projects  # noqa: E402
+from support import packages, projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
 from support.machines import LinuxMachine, WindowsMachine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
 from support.wine import Wine  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--system",
+        choices=["linux", "windows"],
+        help="run only the tests that need the Windows build, or only those that do not",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if {"wine", "packaged"} & set(item.fixturenames):
+            item.add_marker("windows")
+    if system := config.getoption("system"):
+        wanted = system == "windows"
+        others = [item for item in items if bool(item.get_closest_marker("windows")) != wanted]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if item not in others]
+
+
 @pytest.fixture(scope="session")
-def wine(tmp_path_factory):
-    if SANITIZED:
-        pytest.skip("only the Linux build has sanitizers")
+def wine(tmp_path_factory, pytestconfig):
+    """Each worker process has a session, and so a prefix, of its own."""
+    # The Windows build may be stale or absent.
+    assert pytestconfig.getoption("system") != "linux", "mark this test with pytest.mark.windows"
     prefix = Wine(tmp_path_factory.mktemp("wine"))
     yield prefix
     prefix.stop()
@@ -33,7 +53,7 @@ def linux(tmp_path):
     return LinuxMachine(tmp_path / "root")
 
 
-@pytest.fixture(params=["windows", "linux"])
+@pytest.fixture(params=[pytest.param("windows", marks=pytest.mark.windows), "linux"])
 def machine(request):
     return request.getfixturevalue(request.param)
 
@@ -72,6 +92,4 @@ def project(machine, built_for):
 
 @pytest.fixture(scope="session")
 def packaged(tmp_path_factory):
-    if SANITIZED:
-        pytest.skip("the packages are made of the release builds")
     return packages.make(tmp_path_factory.mktemp("packages"))

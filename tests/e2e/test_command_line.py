@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 
-from support import LINUX_BUILD, ROOT, SANITIZED, WINDOWS_BUILD, installs, schema
+from support import LINUX_BUILD, ROOT, WINDOWS_BUILD, installs, schema
 from support.shells import HARD_NAME, assert_lines_work
 
 COMMANDS = [*schema.COMMANDS, "completions"]
@@ -191,7 +191,7 @@ def test_the_lines_work_in_cmd(windows):
     )
 
 
-@pytest.mark.skipif(SANITIZED, reason="it is about the release builds")
+@pytest.mark.windows
 def test_the_binaries_need_only_the_system():
     dump = subprocess.check_output(
         ["x86_64-w64-mingw32-objdump", "-p", WINDOWS_BUILD / "cudoctor.exe"], text=True

@@ -158,6 +158,7 @@ def test_a_library_that_does_not_load_is_named(windows):
     assert finding["subject"] == "cudnn_cnn_infer64_8.dll" and "zlibwapi" in finding["evidence"][1]
 
 
+@pytest.mark.windows
 def test_a_damaged_archive_and_one_for_the_other_system_are_refused(machine, request):
     cuda_11, _ = two_toolkits(machine)
     before = fingerprint(machine.host(cuda_11))

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from support import ROOT, SANITIZED, installs
+from support import OPTIMISED, ROOT, installs
 from support.archives import inspect
 from support.binaries import library
 
@@ -25,7 +25,7 @@ def quickly():
     """Far above what these take, and far below what they took without the limits."""
     start = os.times()
     yield
-    assert os.times().children_user - start.children_user < (100 if SANITIZED else 20)
+    assert os.times().children_user - start.children_user < (20 if OPTIMISED else 100)
 
 
 def refusal(machine, *arguments):

@@ -8,7 +8,7 @@ from fuzz import seeds
 from support import LINUX_BUILD, WINDOWS_BUILD
 
 
-@pytest.fixture(params=["linux", "windows"])
+@pytest.fixture(params=["linux", pytest.param("windows", marks=pytest.mark.windows)])
 def replay(request):
     def run(*arguments):
         if request.param == "windows":

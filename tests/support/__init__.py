@@ -5,7 +5,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SANITIZED_BUILD = ROOT / "build/sanitize"
-SANITIZED = bool(os.environ.get("CUDOCTOR_TEST_SANITIZED"))
-LINUX_BUILD = SANITIZED_BUILD if SANITIZED else ROOT / "build/release"
+LINUX_BUILD = ROOT / "build" / os.environ.get("CUDOCTOR_TEST_BUILD", "release")
+SANITIZED = LINUX_BUILD == SANITIZED_BUILD
+OPTIMISED = LINUX_BUILD.name == "release"
 WINDOWS_BUILD = ROOT / "build/windows"
 CACHE = Path(os.environ.get("CUDOCTOR_DEV_CACHE", ROOT / "build/cache"))
