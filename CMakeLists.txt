@@ -62,7 +62,11 @@ if(CUDOCTOR_PRECOMPILE)
     <stdexcept> <string> <string_view> <variant> <vector>)
   # ccache needs this option to cache a file that uses a precompiled header.
   target_compile_options(cudoctor_core PRIVATE -fpch-preprocess)
-  set_source_files_properties(src/host/linux/host.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  # Every test spends most of its time in these few files, which seldom change.
+  file(GLOB hot_sources src/base/*.cpp src/knowledge/packages.cpp src/solver/*.cpp)
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(${hot_sources} src/host/linux/host.cpp PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON)
   # Unoptimised code has many symbols, and the default linker takes seconds over them.
   target_link_options(cudoctor_core PUBLIC -fuse-ld=gold)
 endif()

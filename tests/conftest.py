@@ -9,6 +9,7 @@ from support import packages, projects  # noqa: E402
 from support.host_machine import HostMachine  # noqa: E402
 from support.machines import LinuxMachine, WindowsMachine  # noqa: E402
 from support.mirror import Mirror  # noqa: E402
+from support.repairs import give_a_state_folder  # noqa: E402
 from support.wine import Wine  # noqa: E402
 
 
@@ -68,6 +69,13 @@ def venv_template(tmp_path_factory):
     folder = tmp_path_factory.mktemp("venv")
     subprocess.run(["/usr/bin/python3", "-m", "venv", folder], check=True)
     return folder
+
+
+@pytest.fixture
+def venv(host, venv_template):
+    give_a_state_folder(host)
+    host.driver()
+    return host.venv(venv_template)
 
 
 @pytest.fixture

@@ -32,20 +32,40 @@ def put_first_on_path(folders: "list[str]") -> None:
             os.add_dll_directory(folder)
 
 
+def checksum(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return str(int.from_bytes(file.read(), "big") % 4294967291)
+    except OSError:
+        return "none"
+
+
 def start() -> None:
     site = os.path.dirname(os.path.abspath(__file__))
-    with open(os.path.join(site, "_cudoctor_hook.txt"), "rb") as file:
-        rows = [os.fsdecode(line).split("\t", 2) for line in file.read().splitlines()]
+    try:
+        with open(os.path.join(site, "_cudoctor_hook.txt"), "rb") as file:
+            rows = [os.fsdecode(line).split("\t", 2) for line in file.read().splitlines()]
+    except FileNotFoundError:
+        return
     folders = []
+    variables: "dict[str, str]" = {}
     preloader = Preloader()
+    holds = True
     for kind, name, value in (row for row in rows if len(row) == 3):
         path = os.path.normpath(os.path.join(site, value))
-        if kind == "folder" and os.path.isdir(path):
+        if kind == "for":
+            holds = True
+        elif not holds:
+            continue  # The framework was upgraded or removed, and these libraries may not suit it.
+        elif kind == "while":
+            holds = checksum(path) == name
+        elif kind == "folder" and os.path.isdir(path):
             folders.append(path)
         elif kind == "variable":
-            os.environ[name] = path
+            variables.setdefault(name, path)
         elif kind == "preload":
             preloader.libraries.setdefault(name, []).append(path)
+    os.environ.update(variables)
     if folders:
         put_first_on_path(folders)
     if preloader.libraries:

@@ -38,6 +38,7 @@ void declare_options(CLI::App& app, Typed& typed, Options& options) {
     app.add_flag("--save", options.repair.save);
     app.add_flag("--list", options.repair.list);
     app.add_flag("--force", options.repair.force);
+    app.add_flag("--prune", options.repair.prune);
     app.add_option("--into", options.repair.into);
     app.add_option("--mirror", options.repair.mirror);
     app.add_option("--sdk", options.deploy.sdk);
@@ -91,6 +92,7 @@ std::vector<OwnedOption> owned_options(const Typed& typed, const Options& option
             {"--download-timeout", typed.stall_limit.has_value(), {Repair, Install}},
             {"--save", repair.save, {Use}},
             {"--list", repair.list, {Undo}},
+            {"--prune", repair.prune, {Undo}},
             {"--force", repair.force, {Undo, Bundle}},
             {"--pip-cache", options.pip_cache, {Inspect}},
             {"--format", options.format.has_value(), {Plan}},

@@ -53,6 +53,7 @@ struct RepairFlags {
     bool save = false;
     bool list = false;
     bool force = false;
+    bool prune = false;
     std::optional<std::string> into;
     Version cuda;
     std::string mirror;

@@ -7,6 +7,7 @@
 #include "render/activation.hpp"
 #include "repair/toolkits.hpp"
 #include "repair/variables.hpp"
+#include "rules/phrases.hpp"
 
 namespace cudoctor {
 namespace {
@@ -66,25 +67,32 @@ public:
                              : list.front;
         }
         const std::string script = variable_script(changes, shell, host_->facts().os);
+        constexpr std::size_t cmd_line_limit = 8191;
+        for (const auto& line : shell == Shell::Cmd ? split_lines(script) : Strings()) {
+            if (line.size() - static_cast<std::size_t>(std::ranges::count_if(line, is_continuation)) >
+                cmd_line_limit) {
+                throw Failure(Message("use.too-long-for-cmd"));
+            }
+        }
         // Git Bash wants neither Windows' line ends nor its code page.
         (shell == Shell::Cmd || shell == Shell::PowerShell ? write_text
                                                            : write_bytes)(Stream::Output, script);
     }
 
     void save() {
-        const Strings ahead = find_machine_entries(*host_, changes_);
-        if (!ahead.empty()) {
-            report_->findings.push_back(
-                {.code = Code::ToolkitMismatch,
-                 .severity = Severity::Warning,
-                 .subject = "PATH",
-                 .message = Message("use.machine-wins").with("folders", ahead),
-                 .fix = {
-                     {Message("use.edit-machine-path").with("cuda", choice_.toolkit.version)}}});
+        // CUDA_PATH would name one toolkit while nvcc and the DLLs came from the other.
+        if (const Strings ahead = find_machine_entries(*host_, changes_); !ahead.empty()) {
+            throw Refusal(
+                {{.code = Code::ToolkitMismatch,
+                  .subject = "PATH",
+                  .message = Message("use.machine-wins").with("folders", ahead),
+                  .evidence = {because(Message("use.half-active"))},
+                  .fix = {
+                      {Message("use.edit-machine-path").with("cuda", choice_.toolkit.version)}}}});
         }
         if (are_saved(*shop_, saved_topic, changes_)) {
             add_once(report_->notes, Message("use.saved-already"));
-        } else if (shop_->approve(report_->findings, steps())) {
+        } else if (shop_->approve({}, steps())) {
             transact(*shop_, *report_, [&](Transaction& transaction) {
                 save_variables(transaction, saved_topic, changes_);
             });

@@ -34,6 +34,7 @@ struct DiskEntry {
     std::uint64_t size = 0;
     unsigned mode = 0; ///< The permissions, on Linux.
     std::string link_target;
+    std::int64_t modified = 0; ///< In nanoseconds, and only to compare with another entry's.
 
     bool exists() const { return kind != Kind::Missing; }
 };
@@ -79,10 +80,18 @@ public:
     virtual void write(const std::string& path, unsigned mode, Durability durability,
                        const std::function<void(const Write&)>& produce) = 0;
     virtual void make_link(const std::string& path, const std::string& target) = 0;
+    /// Gives an existing file the bytes of another. It keeps its owner, rights and hard links.
+    virtual void overwrite(const std::string& from, const std::string& to) = 0;
+    /// When root runs us, gives the entry to the owner of its folder. What `make_folder`, `write`
+    /// and `make_link` create is given so at once.
+    virtual void give_to_folder_owner(const std::string& /*path*/) {}
+
     /// Has the folder's volume written out, where the system lets a user ask for that.
     virtual void flush(const std::string& /*folder*/) {}
     /// False if another process has it. It is held as long as the editor lives.
     virtual bool lock(const std::string& path) = 0;
+    /// Locks a folder against every user, and writes nothing. The folder need not exist yet.
+    virtual bool lock_folder(const std::string& real_path) = 0;
 
     // Windows only: the variables that the user's new programs get.
     virtual std::optional<SavedValue> user_variable(const std::string& /*name*/) const {

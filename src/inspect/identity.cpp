@@ -152,7 +152,7 @@ bool read_wheel(const Contents& contents, InspectedFile& file) {
         }
     }
     file.requires_python = value_of(metadata, "Requires-Python");
-    file.requirements = parse_requirements(metadata, file.named.build.os.value_or(Os::Linux), "");
+    file.requirements = parse_requirements(metadata, {file.named.build.os.value_or(Os::Linux)});
     read_framework_files(contents, file.build);
     return true;
 }

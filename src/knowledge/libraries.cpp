@@ -155,7 +155,7 @@ CudnnLayout cudnn_layout(int major) {
             layout.parts.push_back(
                 {"cudnn_" + part.text("name"),
                  parse_enum<Feature>(part.text("feature")).value_or(Feature::Gpu),
-                 part.flag("optional"), part.text("check")});
+                 part.flag("optional"), part.text("check"), part.version("from")});
         }
         layout.cublas_stems = row.texts("cublas");
     }

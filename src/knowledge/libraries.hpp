@@ -92,6 +92,7 @@ struct CudnnPart {
     Feature feature = Feature::Gpu;
     bool optional = false;
     std::string version_check; ///< The export whose code holds its version, if it has one.
+    Version first_release;
 };
 struct CudnnLayout {
     std::vector<CudnnPart> parts; ///< None before cuDNN 8; the first holds the version.

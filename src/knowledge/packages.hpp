@@ -42,6 +42,8 @@ struct Companion {
     std::string anchor;
     bool same_version = false;
     Version free_from;
+    Version first_anchor;
+    Version any_minor_from;
 };
 const std::vector<Companion>& companions();
 

@@ -12,4 +12,9 @@ std::string RecordedChange::command_text() const {
     return join(words, " ");
 }
 
+std::int64_t RecordedChange::backup_megabytes() const {
+    constexpr std::uint64_t megabyte = 1000000;
+    return static_cast<std::int64_t>((backup_bytes + megabyte - 1) / megabyte);
+}
+
 } // namespace cudoctor

@@ -34,9 +34,9 @@ struct ToolkitChoice {
     bool active = false;
 };
 
-enum class ChangeState : std::uint8_t { Unfinished, Finished, Undone };
+enum class ChangeState : std::uint8_t { Unfinished, Finished, Undone, Pruned };
 constexpr auto names_of(ChangeState /*tag*/) {
-    return enum_names("unfinished", "finished", "undone");
+    return enum_names("unfinished", "finished", "undone", "pruned");
 }
 
 /// One run of a command, as the journal has it.
@@ -45,9 +45,12 @@ struct RecordedChange {
     ChangeState state = ChangeState::Unfinished;
     std::string time; ///< UTC, as in 2026-12-25T18:00:00Z.
     Strings command;
+    std::uint64_t backup_bytes = 0;
 
     /// To read, not to run: a word with a space is in quotes.
     std::string command_text() const;
+    /// Rounded up, so that a small backup does not read as none.
+    std::int64_t backup_megabytes() const;
 };
 
 struct LoadedLibrary {

@@ -27,11 +27,15 @@ struct Package {
     std::string site;     ///< The folder that it is installed in.
     std::string metadata; ///< Its .dist-info or .egg-info.
 
-    // These are read only for the frameworks, their companions and NVIDIA's wheels.
+    bool from_conda = false;
+    /// Of other packages than those below, only the requirements that a fix could break.
     std::vector<Requirement> requirements;
+    // These are read only for the frameworks, their companions and NVIDIA's wheels.
     std::string variant;      ///< Such as "cu124" or "cpu", where its files tell.
     Strings lost_files;       ///< Code that its RECORD lists and that is gone.
     std::string other_python; ///< The Python of its wheel's tag, if that is not this one.
+
+    std::string title() const { return name + " " + version; }
 };
 
 /// What `fix` has an environment do at each start. See docs/fix.md.

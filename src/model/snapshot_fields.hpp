@@ -94,6 +94,7 @@ void fields(auto& io, Package& package) {
     io("version", package.version);
     io("site", package.site);
     io("metadata", package.metadata);
+    io("from_conda", package.from_conda);
     io("requirements", package.requirements);
     io("variant", package.variant);
     io("lost_files", package.lost_files);

@@ -25,7 +25,8 @@ Json changes_json(const std::vector<RecordedChange>& changes) {
         list.push_back({{"id", change.id},
                         {"state", name_of(change.state)},
                         {"time", change.time},
-                        {"command", change.command}});
+                        {"command", change.command},
+{"backup_bytes", change.backup_bytes}});
     }
     return list;
 }

@@ -19,9 +19,12 @@ public:
 
     Batch plan() {
         find_emptied_folders();
+        // An equal file is replaced with the rest, so that the backup holds a whole release.
+        const bool differs = !std::ranges::all_of(
+            changes_->files(), [&](const auto& entry) { return is_granted(entry.second); });
         Strings touched;
         for (const auto& [key, wish] : changes_->files()) {
-            if (add_file(wish)) {
+            if (differs && add_file(wish)) {
                 touched.push_back(wish.path);
             }
         }
@@ -83,30 +86,37 @@ private:
         }
     }
 
-    /// False if it is as wanted already.
+    bool is_granted(const Changes::Wish& wish) const {
+        const auto& [path, content] = wish;
+        const DiskEntry present = shop_->editor->look(path);
+        if (content.is_file()) {
+            return have_same_content(*shop_, path, content.source);
+        }
+        return content.kind == Content::Kind::LinkTo
+                   ? present.link_target == content.source
+                   : present.kind != Kind::File && present.kind != Kind::Link;
+    }
+
+    /// False if there is nothing to take away.
     bool add_file(const Changes::Wish& wish) {
         const auto& [path, content] = wish;
-        DiskEntry present =
+        const DiskEntry present =
             emptied_.contains(paths_.key(path)) ? DiskEntry() : shop_->editor->look(path);
-        if (present.kind == Kind::Folder || present.kind == Kind::Other) {
-            if (content.kind == Content::Kind::Nothing) {
-                return false;
-            }
+        const bool movable = present.kind == Kind::File || present.kind == Kind::Link;
+        if (content.kind == Content::Kind::Nothing && !movable) {
+            return false;
+        }
+        if (present.exists() && !movable) {
             throw Failure(Message("repair.not-a-file").with("path", path));
         }
-        FileStep step{path};
+        FileStep step{.path = path,
+                      .in_place = content.kind == Content::Kind::Edit && present.kind == Kind::File};
         std::uint64_t size = 0;
-        if (content.kind == Content::Kind::CopyOf) {
+        if (content.is_file()) {
             step.digest = digest_of(*shop_, content.source);
             size = shop_->editor->look(content.source).size;
         } else if (content.kind == Content::Kind::LinkTo) {
             step.digest = "link:" + content.source;
-        }
-        const bool same = step.digest.empty() ? !present.exists()
-                                              : present.exists() && present.size == size &&
-                                                    digest_of(*shop_, path) == step.digest;
-        if (same) {
-            return false;
         }
         if (!step.digest.empty()) {
             add_folders_to(paths_.parent(path));
@@ -119,7 +129,7 @@ private:
                 std::to_string(batch_.files.size()) + (name.size() < name_limit ? "-" + name : "");
         }
         const std::string store = paths_.join(state_folder(*shop_->host), "journal");
-        claim(store, &need_at(store) == &need_at(path) ? 0 : present.size);
+        claim(store, &need_at(store) == &need_at(path) && !step.in_place ? 0 : present.size);
         batch_.files.push_back(std::move(step));
         return true;
     }
@@ -164,13 +174,14 @@ private:
 };
 
 /// A copy, unlike a moved file, gets the rights that its new folder hands down.
-void place(const Workshop& shop, const std::string& path, const Content& content) {
+void place(const Workshop& shop, const FileStep& step, const Content& content) {
     if (content.kind == Content::Kind::LinkTo) {
-        shop.editor->make_link(path, content.source);
-    } else if (content.kind == Content::Kind::CopyOf) {
-        remove_if_present(shop, draft_of(path));
-        shop.editor->copy(content.source, draft_of(path), Durability::Lazy);
-        shop.editor->rename(draft_of(path), path);
+        shop.editor->make_link(step.path, content.source);
+    } else if (step.in_place) {
+        shop.editor->overwrite(content.source, step.path);
+    } else if (content.is_file()) {
+        copy_whole(shop, content.source, step.path, Durability::Lazy);
+        shop.editor->give_to_folder_owner(step.path);
     }
 }
 
@@ -197,7 +208,9 @@ void apply_batch(const Workshop& shop, const Batch& batch, const Changes& change
     for (const auto& step : batch.files) {
         if (!step.backup.empty()) {
             make_folders(shop, batch.backup_folder());
-            move_entry(shop, step.path, paths.join(batch.backup_folder(), step.backup));
+            const std::string backup = paths.join(batch.backup_folder(), step.backup);
+            step.in_place ? copy_whole(shop, step.path, backup, Durability::Flushed)
+                          : move_entry(shop, step.path, backup);
         }
     }
     for (const auto& folder : batch.removed_folders) {
@@ -208,7 +221,7 @@ void apply_batch(const Workshop& shop, const Batch& batch, const Changes& change
     }
     const auto size_of = [&](const FileStep& step) {
         const Content& content = changes.files().at(paths.key(step.path)).content;
-        return content.kind == Content::Kind::CopyOf ? shop.editor->look(content.source).size : 0;
+        return content.is_file() ? shop.editor->look(content.source).size : 0;
     };
     std::uint64_t total = 0;
     for (const auto& step : batch.files) {
@@ -216,7 +229,7 @@ void apply_batch(const Workshop& shop, const Batch& batch, const Changes& change
     }
     std::uint64_t done = 0;
     for (const auto& step : batch.files) {
-        place(shop, step.path, changes.files().at(paths.key(step.path)).content);
+        place(shop, step, changes.files().at(paths.key(step.path)).content);
         if (shop.progress) {
             done += size_of(step);
             shop.progress(paths.name(step.path), done, total);

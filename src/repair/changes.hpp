@@ -12,9 +12,16 @@ namespace cudoctor {
 
 /// What is to be at a path.
 struct Content {
-    enum class Kind : std::uint8_t { Nothing, CopyOf, LinkTo };
+    enum class Kind : std::uint8_t {
+        Nothing,
+        CopyOf,
+        LinkTo,
+        Edit, ///< A file that exists gets the source's bytes, and keeps its owner, mode and links.
+    };
     Kind kind = Kind::Nothing;
     std::string source;
+
+    bool is_file() const { return kind == Kind::CopyOf || kind == Kind::Edit; }
 };
 
 /// What a repair wants, all at once. It says nothing of what is there now.

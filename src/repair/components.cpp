@@ -76,7 +76,7 @@ Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
     return files;
 }
 
-std::string requirement_for(const Snapshot& snapshot, const ComponentRequest& request,
+Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
                             const Version& cuda) {
     const Downloadable& source = request.source();
     const Version& version = request.version;
@@ -90,15 +90,22 @@ std::string requirement_for(const Snapshot& snapshot, const ComponentRequest& re
         // TensorRT has had a package for each CUDA only since 10.
         const bool for_any_cuda =
             request.component == "tensorrt" && version.known() && version.major() < 10;
-        return source.wheel + (for_any_cuda ? "" : "-cu" + std::to_string(major)) +
-               (version.known() ? pin : "");
+        const std::string name = source.wheel + (for_any_cuda ? "" : "-cu" + std::to_string(major));
+        // pip may have cached a wheel of TensorRT's front package that names neither of its parts.
+        Strings requirements = request.component == "tensorrt"
+                                   ? Strings{name, name + "-libs", name + "-bindings"}
+                                   : Strings{name};
+        for (auto& requirement : requirements) {
+            requirement += version.known() ? pin : "";
+        }
+        return requirements;
     }
     const std::vector<Wheel> wheels =
         wheels_of(*find_component(request.component), major, snapshot.system.os);
     if (wheels.empty()) {
         throw Failure(Message("install.not-published").with("name", request.text()));
     }
-    return wheels.front().package + "==" + wheels.front().version.text();
+    return {wheels.front().package + "==" + wheels.front().version.text()};
 }
 
 } // namespace cudoctor

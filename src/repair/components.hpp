@@ -36,7 +36,7 @@ PlannedDownload plan_download(const Workshop& shop, const Snapshot& snapshot,
 Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
                         const PlannedDownload& download);
 /// What pip is to install for it.
-std::string requirement_for(const Snapshot& snapshot, const ComponentRequest& request,
+Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
                             const Version& cuda);
 
 } // namespace cudoctor

@@ -40,6 +40,10 @@ public:
         if (const auto* const change = std::get_if<ChangeVariable>(&step.action)) {
             return take(*change);
         }
+        if (step.text.id() == "fix.other-name") {
+            show(step.text);
+            return true;
+        }
         return step.text == Message("fix.check-again") || step.text == Message("fix.alias-off");
     }
 
@@ -51,8 +55,8 @@ private:
         switch (run.purpose) {
         case Purpose::ForTheUser:
             return false;
-        case Purpose::Preparation:
-            return true;
+        case Purpose::Preparation: // It is shown, so that the plan also works when it is typed.
+            break;
         case Purpose::InstallPackages:
             cure_->packages.installs.push_back(run.operands);
             break;
@@ -70,16 +74,36 @@ private:
         return true;
     }
 
-    bool take(const RenameFile& rename) {
+    /// True if only the target can be using the file, as far as its place tells.
+    bool is_targets_own(const std::string& path) const {
         const Host& host = *shop_->host;
-        if (host.is_windows() && host.paths().is_within(rename.from, host.facts().windows_folder)) {
-            cure_->bypassed.push_back(rename.from);
-            show(Message("repair.bypass").with("path", rename.from));
-            return narrow();
+        const Paths paths = host.paths();
+        const std::string folder = host.real_path(paths.parent(path));
+        if (folder.starts_with("/usr/lib") || // The distribution's.
+            (host.is_windows() && paths.is_within(folder, host.facts().windows_folder))) {
+            return false;
         }
-        cure_->set_aside.push_back(rename.from);
-        show(Message("repair.set-aside").with("path", rename.from));
-        return !host.real_path(rename.from).starts_with("/usr/lib"); // The distribution's.
+        if (!snapshot_->python) {
+            return !snapshot_->frameworks.empty() &&
+                   paths.is_within(folder, host.real_path(snapshot_->frameworks.front().folder));
+        }
+        // Each venv that is made from a Python loads what lies beside that python.exe.
+        const Python& python = *snapshot_->python;
+        return paths.is_within(folder, host.real_path(python.prefix)) &&
+               (python.kind == PythonKind::Embedded ||
+                !paths.same(folder, host.real_path(python.base_prefix)));
+    }
+
+    bool take(const RenameFile& rename) {
+        // Nothing can use a damaged entry of pip's cache.
+        if (cure_->finding.code == Code::ArchiveCorrupt || is_targets_own(rename.from)) {
+            cure_->set_aside.push_back(rename.from);
+            show(Message("repair.set-aside").with("path", rename.from));
+            return true;
+        }
+        cure_->bypassed.push_back(rename.from);
+        show(Message("repair.bypass").with("path", rename.from));
+        return narrow();
     }
 
     bool take(const ChangeVariable& change) {
@@ -156,21 +180,37 @@ std::vector<Cure> cures_for(const Workshop& shop, const Snapshot& snapshot,
         (!of_libraries && !contains(other_codes, finding.code))) {
         return cures;
     }
-    std::vector scopes{Scope::User};
-    if (of_libraries && can_take_a_hook(shop, snapshot)) {
-        // Only what will surely fail is worth a change to all of the user's programs.
-        scopes.insert(scopes.begin(), Scope::Environment);
-        scopes.resize(finding.severity == Severity::Error ? 2 : 1);
-    }
+    // The user's variables reach every environment, so they serve only where no hook can.
+    const Scope scope = of_libraries && finding.framework && can_take_a_hook(shop, snapshot)
+                            ? Scope::Environment
+                            : Scope::User;
     for (const bool alternative : {false, true}) {
-        for (const Scope scope : scopes) {
-            auto cure = translate(shop, snapshot, finding, scope, alternative);
-            if (cure && (cures.empty() || cures.back().steps != cure->steps)) {
-                cures.push_back(std::move(*cure));
-            }
+        if (auto cure = translate(shop, snapshot, finding, scope, alternative)) {
+            cures.push_back(std::move(*cure));
         }
     }
     return cures;
+}
+
+bool depends_on(const Cure& later, const Cure& earlier, const Snapshot& snapshot) {
+    const NamedPackages mine = later.packages.named();
+    const NamedPackages theirs = earlier.packages.named();
+    const Framework* const framework =
+        later.finding.framework ? snapshot.framework(*later.finding.framework) : nullptr;
+    const auto is_removed = [&](const std::string& name) { return contains(theirs.removed, name); };
+    const auto is_contested = [&](const Requirement& wanted) {
+        return is_removed(wanted.package) ||
+               std::ranges::any_of(theirs.installed, [&](const Requirement& other) {
+                   return other.package == wanted.package && other.specifiers != wanted.specifiers;
+               });
+    };
+    const auto undoes_their_install = [&](const Requirement& other) {
+        return contains(mine.removed, other.package);
+    };
+    return (framework != nullptr && is_removed(framework->package)) ||
+           std::ranges::any_of(mine.removed, is_removed) ||
+           std::ranges::any_of(mine.installed, is_contested) ||
+           std::ranges::any_of(theirs.installed, undoes_their_install);
 }
 
 } // namespace cudoctor

@@ -20,12 +20,14 @@ struct Cure {
     PackageOrder packages;
     std::vector<Strings> archives; ///< The operands of each InstallArchive.
     Strings set_aside;
-    Strings bypassed;  ///< Wrong copies in Windows' own folders, which stay there.
+    Strings bypassed;  ///< Wrong copies outside the target's own folder, which stay there.
     NamedValues links; ///< Each path, and its target.
     VariableChanges variables;
 };
 
-/// The ways in which software alone can mend the finding, the narrowest first.
+/// The ways in which software alone can mend the finding, the preferred one first.
 std::vector<Cure> cures_for(const Workshop& shop, const Snapshot& snapshot, const Finding& finding);
+/// True if `earlier` changes packages that `later` was worked out from, so that it is out of date then.
+bool depends_on(const Cure& later, const Cure& earlier, const Snapshot& snapshot);
 
 } // namespace cudoctor

@@ -37,6 +37,36 @@ void write_new(const Workshop& shop, const std::string& path, std::string_view c
     shop.editor->write(path, mode, Durability::Lazy, [&](const Write& write) { write(content); });
 }
 
+void remove_if_empty(const Workshop& shop, const std::string& folder) {
+    if (shop.editor->look(folder).kind == Kind::Folder && shop.host->entries(folder).empty()) {
+        shop.editor->remove(folder);
+    }
+}
+
+void remove_empty_parents(const Workshop& shop, const std::string& path, const std::string& top) {
+    const Paths paths = shop.paths();
+    for (std::string folder = paths.parent(path);
+         paths.is_within(folder, top) && !paths.same(folder, top); folder = paths.parent(folder)) {
+        remove_if_empty(shop, folder);
+    }
+}
+
+std::uint64_t size_of_tree(const Workshop& shop, const std::string& path) {
+    const DiskEntry entry = shop.editor->look(path);
+    std::uint64_t size = entry.size;
+    for (const auto& inner : entry.kind == Kind::Folder ? shop.host->entries(path) : Strings()) {
+        size += size_of_tree(shop, inner);
+    }
+    return size;
+}
+
+void copy_whole(const Workshop& shop, const std::string& from, const std::string& to,
+                Durability durability) {
+    remove_if_present(shop, draft_of(to));
+    shop.editor->copy(from, draft_of(to), durability);
+    shop.editor->rename(draft_of(to), to);
+}
+
 void move_entry(const Workshop& shop, const std::string& from, const std::string& to) {
     Editor& editor = *shop.editor;
     if (editor.rename(from, to)) {
@@ -45,9 +75,7 @@ void move_entry(const Workshop& shop, const std::string& from, const std::string
     if (const DiskEntry entry = editor.look(from); entry.kind == Kind::Link) {
         editor.make_link(to, entry.link_target);
     } else {
-        remove_if_present(shop, draft_of(to));
-        editor.copy(from, draft_of(to), Durability::Flushed);
-        editor.rename(draft_of(to), to);
+        copy_whole(shop, from, to, Durability::Flushed);
     }
     editor.remove(from);
 }
@@ -104,6 +132,11 @@ std::string digest_of(const Workshop& shop, const std::string& path) {
     default:
         return "other";
     }
+}
+
+bool have_same_content(const Workshop& shop, const std::string& one, const std::string& other) {
+    return shop.editor->look(one).size == shop.editor->look(other).size &&
+           digest_of(shop, one) == digest_of(shop, other);
 }
 
 bool is_compiled_python(const Paths& paths, const std::string& path) {

@@ -17,10 +17,17 @@ inline std::string draft_of(const std::string& path) { return path + ".cudoctor-
 
 void make_folders(const Workshop& shop, const std::string& path);
 void remove_if_present(const Workshop& shop, const std::string& path);
-/// For our own scratch folders only. It follows no link.
+/// For our own folders only. It follows no link.
 void remove_tree(const Workshop& shop, const std::string& path);
 void write_new(const Workshop& shop, const std::string& path, std::string_view content,
                unsigned mode = plain_mode);
+void remove_if_empty(const Workshop& shop, const std::string& folder);
+/// Removes the empty folders between `path` and `top`, because Python would import one.
+void remove_empty_parents(const Workshop& shop, const std::string& path, const std::string& top);
+std::uint64_t size_of_tree(const Workshop& shop, const std::string& path);
+/// `to` must be free, and appears whole or not at all.
+void copy_whole(const Workshop& shop, const std::string& from, const std::string& to,
+                Durability durability);
 /// `to` must be free. If this is cut off, at least one of the two is whole.
 void move_entry(const Workshop& shop, const std::string& from, const std::string& to);
 /// `path` or the nearest folder above it that exists.
@@ -32,6 +39,8 @@ void require_space(const Workshop& shop, const std::string& folder, std::uint64_
 std::string sha256_of(const Workshop& shop, const std::string& path);
 /// Equal for the same bytes, or for links with the same target. Empty if nothing is there.
 std::string digest_of(const Workshop& shop, const std::string& path);
+
+bool have_same_content(const Workshop& shop, const std::string& one, const std::string& other);
 
 bool is_compiled_python(const Paths& paths, const std::string& path);
 /// What Python has put into __pycache__ for those of `files` that are its sources.

@@ -1,6 +1,7 @@
 #include "repair/fix.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/lists.hpp"
 #include "inspect/inspect.hpp"
@@ -22,11 +23,36 @@ std::ptrdiff_t count_errors(const Findings& findings) {
     return count;
 }
 
+void note_failing_frameworks(const Findings& findings, std::set<FrameworkId>& failing) {
+    for (const auto& finding : findings) {
+        if (finding.severity == Severity::Error && finding.framework) {
+            failing.insert(*finding.framework);
+        }
+        note_failing_frameworks(finding.consequences, failing);
+    }
+}
+
+/// True if a framework other than the repaired one had no error before, and has one now.
+bool harms_another(const Finding& repaired, const Findings& before, const Findings& afterwards) {
+    std::set<FrameworkId> allowed;
+    note_failing_frameworks(before, allowed);
+    if (repaired.framework) {
+        allowed.insert(*repaired.framework);
+    }
+    std::set<FrameworkId> failing;
+    note_failing_frameworks(afterwards, failing);
+    return !std::ranges::includes(allowed, failing);
+}
+
 const Finding* find_same(const Findings& findings, const Finding& wanted) {
     return find_first(findings, [&](const Finding& finding) {
         return finding.code == wanted.code && finding.subject == wanted.subject &&
                finding.framework == wanted.framework;
     });
+}
+
+std::string label_of(const Finding& finding) {
+    return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
 }
 
 std::string topic_of(const Cure& cure) {
@@ -55,10 +81,10 @@ public:
         look_as_a_new_terminal();
         report_->findings = state_.findings;
         if (approve_plan()) {
+            const Findings before = state_.findings;
             transact(*shop_, *report_, [&](Transaction& transaction) { mend_all(transaction); });
             look(); // Until now our own change was unfinished.
-            report_->notes.push_back(is_healthy() ? Message("repair.now-healthy")
-                                                  : Message("repair.some-left"));
+            sum_up(before);
         }
         report_->findings = state_.findings;
         append(report_->findings, std::move(refusals_));
@@ -94,6 +120,45 @@ private:
         });
     }
 
+    void sum_up(const Findings& before) {
+        Strings mended;
+        Strings left;
+        for (const auto& finding : before) {
+            if (finding.severity != Severity::Note &&
+                find_same(state_.findings, finding) == nullptr && !report_->change.empty()) {
+                add_once(mended, label_of(finding));
+            }
+        }
+        for (const auto& finding : state_.findings) {
+            if (finding.severity != Severity::Note) {
+                add_once(left, label_of(finding));
+            }
+        }
+        if (report_->change.empty()) {
+            report_->notes.push_back(Message("repair.unchanged"));
+        }
+        if (!mended.empty()) {
+            report_->notes.push_back(Message("repair.mended").with("findings", mended));
+        }
+        report_->notes.push_back(left.empty() ? Message("repair.now-healthy")
+                                              : Message("repair.some-left").with("findings", left));
+    }
+
+    /// The first untried cure of each finding. One that removes packages goes before one that would
+    /// only install some of them again.
+    std::vector<Cure> next_cures() const {
+        std::vector<Cure> cures;
+        for (const auto& finding : state_.findings) {
+            if (auto untried = untried_cures(finding); !untried.empty()) {
+                cures.push_back(std::move(untried.front()));
+            }
+        }
+        std::ranges::stable_sort(cures, std::greater(), [](const Cure& cure) {
+            return std::pair(cure.finding.code == Code::ArchiveCorrupt, cure.packages.removals.size());
+        });
+        return cures;
+    }
+
     std::vector<Cure> untried_cures(const Finding& finding) const {
         std::vector<Cure> cures = cures_for(*shop_, state_.snapshot, finding);
         std::erase_if(cures, [&](const Cure& cure) { return contains(tried_, cure.steps); });
@@ -118,14 +183,25 @@ private:
     bool approve_plan() {
         Findings reasons;
         Fix steps;
-        for (const auto& finding : state_.findings) {
-            if (const auto cures = untried_cures(finding); !cures.empty()) {
-                reasons.push_back(finding);
-                reasons.back().fix.clear();
-                for (const auto& step : cures.front().steps) {
-                    add_once(steps, step);
-                }
+        std::vector<Cure> planned;
+        Strings deferred;
+        for (auto& cure : next_cures()) {
+            reasons.push_back(cure.finding);
+            reasons.back().fix.clear();
+            if (std::ranges::any_of(planned, [&](const Cure& earlier) {
+                    return earlier.steps != cure.steps && depends_on(cure, earlier, state_.snapshot);
+                })) {
+                deferred.push_back(label_of(cure.finding));
+                continue;
             }
+            for (const auto& step : cure.steps) {
+                add_once(steps, step);
+            }
+            planned.push_back(std::move(cure));
+        }
+        sort_by_depth(reasons);
+        if (!deferred.empty()) {
+            steps.push_back({Message("repair.check-again").with("findings", deferred)});
         }
         if (steps.empty()) {
             report_->notes.push_back(is_healthy() ? Message("repair.nothing-to-do")
@@ -153,18 +229,24 @@ private:
 
     /// The first for a finding that `wanted` accepts. It counts as tried from here on.
     std::optional<Cure> next_cure(const std::function<bool(const Finding&)>& wanted) {
-        for (const auto& finding : state_.findings) {
-            for (auto& cure : wanted(finding) ? untried_cures(finding) : std::vector<Cure>()) {
-                tried_.push_back(cure.steps);
-                if (approve(cure)) {
-                    return std::move(cure);
-                }
+        for (;;) {
+            std::vector<Cure> cures = next_cures();
+            Cure* const cure =
+                find_first(cures, [&](const Cure& next) { return wanted(next.finding); });
+            if (cure == nullptr) {
+                return std::nullopt;
+            }
+            tried_.push_back(cure->steps);
+            if (approve(*cure)) {
+                return std::move(*cure);
             }
         }
-        return std::nullopt;
     }
 
     void mend_all(Transaction& transaction) {
+        if (state_.snapshot.python) {
+            transaction.lock(install_site(*shop_, *state_.snapshot.python));
+        }
         look(); // Another run may have ended since the plan was made.
         while (const auto cure = next_cure([](const Finding& /*any*/) { return true; })) {
             const State before = state_;
@@ -176,8 +258,7 @@ private:
         }
     }
 
-    /// Applies a cure, and those for what it lays bare. False unless the machine is better for
-    /// it.
+    /// Applies a cure, and the cures of the faults that it reveals. Returns false unless the machine is better for it.
     bool mend(Transaction& transaction, const Cure& first, const Findings& before) {
         try {
             apply(transaction, first);
@@ -196,15 +277,18 @@ private:
         }
         const Finding* const left = find_same(state_.findings, first.finding);
         const bool helped = left == nullptr || left->severity > first.finding.severity;
-        if (helped && count_errors(state_.findings) <= count_errors(before)) {
+        const bool harmed = count_errors(state_.findings) > count_errors(before) ||
+                            harms_another(first.finding, before, state_.findings);
+        if (helped && !harmed) {
             return true;
         }
-        report_->notes.push_back(
-            Message("repair.did-not-help").with("subject", first.finding.subject));
+        const std::string& subject = first.finding.subject;
+        report_->notes.push_back(helped ? Message("repair.did-harm").with("subject", subject)
+                                        : Message("repair.did-not-help").with("subject", subject));
         return false;
     }
 
-    /// A wider change would meet the same network or the same disk.
+    /// The finding's other cure would meet the same network or the same disk.
     bool give_up(const Cure& cure, const Failure& failure) {
         report_->error = report_->error.value_or(failure.reason);
         for (const auto& other : untried_cures(cure.finding)) {

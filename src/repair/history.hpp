@@ -13,5 +13,8 @@ std::vector<RecordedChange> list_changes(const Workshop& shop);
 /// Without an `id` it takes the unfinished change, or else the latest. Unless `force`, it refuses
 /// if something has changed since.
 void take_back(const Workshop& shop, const std::string& id, bool force, RepairReport& report);
+/// Deletes the backups of that change. Without an `id` it deletes those of every change that has
+/// ended, and the unfinished downloads.
+void prune_backups(const Workshop& shop, const std::string& id, RepairReport& report);
 
 } // namespace cudoctor

@@ -4,6 +4,7 @@
 
 #include "base/data.hpp"
 #include "base/lists.hpp"
+#include "repair/library_alias.hpp"
 #include "repair/variables.hpp"
 #include "survey/load_order.hpp"
 #include "survey/startup_hook.hpp"
@@ -17,26 +18,34 @@ class HookWriter {
 public:
     HookWriter(Transaction& transaction, SurveyOptions target, const Cure& cure)
         : transaction_(&transaction), host_(transaction.shop().host), target_(std::move(target)),
-          cure_(&cure), images_(*host_), changes_(host_->paths()), plain_(look(*host_)),
-          hook_(python().hook) {}
+          cure_(&cure), images_(*host_), changes_(host_->paths()), plain_(look(*host_)) {
+        Surveyor surveyor(*host_, false);
+        sections_ = read_hook_sections(surveyor, python().site);
+    }
 
     void write() {
+        const Framework* const framework = plain_.framework(cure_->finding.framework.value());
+        if (framework == nullptr) {
+            return;
+        }
+        open_section(*framework);
         for (const auto& [name, value] : cure_->variables.set) {
-            std::erase_if(hook_.variables, [&, &wanted = name](const auto& setting) {
+            std::erase_if(rows().variables, [&, &wanted = name](const auto& setting) {
                 return setting.name == wanted;
             });
-            hook_.variables.push_back({name, value});
+            rows().variables.push_back({name, value});
         }
         for (const auto& list : cure_->variables.lists) {
             if (host_->is_windows()) {
-                hook_.folders = changed_list(*host_, list, join(hook_.folders, ";"));
+                rows().folders = changed_list(*host_, list, join(rows().folders, ";"));
             } else {
-                preload_in_place_of(list);
+                preload_in_place_of(*framework, list);
             }
         }
         save();
         if (!cure_->bypassed.empty()) {
-            preload_past_windows_folders();
+            const Snapshot hooked = look(*host_);
+            preload_past_wrong_copies(*hooked.framework(framework->id));
             save();
         }
     }
@@ -50,29 +59,50 @@ private:
 
     const Python& python() const { return plain_.python.value(); }
 
-    bool concerns(const Framework& framework) const {
-        return !framework.module.empty() &&
-               cure_->finding.framework.value_or(framework.id) == framework.id;
+    StartupHook& rows() { return sections_.front().rows; }
+
+    /// The files that tell one build of the framework from another. A release's version is in the
+    /// path of its metadata, and its CUDA in its version file.
+    Strings witnesses_of(const Framework& framework) const {
+        const Paths paths = host_->paths();
+        Strings files{paths.join(framework.folder, "__init__.py")};
+        if (const Package* const package = python().package(framework.package)) {
+            files = {paths.join(package->metadata, "METADATA"),
+                     paths.join(package->metadata, "PKG-INFO")};
+        }
+        if (framework.build_source.ends_with(".py")) {
+            files.push_back(framework.build_source);
+        }
+        std::erase_if(files, [&](const std::string& path) { return !host_->is_file(path); });
+        return files;
+    }
+
+    /// The framework's section comes first, with all that was preloaded for it so far.
+    void open_section(const Framework& framework) {
+        HookSection own{framework.module, witnesses_of(framework)};
+        for (auto& section : sections_) {
+            if (section.module == own.module) {
+                own.rows = std::exchange(section.rows, {});
+            }
+            std::erase_if(section.rows.preloads, [&](const auto& preload) {
+                if (preload.name == own.module) {
+                    own.rows.preloads.push_back(preload);
+                }
+                return preload.name == own.module;
+            });
+        }
+        sections_.insert(sections_.begin(), std::move(own));
     }
 
     /// glibc reads LD_LIBRARY_PATH before any hook runs. But a library that is loaded already
     /// serves whoever asks for its soname.
-    void preload_in_place_of(const ListChange& list) {
-        for (const auto& framework : plain_.frameworks) {
-            if (!concerns(framework)) {
-                continue;
-            }
-            ListChange wanted = list;
-            for (const auto& [module, library] : hook_.preloads) {
-                if (module == framework.module) {
-                    add_once(wanted.front, host_->paths().parent(library));
-                }
-            }
-            const Snapshot mended =
-                look(*make_native_host(changed_environment(*host_, {{wanted}})));
-            if (const Framework* const after = mended.framework(framework.id)) {
-                preload_differences(framework, *after);
-            }
+    void preload_in_place_of(const Framework& framework, ListChange list) {
+        for (const auto& [module, library] : rows().preloads) {
+            add_once(list.front, host_->paths().parent(library));
+        }
+        const Snapshot mended = look(*make_native_host(changed_environment(*host_, {{list}})));
+        if (const Framework* const after = mended.framework(framework.id)) {
+            preload_differences(framework, *after);
         }
     }
 
@@ -95,74 +125,58 @@ private:
                 uses.push_back(&use);
             }
         }
-        std::erase_if(hook_.preloads,
-                      [&](const auto& preload) { return preload.name == after.module; });
-        for (const LibraryUse* use : in_load_order(images_, after, uses)) {
+        rows().preloads.clear();
+        preload(after, uses);
+    }
+
+    void preload(const Framework& framework, const Uses& uses) {
+        const Paths paths = host_->paths();
+        for (const LibraryUse* use : in_load_order(images_, framework, uses)) {
             if (contains(uses, use) || component_of(use->name) != nullptr) {
-                hook_.preloads.push_back({after.module, use->chosen()->file.path});
-                link_if_unversioned(before, *use);
-            }
-        }
-    }
-
-    /// No soname answers to libcudnn.so, so that name needs a file where the framework looks.
-    void link_if_unversioned(const Framework& framework, const LibraryUse& use) {
-        const Paths paths = host_->paths();
-        const std::string& path = use.chosen()->file.path;
-        const auto& header = images_.header(path);
-        const LibraryUse* const plain = framework.library(use.name, paths);
-        if (!header || header->soname == use.name || plain == nullptr) {
-            return;
-        }
-        if (const Place* const own = find_first(plain->searched, [&](const Place& place) {
-                return (place.rule == SearchRule::Runpath || place.rule == SearchRule::Rpath) &&
-                       host_->is_folder(place.path) &&
-                       paths.is_within(host_->real_path(place.path),
-                                       host_->real_path(framework.folder));
-            })) {
-            const std::string folder = host_->real_path(own->path);
-            const std::string file = host_->real_path(path);
-            if (const std::string link = paths.join(folder, use.name); link != file) {
-                changes_.put(link, {Content::Kind::LinkTo, paths.is_within(file, python().prefix)
-                                                               ? paths.relative(file, folder)
-                                                               : file});
-            }
-        }
-    }
-
-    /// Windows too takes a loaded library for any later request of its name.
-    void preload_past_windows_folders() {
-        const Paths paths = host_->paths();
-        for (Framework framework : look(*host_).frameworks) {
-            Uses uses;
-            for (auto& use : framework.libraries) {
-                const bool bypassed = std::erase_if(use.copies, [&](const LibraryCopy& copy) {
-                                          return contains(cure_->bypassed, copy.file.path);
-                                      }) > 0;
-                LibraryCopy* const next = find_first(use.copies, [](const LibraryCopy& copy) {
-                    return copy.verdict <= Verdict::Shadowed;
+                std::erase_if(rows().preloads, [&](const auto& earlier) {
+                    return paths.same(paths.name(earlier.value), use->name);
                 });
-                if (bypassed && next != nullptr && concerns(framework)) {
-                    next->verdict = Verdict::Chosen;
-                    uses.push_back(&use);
-                }
-            }
-            for (const LibraryUse* use : in_load_order(images_, framework, uses)) {
-                if (contains(uses, use) || component_of(use->name) != nullptr) {
-                    std::erase_if(hook_.preloads, [&](const auto& preload) {
-                        return preload.name == framework.module &&
-                               paths.same(paths.name(preload.value), use->name);
-                    });
-                    hook_.preloads.push_back({framework.module, use->chosen()->file.path});
-                }
+                rows().preloads.push_back({framework.module, use->chosen()->file.path});
+                add_alias_if_unversioned(framework, *use);
             }
         }
+    }
+
+    /// No soname answers to libcudnn.so. A link among the framework's own files would, but it would
+    /// outlast the framework.
+    void add_alias_if_unversioned(const Framework& framework, const LibraryUse& use) {
+        const Paths paths = host_->paths();
+        const auto& header = images_.header(use.chosen()->file.path);
+        if (header && !header->soname.empty() && header->soname != paths.name(use.name)) {
+            const std::string path =
+                paths.join(python().site, hook_alias_start + framework.module + "_" + paths.name(use.name));
+            changes_.put(path, transaction_->content_of(library_alias(paths.name(use.name), header->soname)));
+            rows().preloads.push_back({framework.module, path});
+        }
+    }
+
+    /// Both loaders take a loaded library for any later request of its name.
+    void preload_past_wrong_copies(Framework framework) {
+        Uses uses;
+        for (auto& use : framework.libraries) {
+            const bool bypassed = std::erase_if(use.copies, [&](const LibraryCopy& copy) {
+                                      return contains(cure_->bypassed, copy.file.path);
+                                  }) > 0;
+            LibraryCopy* const next = find_first(use.copies, [](const LibraryCopy& copy) {
+                return copy.verdict <= Verdict::Shadowed;
+            });
+            if (bypassed && next != nullptr) {
+                next->verdict = Verdict::Chosen;
+                uses.push_back(&use);
+            }
+        }
+        preload(framework, uses);
     }
 
     void save() {
         const Paths paths = host_->paths();
         for (const auto& [name, text] : NamedValues{
-                 {hook_list_name, startup_hook_text(hook_, python(), paths)},
+                 {hook_list_name, startup_hook_text(*host_, sections_, python())},
                  {hook_program_name, std::string(embedded_file("repair/_cudoctor_hook.py"))},
                  {hook_starter_name, "import _cudoctor_hook\n"}}) {
             changes_.put(paths.join(python().site, name), transaction_->content_of(text));
@@ -177,7 +191,7 @@ private:
     ImageStore images_;
     Changes changes_;
     Snapshot plain_; ///< Before any of this, and without preloads.
-    StartupHook hook_;
+    std::vector<HookSection> sections_;
 };
 
 } // namespace

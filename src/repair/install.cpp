@@ -52,6 +52,9 @@ public:
         for (const auto& component : components) {
             plan_component(component);
         }
+        if (!wheels_.empty()) {
+            require_harmless(*shop_, python(), {}, new_releases());
+        }
         report_->findings = warnings;
         if (shop_->approve(warnings, steps_)) {
             transact(*shop_, *report_, [&](Transaction& transaction) { apply(transaction); });
@@ -131,6 +134,19 @@ private:
         }
     }
 
+    /// Whether a wheel of the installed version changes anything shows only once it is unpacked.
+    std::vector<Package> new_releases() const {
+        std::vector<Package> releases;
+        for (const InspectedFile* wheel : wheels_) {
+            const Package release{normal_package_name(wheel->build.package), wheel->build.version};
+            const Package* const present = python().package(release.name);
+            if (present == nullptr || present->version != release.version) {
+                releases.push_back(release);
+            }
+        }
+        return releases;
+    }
+
     void plan_archive(const InspectedFile& file) {
         Archive archive(*shop_, file);
         Destination destination = choose_destination(
@@ -158,11 +174,12 @@ private:
         const Downloadable& source = component.source();
         const Version& cuda = request_->wish.cuda;
         if (goes_through_pip(source)) {
-            requirements_.push_back(requirement_for(
-                snapshot_, component, cuda.known() ? cuda : cuda_of_target(snapshot_)));
+            const Strings requirements = requirements_for(
+                snapshot_, component, cuda.known() ? cuda : cuda_of_target(snapshot_));
+            append(requirements_, requirements);
             add_once(steps_, FixStep{Message("install.licence").with("licence", source.licence)});
             steps_.push_back({Message("install.through-pip")
-                                  .with("requirement", requirements_.back())
+                                  .with("requirement", requirements)
                                   .with("prefix", python().prefix)});
             return;
         }
@@ -212,8 +229,14 @@ private:
         }
         if (!wheels_.empty()) {
             order.installs.push_back(offline_arguments(transaction));
+            for (const InspectedFile* wheel : wheels_) {
+                order.given_as_files.push_back(normal_package_name(wheel->build.package));
+            }
         }
         if (!order.empty()) {
+            transaction.lock(install_site(*shop_, python()));
+            // Another run may have ended since the plan was made.
+            snapshot_.python = require_value(survey(*host_, *target_)).python;
             package_files_ = change_packages(transaction, python(), order);
         }
     }
@@ -256,7 +279,9 @@ private:
             prove_loading(*shop_, snapshot_, package_files_,
                           nvidia_wheel_folders(*host_, python().site), Severity::Error, *report_);
         }
-        const Findings left = diagnose_libraries(require_value(survey(*host_, *target_)));
+        const Snapshot afterwards = require_value(survey(*host_, *target_));
+        Findings left = diagnose_libraries(afterwards);
+        append(left, check_companions(afterwards));
         if (std::ranges::count(left, Severity::Error, &Finding::severity) > 0) {
             add_once(report_->notes, Message("install.then-fix"));
         }

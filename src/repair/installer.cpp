@@ -8,7 +8,9 @@
 #include "base/lists.hpp"
 #include "host/process.hpp"
 #include "repair/files.hpp"
+#include "repair/variables.hpp"
 #include "rules/phrases.hpp"
+#include "survey/frameworks/rehearsal.hpp"
 #include "survey/python_packages.hpp"
 
 namespace cudoctor {
@@ -90,15 +92,40 @@ void Stage::stand_in_for(const Package& package) const {
     write_new(*shop_, paths.join(folder, "RECORD"), record);
 }
 
-Strings Stage::installer(bool with_prefix) const {
+std::string Stage::find_uv() const {
     const Host& host = *shop_->host;
-    const std::string uv = host.find_on_path(host.is_windows() ? "uv.exe" : "uv");
-    Strings command =
-        python_->kind == PythonKind::Uv && python_->package("pip") == nullptr && !uv.empty()
+    return python_->kind == PythonKind::Uv && python_->package("pip") == nullptr
+               ? host.find_on_path(host.is_windows() ? "uv.exe" : "uv")
+               : "";
+}
+
+NamedValues Stage::environment() const {
+    const Host& host = *shop_->host;
+    VariableChanges changes{
+        // A "user = true" in pip's settings would send the packages elsewhere. TensorRT's setup.py
+        // declares its parts only if it is told not to install them with a pip of its own.
+        .set = {{"PIP_USER", "0"},
+                {"PYTHONDONTWRITEBYTECODE", "1"},
+                {"NVIDIA_TENSORRT_DISABLE_INTERNAL_PIP", "1"}},
+        // An installer that a build starts would take these for its target.
+        .unset = {"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PYTHON", "UV_SYSTEM_PYTHON"}};
+    if (const Strings folders = folders_to_activate(host, *python_); !folders.empty()) {
+        changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 has no ssl without them.
+    }
+    if (!find_uv().empty()) { // staged_pip.py does this for the builds that pip starts.
+        append(changes.set, {{"PIP_PREFIX", prefix_}, {"PIP_IGNORE_INSTALLED", "1"}});
+    }
+    return changed_environment(host, changes);
+}
+
+Strings Stage::installer(bool with_prefix) const {
+    const std::string uv = find_uv();
+    Strings command = !uv.empty()
             ? Strings{uv, "pip", "install", "--python", python_->executable}
             : Strings{python_->executable,
                       runner_,
                       site_,
+                      prefix_,
                       "install",
                       "--disable-pip-version-check",
                       "--no-warn-script-location"};
@@ -106,18 +133,23 @@ Strings Stage::installer(bool with_prefix) const {
     return command;
 }
 
-void Stage::install(const Strings& arguments) const {
-    Command command{
-        installer(!contains(arguments, "--target")), {}, shop_->host->facts().environment};
-    append(command.arguments, arguments);
-    // A "user = true" in pip's settings would send it elsewhere.
-    for (const auto& setting : NamedValues{{"PIP_USER", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}}) {
-        std::erase_if(command.environment, [&](const auto& variable) {
-            return equal_ignoring_case(variable.first, setting.first);
-        });
-        command.environment.push_back(setting);
+/// A build is a program, and can write wherever it likes if it sets out to.
+void Stage::require_unchanged(const Strings& entries_before) const {
+    Strings changed;
+    std::ranges::set_symmetric_difference(entries_before, shop_->host->entries(python_->site),
+                                          std::back_inserter(changed));
+    std::erase(changed, shop_->paths().join(python_->site, "__pycache__"));
+    if (!changed.empty()) {
+        throw Failure(Message("repair.changed-behind").with("paths", changed));
     }
+}
+
+void Stage::install(const Strings& arguments) const {
+    Command command{installer(!contains(arguments, "--target")), {}, environment()};
+    append(command.arguments, arguments);
+    const Strings before = shop_->host->entries(python_->site);
     const CommandResult result = run_installer(command);
+    require_unchanged(before);
     if (result.ending == CommandResult::Ending::NotStarted) {
         throw Failure(Message("log.not-started").with("path", command.arguments.front()));
     }
@@ -148,6 +180,11 @@ void Stage::find_packages(const std::string& folder, std::vector<Package>& packa
 std::vector<Package> Stage::packages() const {
     std::vector<Package> packages;
     find_packages(prefix_, packages);
+    for (const auto& package : packages) {
+        if (std::ranges::count(packages, package.name, &Package::name) > 1) {
+            throw Failure(Message("repair.two-releases").with("package", package.name));
+        }
+    }
     return packages;
 }
 

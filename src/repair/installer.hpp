@@ -22,7 +22,11 @@ public:
 
 private:
     void stand_in_for(const Package& package) const;
+    /// Empty if the environment is for pip to change.
+    std::string find_uv() const;
+    NamedValues environment() const;
     Strings installer(bool with_prefix) const;
+    void require_unchanged(const Strings& entries_before) const;
     void find_packages(const std::string& folder, std::vector<Package>& packages) const;
 
     const Workshop* shop_;

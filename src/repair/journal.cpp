@@ -69,10 +69,11 @@ Json batch_json(const Batch& batch) {
     Json files = Json::array();
     Json folders = Json::array();
     Json variables = Json::array();
-    for (const auto& [path, backup, digest] : batch.files) {
+    for (const auto& [path, backup, digest, in_place] : batch.files) {
         files.push_back({{"path", text_json(path)},
                          {"backup", text_json(backup)},
-                         {"digest", text_json(digest)}});
+                         {"digest", text_json(digest)},
+{"in_place", in_place}});
     }
     for (const auto& [path, mode] : batch.removed_folders) {
         folders.push_back({{"path", text_json(path)}, {"mode", mode}});
@@ -86,19 +87,22 @@ Json batch_json(const Batch& batch) {
             {"files", std::move(files)},
             {"removed_folders", std::move(folders)},
             {"new_folders", texts_json(batch.new_folders)},
-            {"variables", std::move(variables)}};
+            {"variables", std::move(variables)},
+{"locked_folders", texts_json(batch.locked_folders)}};
 }
 
 void read_batch(const Json& json, Batch& batch) {
     for (const auto& file : json.at("files")) {
         batch.files.push_back({read_text(file.at("path")), read_text(file.at("backup")),
-                               read_text(file.at("digest"))});
+                               read_text(file.at("digest")), file.value("in_place", false)});
     }
     for (const auto& folder : json.at("removed_folders")) {
         batch.removed_folders.push_back(
             {read_text(folder.at("path")), static_cast<unsigned>(read_number(folder.at("mode")))});
     }
     batch.new_folders = read_texts(json.at("new_folders"));
+    batch.locked_folders = read_texts(json.value("locked_folders", Json::array()));
+    batch.saves_equal_files = read_number(json.at("journal_version")) > 1;
     for (const auto& variable : json.at("variables")) {
         batch.variables.push_back({read_text(variable.at("name")),
                                    read_value(variable.at("before")),
@@ -188,7 +192,7 @@ std::string Journal::header_file(ChangeState state) const {
 }
 
 std::optional<ChangeState> Journal::state() const {
-    for (const auto state : {ChangeState::Unfinished, ChangeState::Finished, ChangeState::Undone}) {
+    for (const auto state : {ChangeState::Unfinished, ChangeState::Finished, ChangeState::Undone, ChangeState::Pruned}) {
         if (shop_->host->is_file(header_file(state))) {
             return state;
         }

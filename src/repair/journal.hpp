@@ -10,12 +10,13 @@
 // The journal's files, as docs/undo.md states them. Later releases must go on reading them.
 namespace cudoctor {
 
-constexpr int journal_version = 1;
+constexpr int journal_version = 2;
 
 struct FileStep {
     std::string path;
     std::string backup; ///< The name that what was there gets; empty if nothing was.
     std::string digest; ///< Of what is put there; empty if nothing is.
+    bool in_place = false; ///< The file is written into, and its backup is a copy.
 };
 
 struct FolderStep {
@@ -36,6 +37,9 @@ struct Batch {
     std::vector<FolderStep> removed_folders; ///< The deepest first.
     Strings new_folders;                     ///< The deepest last.
     std::vector<VariableStep> variables;
+    Strings locked_folders; ///< The environments and toolkits that it changes.
+    /// Version 1 made no backup of a file that was equal in both releases.
+    bool saves_equal_files = true;
 
     bool empty() const { return files.empty() && variables.empty(); }
     std::string backup_folder() const { return file.substr(0, file.rfind('.')) + "-backup"; }

@@ -1,42 +1,66 @@
 #include "repair/packages.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/lists.hpp"
-#include "formats/wheel_record.hpp"
 #include "inspect/folders.hpp"
 #include "repair/files.hpp"
+#include "repair/installed.hpp"
 #include "repair/installer.hpp"
+#include "rules/phrases.hpp"
+#include "survey/package_health.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// Relative to its site folder. Setuptools' older form lists them relative to the metadata.
-Strings listed_files(const Host& host, const Package& package) {
-    const Paths paths = host.paths();
-    if (const auto record = host.read_text(paths.join(package.metadata, "RECORD"))) {
-        return read_record_paths(*record);
+/// A copy in a base Python's site is not the environment's, and stays.
+bool is_replaceable(const Paths& paths, const Python& python, const std::string& site,
+                    const Package& package) {
+    return paths.same(package.site, site) ||
+           (paths.same(package.site, python.user_site) && python.prefix == python.base_prefix);
+}
+
+Refusal owned_by_conda(const Strings& names) {
+    return Refusal({{.code = Code::PackageConflict,
+                     .subject = names.front(),
+                     .message = Message("repair.condas").with("packages", names),
+                     .evidence = {because(Message("repair.conda-loses-track"))},
+                     .fix = {{Message("fix.owned-by-conda").with("packages", names)}}}});
+}
+
+/// True if the installed release has each of the staged one's files, and no others.
+bool is_installed_already(const Workshop& shop, const Package& staged, const Package* installed) {
+    if (installed == nullptr || installed->version != staged.version ||
+        !shop.host->is_file(file_list_of(shop.paths(), *installed))) {
+        return false;
     }
-    const auto listed = host.read_text(paths.join(package.metadata, "installed-files.txt"));
-    if (!listed) {
-        throw Failure(Message("repair.no-record").with("path", package.metadata));
-    }
-    Strings files = split_lines(*listed);
-    for (auto& file : files) {
-        file = paths.relative(paths.absolute(file, package.metadata), package.site);
-    }
-    return files;
+    const Paths paths = shop.paths();
+    // What an installer writes by itself differs from run to run.
+    const auto own_files = [&](const Package& package) {
+        std::set<std::string> files;
+        for (const auto& path : listed_files(*shop.host, package, file_list_of(paths, package))) {
+            const bool generated =
+                path.ends_with(".pyc") || !paths.is_within(path, package.site) ||
+                (paths.is_within(path, package.metadata) && paths.name(path) != "METADATA");
+            if (!generated) {
+                files.insert(paths.relative(path, package.site));
+            }
+        }
+        return files;
+    };
+    const std::set<std::string> files = own_files(staged);
+    return files == own_files(*installed) && std::ranges::all_of(files, [&](const auto& file) {
+               return have_same_content(shop, paths.join(staged.site, file),
+                                        paths.join(installed->site, file));
+           });
 }
 
 class PackageChanges {
 public:
     PackageChanges(const Workshop& shop, const Python& python)
-        : host_(shop.host), python_(&python), site_(python.site), changes_(shop.paths()) {
-        // As pip does for a Python that is all users'.
-        if (python.kind == PythonKind::System && !python.user_site.empty() &&
-            !shop.editor->may_write_in(existing_ancestor(*host_, site_))) {
-            site_ = python.user_site;
-        }
+        : host_(shop.host), python_(&python), site_(install_site(shop, python)),
+          changes_(shop.paths()) {
         changes_.pruned_folders = {site_, python.user_site.empty() ? site_ : python.user_site};
     }
 
@@ -44,13 +68,9 @@ public:
     const Changes& changes() const { return changes_; }
     const Strings& new_files() const { return new_files_; }
 
-    /// A copy in a base Python's site is not the environment's, and stays.
     void remove(const std::string& name) {
-        const Paths paths = host_->paths();
         for (const auto& package : python_->packages) {
-            const bool hides_ours = paths.same(package.site, python_->user_site) &&
-                                    python_->prefix == python_->base_prefix;
-            if (package.name == name && (paths.same(package.site, site_) || hides_ours)) {
+            if (package.name == name && is_replaceable(host_->paths(), *python_, site_, package)) {
                 remove(package);
             }
         }
@@ -58,10 +78,31 @@ public:
 
     void add(const Package& staged, const std::string& stage) {
         const Paths paths = host_->paths();
-        for (const auto& file : listed_files(*host_, staged)) {
-            const std::string source = paths.absolute(file, staged.site);
+        for (const auto& source : listed_files(*host_, staged, file_list_of(paths, staged))) {
             if (paths.is_within(source, stage) && host_->is_file(source)) {
-                put(paths.absolute(paths.relative(source, staged.site), site_), source);
+                const std::string path = paths.absolute(paths.relative(source, staged.site), site_);
+                if (!changes_.files().contains(paths.key(path)) && host_->is_file(path)) {
+                    overwritten_.push_back(path);
+                }
+                put(path, source);
+            }
+        }
+    }
+
+    /// conda may have the same files under another name, as its opencv has opencv-python's.
+    void require_no_file_of_condas() const {
+        const Paths paths = host_->paths();
+        const std::string folder = paths.join(python_->prefix, "conda-meta");
+        for (const auto& record :
+             overwritten_.empty() ? Strings() : host_->entries(folder, "", ".json")) {
+            const std::string text = host_->read_bytes(record).value_or("");
+            const Strings words = split_words(replace_all(text, "\\\\", "/"), "\"");
+            const std::set<std::string> listed(words.begin(), words.end());
+            if (std::ranges::any_of(overwritten_, [&](const std::string& path) {
+                    return listed.contains(
+                        replace_all(paths.relative(path, python_->prefix), "\\", "/"));
+                })) {
+                throw owned_by_conda({std::string(before(paths.name(record), ".json"))});
             }
         }
     }
@@ -80,19 +121,9 @@ public:
 
 private:
     void remove(const Package& package) {
-        const Paths paths = host_->paths();
-        // Its scripts and data lie up to three folders above, and a RECORD may name anything.
-        const std::string top = paths.is_within(package.site, python_->prefix)
-                                    ? python_->prefix
-                                    : paths.absolute("../../..", package.site);
-        Strings files = files_under(*host_, package.metadata).value_or(Strings());
-        for (const auto& file : listed_files(*host_, package)) {
-            if (std::string path = paths.absolute(file, package.site); paths.is_within(path, top)) {
-                files.push_back(std::move(path));
-            }
-        }
-        append(files, compiled_files_of(*host_, files));
-        for (const auto& path : files) {
+        // A RECORD may name any file at all.
+        const std::string top = prefix_of_site(host_->paths(), package.site);
+        for (const auto& path : removable_files(*host_, package, top)) {
             changes_.take_away(path);
         }
     }
@@ -107,9 +138,62 @@ private:
     std::string site_;
     Changes changes_;
     Strings new_files_;
+    Strings overwritten_; ///< Files of packages that stay.
 };
 
 } // namespace
+
+NamedPackages PackageOrder::named() const {
+    NamedPackages named{removals};
+    for (const auto& arguments : installs) {
+        named.add_install(arguments);
+    }
+    return named;
+}
+
+std::string install_site(const Workshop& shop, const Python& python) {
+    // pip does the same for a Python that is all users'.
+    const bool for_user = python.kind == PythonKind::System && !python.user_site.empty() &&
+                          !shop.editor->may_write_in(existing_ancestor(*shop.host, python.site));
+    return for_user ? python.user_site : python.site;
+}
+
+void require_harmless(const Workshop& shop, const Python& python, const Strings& removed,
+                      const std::vector<Package>& added) {
+    Surveyor surveyor(*shop.host, false);
+    std::vector<Package> before = python.packages;
+    read_origins(surveyor, before, python.version);
+    const std::string site = install_site(shop, python);
+    std::vector<Package> afterwards = added;
+    Strings condas;
+    for (const auto& package : before) {
+        const bool hidden = std::ranges::count(afterwards, package.name, &Package::name) > 0;
+        const bool goes = is_replaceable(shop.paths(), python, site, package) &&
+                          (contains(removed, package.name) ||
+                           std::ranges::count(added, package.name, &Package::name) > 0);
+        if (goes && package.from_conda) {
+            condas.push_back(package.name);
+        } else if (!goes && !hidden) {
+            afterwards.push_back(package);
+        }
+    }
+    if (!condas.empty()) {
+        throw owned_by_conda(condas);
+    }
+    Finding finding{.code = Code::PackageConflict, .fix = {{Message("repair.choose-for-others")}}};
+    Strings askers;
+    for (const auto& broken : find_newly_broken(before, afterwards)) {
+        if (broken.substitute.empty()) {
+            add_once(askers, broken.asker.name);
+            finding.evidence.push_back(because(broken.describe()));
+        }
+    }
+    if (!askers.empty()) {
+        finding.subject = askers.front();
+        finding.message = Message("repair.would-break").with("packages", askers);
+        throw Refusal({std::move(finding)});
+    }
+}
 
 Strings change_packages(Transaction& transaction, const Python& python, const PackageOrder& order) {
     PackageChanges wanted(transaction.shop(), python);
@@ -117,7 +201,16 @@ Strings change_packages(Transaction& transaction, const Python& python, const Pa
     for (const auto& name : order.removals) {
         wanted.remove(name);
     }
-    const Stage stage(transaction, python, order.removals);
+    Strings hidden = order.removals;
+    append(hidden, order.given_as_files);
+    // pip cannot uninstall the stage's copy of the old release, and would report that as installed.
+    for (const auto& request : order.named().installed) {
+        if (const Package* const old = python.package(request.package);
+            old != nullptr && !request.allows(old->version)) {
+            hidden.push_back(old->name);
+        }
+    }
+    const Stage stage(transaction, python, hidden);
     for (Strings arguments : order.installs) {
         const auto target = std::ranges::find(arguments, "--target");
         const std::string folder =
@@ -127,13 +220,19 @@ Strings change_packages(Transaction& transaction, const Python& python, const Pa
             wanted.replace_folder(folder, target[1]);
         }
     }
-    const std::vector<Package> staged = stage.packages();
+    std::vector<Package> staged = stage.packages();
+    std::erase_if(staged, [&](const Package& package) {
+        return contains(order.given_as_files, package.name) &&
+               is_installed_already(transaction.shop(), package, python.package(package.name));
+    });
+    require_harmless(transaction.shop(), python, order.removals, staged);
     for (const auto& package : staged) {
         wanted.remove(package.name);
     }
     for (const auto& package : staged) {
         wanted.add(package, stage.prefix());
     }
+    wanted.require_no_file_of_condas();
     transaction.apply(wanted.changes());
     return wanted.new_files();
 }

@@ -120,6 +120,7 @@ Strings place_archive(Transaction& transaction, const InspectedFile& file, const
     const Workshop& shop = transaction.shop();
     const Paths paths = shop.paths();
     require_rights(shop, destination.folder);
+    transaction.lock(destination.folder);
     const Layout layout(*shop.host, file, archive, destination);
     const auto sources = archive.unpack(transaction.scratch_folder());
     Changes changes(paths);

@@ -183,6 +183,12 @@ std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snaps
 
 Strings find_machine_entries(const Host& host, const VariableChanges& changes) {
     Strings entries = host.is_windows() ? read_machine_path(host) : Strings();
+    entries.erase(std::ranges::find_if(entries,
+                                       [&](const std::string& entry) {
+                                           return host.paths().is_among(
+                                               entry, changes.lists.front().front);
+                                       }),
+                  entries.end());
     std::erase_if(entries, [&](const std::string& entry) {
         return !host.paths().is_among(entry, changes.lists.front().dropped);
     });

@@ -20,8 +20,8 @@ VariableChanges activation_of(const Host& host, const Snapshot& snapshot,
 /// The frameworks that were built for another CUDA, or load nothing of this toolkit's either way.
 std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snapshot& after,
                                              const ToolkitChoice& choice);
-/// Windows: the dropped entries that the PATH of all users has, ahead of anything that a user
-/// saves.
+/// Windows: the dropped entries that the PATH of all users has, ahead of the chosen
+/// toolkit and of anything that a user saves.
 Strings find_machine_entries(const Host& host, const VariableChanges& changes);
 
 } // namespace cudoctor

@@ -1,5 +1,6 @@
 #include "repair/transaction.hpp"
 
+#include "base/lists.hpp"
 #include "repair/batch.hpp"
 #include "repair/files.hpp"
 #include "repair/undo.hpp"
@@ -37,6 +38,15 @@ void lock_state(const Workshop& shop) {
     clear_scratch(shop);
 }
 
+void lock_folder(const Workshop& shop, const std::string& folder) {
+    const Paths paths = shop.paths();
+    const std::string existing = existing_ancestor(*shop.host, folder);
+    if (!shop.editor->lock_folder(
+            paths.absolute(paths.relative(folder, existing), shop.host->real_path(existing)))) {
+        throw Failure(Message("repair.folder-locked").with("path", folder));
+    }
+}
+
 Transaction::Transaction(const Workshop& shop) : shop_(&shop) {
     lock_state(shop);
     if (auto finding =
@@ -44,6 +54,11 @@ Transaction::Transaction(const Workshop& shop) : shop_(&shop) {
         finding->severity = Severity::Error;
         throw Refusal({std::move(*finding)});
     }
+}
+
+void Transaction::lock(const std::string& folder) {
+    lock_folder(*shop_, folder);
+    add_once(locked_folders_, folder);
 }
 
 std::string Transaction::scratch_folder() {
@@ -69,6 +84,7 @@ bool Transaction::apply(const Changes& changes) {
     if (!journal_) {
         journal_ = Journal::begin(*shop_, shop_->command);
     }
+    batch.locked_folders = locked_folders_;
     journal_->add(batch);
     apply_batch(*shop_, batches_.emplace_back(std::move(batch)), changes);
     return true;

@@ -14,6 +14,8 @@ namespace cudoctor {
 
 /// Keeps other runs out for as long as the editor lives, and clears the scratch of earlier ones.
 void lock_state(const Workshop& shop);
+/// Keeps the runs of every user out of an environment or a toolkit, for as long as the editor lives.
+void lock_folder(const Workshop& shop, const std::string& folder);
 
 /// All that one run of a command changes. Each function throws Failure.
 class Transaction {
@@ -22,6 +24,8 @@ public:
     explicit Transaction(const Workshop& shop);
 
     const Workshop& shop() const { return *shop_; }
+    /// Call it before looking at what is to be changed there. `undo` takes the same locks.
+    void lock(const std::string& folder);
     /// A new, empty folder that goes when the transaction ends.
     std::string scratch_folder();
     /// A file in such a folder, to be put somewhere.
@@ -39,6 +43,7 @@ private:
     const Workshop* shop_;
     std::optional<Journal> journal_; ///< From the first change on.
     std::vector<Batch> batches_;
+    Strings locked_folders_;
     int scratch_count_ = 0;
 };
 

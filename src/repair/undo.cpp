@@ -18,10 +18,6 @@ enum class Standing : std::uint8_t {
     Changed,
 };
 
-std::string backup_of(const Workshop& shop, const Batch& batch, const FileStep& step) {
-    return shop.paths().join(batch.backup_folder(), step.backup);
-}
-
 Standing standing_of(const Workshop& shop, const Batch& batch, const FileStep& step) {
     const bool moved = !step.backup.empty();
     if (moved && !shop.editor->look(backup_of(shop, batch, step)).exists()) {
@@ -52,14 +48,6 @@ bool has_changed(const Workshop& shop, const VariableStep& step) {
     return present != step.before && present != step.after;
 }
 
-/// A free name in the folder for what has changed since.
-std::string place_for_changed(const Workshop& shop, const Batch& batch, const std::string& name) {
-    const Paths paths = shop.paths();
-    const std::string folder = paths.join(paths.parent(batch.file), "changed-since");
-    make_folders(shop, folder);
-    return paths.join(folder, std::to_string(shop.host->entries(folder).size()) + "-" + name);
-}
-
 void restore_variables(const Workshop& shop, const Batch& batch) {
     for (const auto& step : batch.variables) {
         const auto present = shop.editor->user_variable(step.name);
@@ -73,16 +61,30 @@ void restore_variables(const Workshop& shop, const Batch& batch) {
     }
 }
 
-void remove_if_empty(const Workshop& shop, const std::string& folder) {
-    if (shop.editor->look(folder).kind == Kind::Folder && shop.host->entries(folder).empty()) {
-        shop.editor->remove(folder);
+/// The backup goes last, so a run that is cut off can do this again.
+void restore_in_place(const Workshop& shop, const Batch& batch, const FileStep& step) {
+    const std::string backup = backup_of(shop, batch, step);
+    if (standing_of(shop, batch, step) == Standing::Changed) {
+        copy_whole(shop, step.path, place_for_changed(shop, batch, shop.paths().name(step.path)),
+                   Durability::Flushed);
     }
+    if (!have_same_content(shop, backup, step.path)) {
+        shop.editor->overwrite(backup, step.path);
+    }
+    shop.editor->remove(backup);
+}
+
+bool can_restore_in_place(const Workshop& shop, const FileStep& step) {
+    return step.in_place && shop.editor->look(step.path).kind == Kind::File;
 }
 
 void clear_placed_files(const Workshop& shop, const Batch& batch) {
     Strings ours;
     for (const auto& step : batch.files) {
         remove_if_present(shop, draft_of(step.path));
+        if (can_restore_in_place(shop, step)) {
+            continue;
+        }
         const Standing standing = standing_of(shop, batch, step);
         if (standing == Standing::Ours) {
             ours.push_back(step.path);
@@ -109,29 +111,35 @@ void clear_placed_files(const Workshop& shop, const Batch& batch) {
 
 } // namespace
 
-std::vector<Message> find_obstacles(const Workshop& shop, const std::vector<Batch>& batches,
-                                    bool finished) {
-    std::vector<Message> obstacles;
+std::string backup_of(const Workshop& shop, const Batch& batch, const FileStep& step) {
+    return step.backup.empty() ? "" : shop.paths().join(batch.backup_folder(), step.backup);
+}
+
+std::string place_for_changed(const Workshop& shop, const Batch& batch, const std::string& name) {
+    const Paths paths = shop.paths();
+    const std::string folder = paths.join(paths.parent(batch.file), "changed-since");
+    make_folders(shop, folder);
+    return paths.join(folder, std::to_string(shop.host->entries(folder).size()) + "-" + name);
+}
+
+Strings find_changed_since(const Workshop& shop, const std::vector<Batch>& batches, bool finished) {
+    Strings changed;
     std::set<std::string> seen; // What an earlier batch left there is in a later one's backup.
     for (const auto& batch : batches | std::views::reverse) {
         for (const auto& step : batch.files) {
-            const bool latest = seen.insert(shop.paths().key(step.path)).second;
-            const Standing standing = standing_of(shop, batch, step);
-            if (standing == Standing::Original && finished) {
-                obstacles.push_back(Message("undo.backup-gone")
-                                        .with("path", step.path)
-                                        .with("backup", backup_of(shop, batch, step)));
-            } else if (standing == Standing::Changed && latest) {
-                obstacles.push_back(Message("undo.changed").with("name", step.path));
+            // A write in place that was cut off leaves neither the old bytes nor the new.
+            if (seen.insert(shop.paths().key(step.path)).second && (finished || !step.in_place) &&
+                standing_of(shop, batch, step) == Standing::Changed) {
+                changed.push_back(step.path);
             }
         }
         for (const auto& step : batch.variables) {
             if (seen.insert(step.name).second && has_changed(shop, step)) {
-                obstacles.push_back(Message("undo.changed").with("name", step.name));
+                changed.push_back(step.name);
             }
         }
     }
-    return obstacles;
+    return changed;
 }
 
 void undo_batch(const Workshop& shop, const Batch& batch) {
@@ -147,8 +155,13 @@ void undo_batch(const Workshop& shop, const Batch& batch) {
         }
     }
     for (const auto& step : batch.files) {
-        if (const std::string backup = backup_of(shop, batch, step);
-            !step.backup.empty() && shop.editor->look(backup).exists()) {
+        const std::string backup = backup_of(shop, batch, step);
+        if (backup.empty() || !shop.editor->look(backup).exists()) {
+            continue;
+        }
+        if (can_restore_in_place(shop, step)) {
+            restore_in_place(shop, batch, step);
+        } else {
             make_folders(shop, shop.paths().parent(step.path));
             move_entry(shop, backup, step.path);
         }

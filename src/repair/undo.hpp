@@ -7,11 +7,13 @@
 // Taking batches back. It works from any point at which they, or an undo of them, were cut off.
 namespace cudoctor {
 
-/// What `undo` would overwrite, and what it can no longer bring back. `finished`: every step of the
+/// The files and variables that `undo` would overwrite. `finished` says that every step of the
 /// batches is known to have been taken.
-std::vector<Message> find_obstacles(const Workshop& shop, const std::vector<Batch>& batches,
-                                    bool finished);
-
+Strings find_changed_since(const Workshop& shop, const std::vector<Batch>& batches, bool finished);
+/// Where the step's old file is kept; empty if there was none.
+std::string backup_of(const Workshop& shop, const Batch& batch, const FileStep& step);
+/// A free path in the change's folder `changed-since`, for something of that name.
+std::string place_for_changed(const Workshop& shop, const Batch& batch, const std::string& name);
 /// What has changed since goes to the backup's folder, so nothing is lost. Throws Failure.
 void undo_batch(const Workshop& shop, const Batch& batch);
 

@@ -190,8 +190,9 @@ void save_variables(Transaction& transaction, const std::string& topic,
     } else {
         for (const auto& [path, text] : startup_texts(*shop.host, topic, changes)) {
             const DiskEntry present = shop.editor->look(path); // Its rights may guard secrets.
-            wanted.put(path,
-                       transaction.content_of(text, present.exists() ? present.mode : plain_mode));
+            const Content draft =
+                transaction.content_of(text, present.exists() ? present.mode : plain_mode);
+            wanted.put(path, {Content::Kind::Edit, draft.source});
         }
     }
     transaction.apply(wanted);

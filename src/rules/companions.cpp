@@ -39,15 +39,19 @@ bool is_below_floor(const Package& asker, const Package& asked) {
            }) != nullptr;
 }
 
-/// torchvision and torchaudio are compiled against PyTorch, for one CUDA major or for none.
-std::optional<Mismatch> other_device(const Package& package, const Framework* torch) {
+/// torchvision and torchaudio are compiled against PyTorch, for one CUDA or for none.
+std::optional<Mismatch> other_device(const Companion& rule, const Package& package,
+                                     const Framework* torch) {
     const bool for_cuda = package.variant.starts_with("cu");
     if (torch == nullptr || (!for_cuda && package.variant != "cpu") ||
         (torch->device != Device::Cuda && torch->device != Device::Cpu)) {
         return std::nullopt;
     }
-    const int major = for_cuda ? Version::parse(package.variant.substr(2)).major() / 10 : 0;
-    if (major == torch->cuda.major()) {
+    const int number = for_cuda ? Version::parse(package.variant.substr(2)).major() : 0;
+    const bool minor_counts =
+        torch->cuda.size() > 1 && Version::parse(package.version) < rule.any_minor_from;
+    if (number / 10 == torch->cuda.major() &&
+        (!minor_counts || number % 10 == torch->cuda.minor())) {
         return std::nullopt;
     }
     if (!for_cuda) {
@@ -76,9 +80,17 @@ std::optional<Mismatch> compare(const Snapshot& snapshot, const Companion& rule,
     if (mismatch && (!is_free || is_below_floor(package, anchor))) {
         return mismatch;
     }
-    auto device = other_device(package, snapshot.framework(FrameworkId::Torch));
-    if (device &&
-        is_free) { // These are built on PyTorch's stable interface, and load in more cases.
+    // torchaudio 2.11.0 declares no requirement.
+    if (is_free && Version::parse(anchor.version).known() && Version::parse(anchor.version) < rule.first_anchor) {
+        return Mismatch{Severity::Error,
+                        Message("package.requires")
+                            .with("package", package.name)
+                            .with("requirement", anchor.name + ">=" + rule.first_anchor.text())};
+    }
+    const Framework* const torch = snapshot.framework(FrameworkId::Torch);
+    auto device = other_device(rule, package, torch);
+    // These are built on PyTorch's stable interface, and load unless they test its CUDA themselves.
+    if (device && is_free && (!rule.any_minor_from.known() || torch->device != Device::Cuda)) {
         device->severity = Severity::Warning;
     }
     return device;
@@ -97,6 +109,23 @@ Finding describe(const Package& package, const Package& anchor, const Mismatch& 
             .evidence = {because(mismatch.reason)}};
 }
 
+RunProgram conda_install(const Python& python, const std::string& request) {
+    return {{"conda", "install", "--prefix", python.prefix, request}};
+}
+
+/// No wheel is built against conda's build of a framework, so the companion must be conda's too.
+Fix conda_companion_steps(const Python& python, const Package& package, const Package& anchor) {
+    Fix fix;
+    if (!package.from_conda) {
+        fix = uninstall_steps(python, Message("fix.remove-build").with("framework", package.name),
+                              {package.name});
+    }
+    fix.push_back(
+        {Message("fix.install-matching").with("package", package.name).with("anchor", anchor.name),
+         conda_install(python, package.name)});
+    return fix;
+}
+
 std::optional<Finding> check_numpy(const Python& python) {
     const Package* const numpy = python.package("numpy");
     for (const auto& limit : numpy_limits()) {
@@ -110,7 +139,9 @@ std::optional<Finding> check_numpy(const Python& python) {
                                     Message("package.numpy-1")
                                         .with("package", package->name)
                                         .with("version", limit.before)});
-        finding.fix = install_steps(python, Message("fix.numpy-1"), {"numpy==1.26.4"});
+        finding.fix = numpy->from_conda && python.kind == PythonKind::Conda
+                          ? Fix{{Message("fix.numpy-1"), conda_install(python, "numpy=1.26.4")}}
+                          : install_steps(python, Message("fix.numpy-1"), {"numpy==1.26.4"});
         return finding;
     }
     return std::nullopt;
@@ -140,9 +171,8 @@ Findings check_companions(const Snapshot& snapshot) {
         findings.push_back(describe(*package, *anchor, *mismatch));
         findings.back().fix =
             framework != nullptr && framework->from_conda
-                ? Fix{{Message("fix.reinstall-by-hand").with("framework", package->name)}}
-                : match_steps(snapshot, kept, package->name,
-                              rule.same_version ? anchor->version : "");
+                ? conda_companion_steps(*snapshot.python, *package, *anchor)
+                : match_steps(snapshot, kept, rule);
     }
     if (auto finding = check_numpy(*snapshot.python)) {
         findings.push_back(std::move(*finding));

@@ -158,6 +158,8 @@ Findings diagnose(const Snapshot& snapshot) {
     append(findings, check_compiling(snapshot));
     append(findings, check_python_choice(snapshot));
     append(findings, check_variables(snapshot));
+    protect_packages(snapshot, findings);
+    name_startup_hook(snapshot, findings);
     sort_by_depth(findings); // A failed step hangs under the deepest cause that explains it.
     add_deep_results(snapshot, findings);
     return finish(snapshot, std::move(findings));

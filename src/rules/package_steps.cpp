@@ -94,8 +94,8 @@ Fix complete_steps(const Snapshot& snapshot, const Build& build) {
                          pip_arguments(build));
 }
 
-Fix match_steps(const Snapshot& snapshot, const Build& anchor, const std::string& companion,
-                const std::string& version) {
+Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& rule) {
+    const std::string& companion = rule.package;
     const Python& python = snapshot.python.value();
     Fix fix = uninstall_steps(python, Message("fix.remove-build").with("framework", companion),
                               {companion});
@@ -104,8 +104,7 @@ Fix match_steps(const Snapshot& snapshot, const Build& anchor, const std::string
              Message("fix.install-matching")
                  .with("package", companion)
                  .with("anchor", anchor.package),
-             pip_arguments(anchor,
-                           {version.empty() ? companion : join({companion, version}, "==")}))) {
+             pip_arguments(anchor, {pin_companion(snapshot, rule, anchor)}))) {
         add_once(fix, std::move(step));
     }
     return fix;
@@ -114,10 +113,15 @@ Fix match_steps(const Snapshot& snapshot, const Build& anchor, const std::string
 Fix replace_steps(const Snapshot& snapshot, const Framework& framework, const Build& build) {
     const Python& python = snapshot.python.value();
     const bool torch = framework.id == FrameworkId::Torch;
-    const Strings companions =
-        torch ? installed_among(python, {"torchvision", "torchaudio"}) : Strings();
     Strings old = framework.profile().packages;
-    append(old, companions);
+    Strings pins;
+    for (const auto& rule : companions()) {
+        if (rule.anchor == build.package && rule.free_from.known() &&
+            python.package(rule.package) != nullptr) {
+            old.push_back(rule.package);
+            pins.push_back(pin_companion(snapshot, rule, build));
+        }
+    }
     append(old, wheels_bound_to(snapshot, framework));
     old = installed_among(python, old);
 
@@ -146,7 +150,7 @@ Fix replace_steps(const Snapshot& snapshot, const Framework& framework, const Bu
                                       : Message("fix.install-cpu-build")
                                             .with("framework", framework.title)
                                             .with("version", build.version);
-    for (auto& step : install_steps(target, std::move(text), pip_arguments(build, companions))) {
+    for (auto& step : install_steps(target, std::move(text), pip_arguments(build, pins))) {
         add_once(fix, std::move(step));
     }
     if (!build.needs.empty()) {

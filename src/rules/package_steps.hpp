@@ -14,9 +14,8 @@ Fix uninstall_steps(const Python& python, Message text, const Strings& packages)
 Fix reinstall_steps(const Snapshot& snapshot, const Build& build);
 /// Has pip bring the package's dependencies to the versions that it asks for.
 Fix complete_steps(const Snapshot& snapshot, const Build& build);
-/// Swaps a companion for its `version`, or without one for the release that pip finds for `anchor`.
-Fix match_steps(const Snapshot& snapshot, const Build& anchor, const std::string& companion,
-                const std::string& version);
+/// Swaps a companion for the release that goes with `anchor`.
+Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& rule);
 /// Swaps the installed framework for `build`, along with the packages that are bound to it.
 Fix replace_steps(const Snapshot& snapshot, const Framework& framework, const Build& build);
 

@@ -42,6 +42,11 @@ Findings check_python_choice(const Snapshot& snapshot);
 Findings check_variables(const Snapshot& snapshot);
 
 /// Errors come first, and among them the deepest cause.
+/// Leaves a fix to the user, and says why, where pip would replace a package of conda's or break
+/// what another package requires.
+void protect_packages(const Snapshot& snapshot, Findings& findings);
+/// Adds to the evidence where the start-up hook of an earlier `fix` supplies the faulty library.
+void name_startup_hook(const Snapshot& snapshot, Findings& findings);
 void sort_by_depth(Findings& findings);
 bool has_error(const Findings& findings);
 /// The root's fix is the only one: a consequence's own would lead the user away from it.

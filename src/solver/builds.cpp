@@ -80,6 +80,37 @@ std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Framework& f
     return pick(snapshot, framework, site_of(snapshot), Device::Cpu);
 }
 
+std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor) {
+    if (rule.same_version) {
+        return rule.package + "==" + anchor.version;
+    }
+    const Version release = Version::parse(anchor.version);
+    const Build* newest = nullptr;
+    for (const auto& build : known_builds()) {
+        const auto* const asked = find_first(
+            build.requirements, [&](const Requirement& r) { return r.package == anchor.package; });
+        if (build.package != rule.package || build.os != snapshot.system.os) {
+            continue;
+        }
+        // A release that came out with the anchor is on every index that has the anchor.
+        if (asked != nullptr && !asked->pin().empty() ? asked->allows(anchor.version)
+                                                      : build.version == anchor.version) {
+            return rule.package + "==" + build.version;
+        }
+        if (newest == nullptr && asked != nullptr && asked->allows(anchor.version)) {
+            newest = &build;
+        }
+    }
+    if (newest != nullptr) {
+        // The tables do not tell which of the later releases an index of PyTorch's has.
+        return rule.package + "==" +
+               (anchor.options.empty() ? newest->version
+                                       : Version::parse(newest->version).first(2).text() + ".*");
+    }
+    // The releases before `free_from` name their anchor exactly, so pip finds the right one.
+    return rule.package + (release < rule.first_anchor ? "<" + rule.free_from.text() : "");
+}
+
 Build installed_build(const Snapshot& snapshot, const Framework& framework) {
     Build build{.package = framework.package,
                 .version = std::string(before(framework.version, "+")),

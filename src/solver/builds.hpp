@@ -18,6 +18,8 @@ std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Framework& f
                                     Leeway leeway);
 /// Likewise for the CPU, of a Python package.
 std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Framework& framework);
+/// What pip must be told so that it takes the release of a companion that goes with `anchor`.
+std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor);
 /// The installed build itself, with the place to get it from again.
 Build installed_build(const Snapshot& snapshot, const Framework& framework);
 

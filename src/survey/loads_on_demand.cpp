@@ -57,6 +57,9 @@ void LoadRecorder::load_cudnn_parts(const Version& wanted, Feature feature) {
         return library_file_name(part.stem, main.abi.first(1).text(), os);
     };
     for (const auto& part : layout.parts) {
+        if (main.version.known() && main.version < part.first_release) {
+            continue; // A file of that name is left over from a later release.
+        }
         std::vector<LoadRequest> requests;
         for (auto& name : names_of_part(part.stem, main, os)) {
             requests.push_back({.name = std::move(name), .caller = main.path});

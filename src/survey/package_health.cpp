@@ -86,6 +86,23 @@ std::string other_python_of(Surveyor& surveyor, const Package& package, const Ve
     return other;
 }
 
+/// Many of conda's packages were built with pip and say so, but conda has a record of each.
+bool is_from_conda(Surveyor& surveyor, const Package& package, const Strings& records) {
+    if (records.empty()) {
+        return false;
+    }
+    const Paths paths = surveyor.paths();
+    if (package.metadata.ends_with(".egg-info")) {
+        return !surveyor.host().is_file(paths.join(package.metadata, "installed-files.txt"));
+    }
+    const std::string start = package.name + "-" + package.version + "-";
+    return std::ranges::any_of(records,
+                               [&](const std::string& record) {
+                                   return replace_all(record, "_", "-").starts_with(start);
+                               }) ||
+           trim(surveyor.text(paths.join(package.metadata, "INSTALLER"))) == "conda";
+}
+
 /// PyPI's wheels of PyTorch's companions have their suffix in the version file only.
 std::string variant_of(Surveyor& surveyor, const Package& package) {
     if (!package.name.starts_with("torch")) {
@@ -97,12 +114,37 @@ std::string variant_of(Surveyor& surveyor, const Package& package) {
 
 } // namespace
 
+std::string prefix_of_site(const Paths& paths, const std::string& site) {
+    // Linux has lib/python3.X/site-packages, and Windows has Lib\site-packages.
+    const bool versioned = paths.name(paths.parent(site)).starts_with("python");
+    return paths.absolute(versioned ? "../../.." : "../..", site);
+}
+
+void read_origins(Surveyor& surveyor, std::vector<Package>& packages, const Version& python) {
+    std::map<std::string, Strings> records; // The keys are sites.
+    for (auto& package : packages) {
+        const auto [known, is_new] = records.try_emplace(package.site);
+        if (is_new) {
+            const Paths paths = surveyor.paths();
+            known->second = surveyor.host()
+                                .list(paths.join(prefix_of_site(paths, package.site), "conda-meta"))
+                                .value_or({});
+        }
+        package.from_conda = is_from_conda(surveyor, package, known->second);
+        package.requirements = read_requirements(surveyor, package, python, "");
+    }
+}
+
 void examine_packages(Surveyor& surveyor, Python& python) {
+    read_origins(surveyor, python.packages, python.version);
     for (auto& package : python.packages) {
         if (!is_framework(package.name) && !serves_a_framework(package.name)) {
+            std::erase_if(package.requirements, [](const Requirement& requirement) {
+                return requirement.package != "numpy" && !is_framework(requirement.package) &&
+                       !serves_a_framework(requirement.package);
+            });
             continue;
         }
-        package.requirements = read_requirements(surveyor, package, "");
         package.variant = variant_of(surveyor, package);
         package.lost_files = find_lost_files(surveyor, package);
         package.other_python = other_python_of(surveyor, package, python.version);

@@ -6,19 +6,17 @@
 #include "knowledge/packages.hpp"
 
 namespace cudoctor {
-namespace {
 
-/// Enough of PEP 508 for the markers that the frameworks put on NVIDIA's wheels.
-bool marker_applies(const std::string& marker, Os os, const std::string& extra) {
-    const bool windows = has_text(marker, "windows") || has_text(marker, "win32");
-    const bool linux_named = has_text(marker, "linux");
-    const bool names_this = os == Os::Windows ? windows : linux_named;
-    const Strings words = split_words(after(marker, "extra"), " =\"'");
-    return (words.empty() ? "" : normal_package_name(words.front())) == extra &&
-           ((!windows && !linux_named) || names_this != has_text(marker, "!="));
+std::optional<Package> package_at(const Paths& paths, const std::string& metadata) {
+    const std::string name = paths.name(metadata);
+    // "~orch-2.6.0.dist-info" is what an interrupted pip leaves, and pip ignores it too.
+    if ((!name.ends_with(".dist-info") && !name.ends_with(".egg-info")) || name.starts_with('~')) {
+        return std::nullopt;
+    }
+    const Strings fields = split(name.substr(0, name.rfind('.')), '-');
+    return Package{normal_package_name(fields[0]), fields.size() > 1 ? fields[1] : "",
+                   paths.parent(metadata), metadata};
 }
-
-} // namespace
 
 std::vector<Package> read_packages(Surveyor& surveyor, const Strings& import_path) {
     std::vector<Package> packages;
@@ -26,39 +24,38 @@ std::vector<Package> read_packages(Surveyor& surveyor, const Strings& import_pat
         Strings names = surveyor.value_or_note(surveyor.host().list(site), site);
         std::ranges::sort(names);
         for (const auto& name : names) {
-            // "~orch-2.6.0.dist-info" is what an interrupted pip leaves, and pip ignores it too.
-            if ((!name.ends_with(".dist-info") && !name.ends_with(".egg-info")) ||
-                name.starts_with('~')) {
-                continue;
+            if (auto package = package_at(surveyor.paths(), surveyor.paths().join(site, name))) {
+                packages.push_back(std::move(*package));
             }
-            const Strings fields = split(name.substr(0, name.rfind('.')), '-');
-            packages.push_back({normal_package_name(fields[0]), fields.size() > 1 ? fields[1] : "",
-                                site, surveyor.paths().join(site, name)});
         }
     }
     return packages;
 }
 
 std::vector<Requirement> read_requirements(Surveyor& surveyor, const Package& package,
-                                           const std::string& extra) {
+                                           const Version& python, const std::string& extra) {
     return parse_requirements(surveyor.text(surveyor.paths().join(package.metadata, "METADATA")),
-                              surveyor.host().facts().os, extra);
+                              {surveyor.host().facts().os, python, extra});
 }
 
-std::vector<Requirement> parse_requirements(std::string_view metadata, Os os,
-                                            const std::string& extra) {
+std::vector<Requirement> parse_requirements(std::string_view metadata,
+                                            const MarkerSubject& subject) {
+    constexpr std::string_view field = "Requires-Dist:";
     std::vector<Requirement> requirements;
-    for (const auto& line : split_lines(metadata)) {
-        const auto [field, value] = split_pair(line, ':');
-        const auto [requirement, marker] = split_pair(value, ';');
-        if (field != "Requires-Dist" || !marker_applies(lower(marker), os, extra)) {
+    for (; !metadata.empty(); metadata = after(metadata, "\n")) {
+        if (!metadata.starts_with(field)) {
             continue;
         }
-        const std::size_t name_end = requirement.find_first_of(" (<>=~![");
-        const std::size_t versions =
-            std::min(requirement.find_first_of("<>=~!"), requirement.size());
-        requirements.push_back({normal_package_name(requirement.substr(0, name_end)),
-                                std::string(trim(requirement.substr(versions), " )"))});
+        const auto [requirement, marker] =
+            split_pair(before(metadata, "\n").substr(field.size()), ';');
+        const bool of_no_extra = marker_holds(marker, {subject.os, subject.python});
+        if (subject.extra.empty() ? !of_no_extra : of_no_extra || !marker_holds(marker, subject)) {
+            continue;
+        }
+        const std::string_view named = before(requirement, "@"); // An address asks for no version.
+        const std::size_t versions = std::min(named.find_first_of("<>=~!"), named.size());
+        requirements.push_back({normal_package_name(named.substr(0, named.find_first_of(" (<>=~!["))),
+                                std::string(trim(named.substr(versions), " )"))});
     }
     return requirements;
 }

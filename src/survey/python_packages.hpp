@@ -5,20 +5,22 @@
 #include <string_view>
 #include <vector>
 
+#include "knowledge/markers.hpp"
 #include "survey/surveyor.hpp"
 
 namespace cudoctor {
 
+/// The distribution that a .dist-info or .egg-info is named for; none for any other path.
+std::optional<Package> package_at(const Paths& paths, const std::string& metadata);
 /// The distributions in these folders, by the names of their metadata.
 std::vector<Package> read_packages(Surveyor& surveyor, const Strings& import_path);
 
 /// What a package needs on this system, or what its `extra` adds to that.
 std::vector<Requirement> read_requirements(Surveyor& surveyor, const Package& package,
-                                           const std::string& extra);
+const Version& python, const std::string& extra);
 
 /// The same from the text of a METADATA file.
-std::vector<Requirement> parse_requirements(std::string_view metadata, Os os,
-                                            const std::string& extra);
+std::vector<Requirement> parse_requirements(std::string_view metadata, const MarkerSubject& subject);
 
 /// The files that a package installed, relative to its site folder and with forward slashes.
 Strings read_installed_files(Surveyor& surveyor, const Package& package);

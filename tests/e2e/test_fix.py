@@ -40,12 +40,12 @@ def test_a_copy_on_the_disk_serves_this_environment_only(machine):
     assert all(path.startswith(environment.site) for path in done["files"])
 
 
-def test_an_older_copy_in_the_project_is_set_aside(windows):
+def test_an_older_copy_in_the_current_folder_stays_there_and_loses(windows):
     environment, toolkit = paddle_and_toolkit(windows)
     place(windows, toolkit, cudnn_files(windows))
     place(windows, windows.cwd, cudnn_files(windows, "8.2.1", "11.3"))
     done = assert_mends_and_undoes(windows, windows.cwd, environment.prefix)
-    assert r"C:\project\cudnn64_8.dll" in done["files"]
+    assert all(path.startswith(environment.site) for path in done["files"])
 
 
 @pytest.mark.parametrize("python", ["3.7.12", "3.10.4"])
@@ -62,16 +62,8 @@ def test_an_older_copy_earlier_on_the_search_path_loses(machine):
     place(machine, toolkit, cudnn_files(machine), True)
     older = place(machine, machine.path("older"), cudnn_files(machine, "8.2.1", "11.3"), True)
     machine.library_path.insert(0, older)
-    before = fingerprint(machine.host(older))
-    assert change(machine, "fix")["findings"] == []
-    assert fingerprint(machine.host(older)) == before
-    if not machine.windows:  # Paddle asks for libcudnn.so, which no preloaded library answers to.
-        assert toolkit in linux_script(machine)
-        assert list(machine.host(environment.site).glob("_cudoctor*")) == []
-
-
-def linux_script(linux):
-    return linux.host(linux.path("state", "variables.sh")).read_text()
+    done = assert_mends_and_undoes(machine, older, environment.prefix)
+    assert all(path.startswith(environment.site) for path in done["files"])
 
 
 def test_a_framework_gets_its_own_cudnn_back_from_ld_library_path(linux):

@@ -5,56 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from support import frameworks, installs
-from support.archives import flipped, wheel
-from support.binaries import library
-from support.repairs import change, codes, fingerprint, give_a_state_folder
+from support import installs
+from support.archives import flipped
+from support.indexes import from_an_ide, program_for_cuda_11, publish, publish_cuda_11, publish_nvidia
+from support.repairs import change, codes, fingerprint
 
-TAG = "py3-none-manylinux1_x86_64"
 LOADED = "print(*{line.split(None, 5)[-1] for line in open('/proc/self/maps')}, sep='')"
-
-
-@pytest.fixture
-def venv(host, venv_template):
-    give_a_state_folder(host)
-    host.driver()
-    return host.venv(venv_template)
-
-
-def publish(host, name, version, files, requires=(), folder="index", tag=TAG):
-    file_name = f"{name.replace('-', '_')}-{version}-{tag}.whl"
-    metadata = "".join(f"Requires-Dist: {requirement}\n" for requirement in requires)
-    return host.put(host.path(folder, file_name), wheel(file_name, files, metadata))
-
-
-def publish_nvidia(host, component, version, files, requires=(), folder="index"):
-    files = {f"nvidia/{component}/lib/{name}": content for name, content in files.items()}
-    return publish(host, f"nvidia-{component}-cu11", version, files, requires, folder)
-
-
-def publish_cuda_11(host, folder="index"):
-    cudnn = installs.cudnn_files(host, "8.9.6")
-    return [
-        publish_nvidia(host, "cudnn", "8.9.6.50", cudnn, ["nvidia-cublas-cu11"], folder),
-        publish_nvidia(host, "cublas", "11.11.3.6", installs.cublas_files(host), folder=folder),
-    ]
-
-
-def program_for_cuda_11(host, venv):
-    """A framework whose provider imports cuDNN and cuBLAS, and the code that loads it."""
-    frameworks.onnxruntime(host, venv)
-    name = "libonnxruntime_providers_cuda.so"
-    imports = ["libcublas.so.11", "libcudnn.so.8"]
-    path = f"{venv.site}/onnxruntime/capi/{name}"
-    host.put(path, library(name, imports=imports, targets=frameworks.TARGETS))
-    host.put(f"{venv.site}/onnxruntime/__init__.py")
-    info = "package_name = 'onnxruntime-gpu'\ncuda_version = '11.8'\n"
-    host.put(f"{venv.site}/onnxruntime/capi/build_and_package_info.py", info)
-    return f"import ctypes, onnxruntime; ctypes.CDLL({path!r})"
-
-
-def from_an_ide(host, venv, code):
-    return host.run("env", "-i", venv.python, "-B", "-c", code)
 
 
 def test_missing_libraries_come_as_wheels_and_load_with_no_variable_set(host, venv):

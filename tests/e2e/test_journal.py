@@ -216,7 +216,7 @@ def test_a_journal_of_version_1_is_undone(linux):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"journal_version": 1', '"journal_version": 2', "later cudoctor"),
+        ('"journal_version": 1', '"journal_version": 3', "later cudoctor"),
         ('"files"', "", "damaged"),
     ],
 )

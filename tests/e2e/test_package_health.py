@@ -25,7 +25,9 @@ def companion(machine, environment, name, version, variant, requires):
         ("torchvision", "0.21.0", "cu118", ["torch==2.6.0"], "error"),
         ("torchvision", "0.21.0", "cpu", ["torch==2.6.0"], "warning"),
         ("torchvision", "0.29.2", "cu124", ["torch (>=2.14.0)"], "error"),
-        ("torchaudio", "2.11.0", "cu124", [], None),
+        ("torchaudio", "2.11.0", "cu124", [], "error"),
+        ("torchaudio", "2.6.0", "cu124", ["torch==2.6.0"], None),
+        ("torchaudio", "2.6.0", "cu126", ["torch==2.6.0"], "error"),
     ],
 )
 def test_a_companion_of_torch(linux, name, version, variant, requires, severity):
@@ -38,7 +40,46 @@ def test_a_companion_of_torch(linux, name, version, variant, requires, severity)
         ("companion-mismatch", severity)
     ] * bool(severity)
     if severity:
-        assert report.steps("companion-mismatch")[-1]["command"][-2:] == ["torch==2.6.0", name]
+        pin = {"torchvision": "torchvision==0.21.0", "torchaudio": "torchaudio==2.6.0"}[name]
+        assert report.steps("companion-mismatch")[-1]["command"][-2:] == ["torch==2.6.0", pin]
+
+
+@pytest.mark.parametrize(
+    ("torch", "pin"),
+    [
+        ("1.12.1", "torchaudio<2.11"),
+        ("2.0.1", "torchaudio==2.0.2"),
+        ("2.7.1", "torchaudio==2.7.1"),
+        ("2.11.0", "torchaudio==2.11.0"),
+        ("2.14.0", "torchaudio==2.11.1"),
+    ],
+)
+def test_a_companion_is_pinned_to_the_release_for_its_torch(linux, torch, pin):
+    linux.driver()
+    environment = installs.python(linux)
+    installs.torch(linux, environment, torch)
+    companion(linux, environment, "torchaudio", "2.6.0", "cu124", ["torch==2.6.0"])
+    assert linux.check().steps("companion-mismatch")[-1]["command"][-1] == pin
+
+
+def test_a_replaced_torch_takes_pinned_companions(linux):
+    linux.driver()
+    environment = installs.python(linux)
+    installs.torch(linux, environment, cuda=None)
+    companion(linux, environment, "torchaudio", "2.6.0", "cpu", ["torch==2.6.0"])
+    companion(linux, environment, "torchvision", "0.21.0", "cpu", ["torch==2.6.0"])
+    command = linux.check().steps("cpu-only-build")[-1]["command"]
+    assert {"torchaudio==2.6.0", "torchvision==0.21.0"} <= set(command)
+
+
+def test_a_part_that_a_later_cudnn_left_behind_is_no_fault(linux):
+    linux.driver()
+    environment = installs.python(linux)
+    installs.torch(linux, environment)
+    name = "libcudnn_engines_tensor_ir.so.9"
+    imports = {"libcudnn_graph.so.9": ["only_in_9_24"]}
+    linux.put(f"{environment.site}/nvidia/cudnn/lib/{name}", library(name, imports=imports))
+    assert linux.check().findings == []
 
 
 def test_torchaudio_2_11_suits_every_later_torch(linux):

@@ -1,6 +1,8 @@
 """`use`, with its scripts run by the real shells."""
 
 import json
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -98,9 +100,10 @@ def test_save_on_windows_keeps_a_long_path_and_its_type(windows):
     assert saved() == before
 
 
-def test_save_says_when_the_machines_path_still_wins(windows):
+@pytest.mark.parametrize("chosen_comes_first", [False, True])
+def test_save_changes_nothing_where_the_machines_path_would_win(windows, chosen_comes_first):
     give_a_state_folder(windows)
-    old, _ = (installs.toolkit(windows, version, False) for version in ("11.8", "12.1"))
+    old, new = (installs.toolkit(windows, version, False) for version in ("11.8", "12.1"))
     original = (
         windows.wine.run("reg", "query", MACHINE, "/v", "PATH")
         .stdout.decode()
@@ -113,12 +116,42 @@ def test_save_says_when_the_machines_path_still_wins(windows):
             "reg", "add", MACHINE, "/v", "PATH", "/t", "REG_EXPAND_SZ", "/d", value, "/f"
         )
 
-    set_path(f"{old};{original}")
+    set_path(f"{new};{old};{original}" if chosen_comes_first else f"{old};{original}")
+    before = windows.wine.run("reg", "query", USER).stdout
     try:
-        (finding,) = windows.ask("use", "12.1", "--save", "--dry-run")[1]["findings"]
+        done = change(windows, "use", "12.1", "--save", status=0 if chosen_comes_first else 1)
+        assert (windows.wine.run("reg", "query", USER).stdout != before) == chosen_comes_first
+        assert chosen_comes_first or old in done["findings"][0]["message"]
     finally:
         set_path(original)
-    assert old in finding["message"]
+        change(windows, "undo")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it is about sudo")
+def test_save_keeps_owners_modes_and_hard_links(host):
+    odd_toolkits(host, "toolkits")
+    home = Path(host.env["HOME"])
+    for name, mode in {".bashrc": 0o664, ".profile": 0o600}.items():
+        Path(host.put(f"{home}/{name}", "x=1\n")).chmod(mode)
+    (home / "linked").hardlink_to(home / ".bashrc")
+    subprocess.run(["chown", "-R", "1234:1235", home], check=True)
+
+    def identities():
+        return [(path.stat().st_ino, path.stat().st_mode) for path in sorted(home.glob(".[bp]*"))]
+
+    before = identities()
+    for command, saved in ((["use", "11.7", "--save"], True), (["undo"], False)):
+        change(host, *command)
+        assert {(p.lstat().st_uid, p.lstat().st_gid) for p in home.rglob("*")} == {(1234, 1235)}
+        assert identities() == before
+        assert ("variables.sh" in (home / "linked").read_text()) == saved
+
+
+def test_a_path_too_long_for_cmd_is_refused(windows):
+    odd_toolkits(windows, "toolkits")
+    windows.library_path += [rf"C:\tools\number {n}\bin" for n in range(400)]
+    done = windows.cudoctor("use", "11.7", "--shell", "cmd")
+    assert (done.returncode, done.stdout) == (1, b"") and b"8,191" in done.stderr
 
 
 @pytest.mark.parametrize(

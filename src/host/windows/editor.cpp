@@ -2,7 +2,13 @@
 
 #include "host/windows/win32.hpp"
 
+#include <algorithm>
+#include <map>
+
+#include "base/encoding.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "host/sha256.hpp"
 
 namespace cudoctor {
 namespace {
@@ -27,6 +33,15 @@ Handle open_existing(const std::string& path, DWORD access) {
                            OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
 }
 
+/// Counted from 1970, since a count from Windows' 1601 would not fit.
+std::int64_t nanoseconds_of(const FILETIME& time) {
+    constexpr std::uint64_t ticks_until_1970 = 116444736000000000;
+    constexpr std::uint64_t nanoseconds_per_tick = 100;
+    const std::uint64_t ticks = (std::uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime;
+    return static_cast<std::int64_t>((std::max(ticks, ticks_until_1970) - ticks_until_1970) *
+                                     nanoseconds_per_tick);
+}
+
 /// Explorer takes the new variables from this, and hands them to what it starts.
 void announce_variables() {
     constexpr UINT wait_ms = 2000;
@@ -49,12 +64,15 @@ public:
         if (GetFileAttributesExW(long_path(path).c_str(), GetFileExInfoStandard, &data) == 0) {
             return {};
         }
+        DiskEntry entry{.kind = DiskEntry::Kind::File,
+                        .modified = nanoseconds_of(data.ftLastWriteTime)};
         if ((data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0) {
-            return {DiskEntry::Kind::File,
-                    (std::uint64_t{data.nFileSizeHigh} << 32U) | data.nFileSizeLow};
+            entry.size = (std::uint64_t{data.nFileSizeHigh} << 32U) | data.nFileSizeLow;
+        } else {
+            const bool junction = (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+            entry.kind = junction ? DiskEntry::Kind::Other : DiskEntry::Kind::Folder;
         }
-        const bool junction = (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
-        return {junction ? DiskEntry::Kind::Other : DiskEntry::Kind::Folder};
+        return entry;
     }
 
     Volume volume_of(const std::string& folder) const override {
@@ -127,6 +145,31 @@ public:
         insist(false, path);
     }
 
+    void overwrite(const std::string& from, const std::string& to) override {
+        insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), FALSE) != 0, to);
+    }
+
+    /// The lock is the existence of a mutex that is named for the folder. A handle on the folder
+    /// itself would keep us from moving files into it.
+    bool lock_folder(const std::string& real_path) override {
+        Sha256 hash;
+        hash.add(Paths(Os::Windows).key(real_path));
+        const std::wstring name = widen("Global\\cudoctor-" + to_hex(hash.finish()));
+        if (folders_.contains(name)) {
+            return true;
+        }
+        HANDLE mutex = CreateMutexW(nullptr, FALSE, name.c_str());
+        const DWORD error = GetLastError();
+        Handle owned = own(mutex);
+        // Another user's mutex may not be opened.
+        if (error == ERROR_ALREADY_EXISTS || error == ERROR_ACCESS_DENIED) {
+            return false;
+        }
+        insist(owned != nullptr, real_path);
+        folders_.emplace(name, std::move(owned));
+        return true;
+    }
+
     bool lock(const std::string& path) override {
         lock_ = own(CreateFileW(long_path(path).c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
                                 FILE_ATTRIBUTE_NORMAL, nullptr));
@@ -174,6 +217,7 @@ private:
     }
 
     Handle lock_;
+    std::map<std::wstring, Handle> folders_;
     bool variables_changed_ = false;
 };
 

@@ -58,9 +58,7 @@ std::optional<Framework> find_framework(Surveyor& surveyor, const Python& python
     if (const Package* const package = package_in(python, packages, sites.front())) {
         framework.package = package->name;
         framework.version = package->version;
-        framework.from_conda =
-            trim(surveyor.text(paths.join(package->metadata, "INSTALLER"))) == "conda" ||
-            (python.conda_base && package->metadata.ends_with(".egg-info"));
+        framework.from_conda = package->from_conda;
         framework.requirements = package->requirements;
         std::erase_if(framework.requirements, [](const Requirement& requirement) {
             return !requirement.package.starts_with("nvidia-") &&
@@ -119,7 +117,7 @@ Version imported_cudnn(Surveyor& surveyor, const Strings& files) {
 Supplier read_supplier(Surveyor& surveyor, const Package* package, const std::string& extra) {
     Supplier supplier;
     if (package != nullptr) {
-        supplier.requirements = read_requirements(surveyor, *package, extra);
+        supplier.requirements = read_requirements(surveyor, *package, {}, extra);
     }
     if (!supplier.requirements.empty()) {
         supplier.request = package->name + "[" + extra + "]==" + package->version;

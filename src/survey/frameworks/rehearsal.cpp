@@ -5,6 +5,7 @@
 #include "base/lists.hpp"
 #include "loader/glibc_process.hpp"
 #include "survey/inventory.hpp"
+#include "survey/startup_hook.hpp"
 
 namespace cudoctor {
 namespace {
@@ -77,7 +78,12 @@ void Rehearsal::play(FrameworkId id, void (Installation::*part)(Rehearsal&) cons
 void Rehearsal::prepare_import(const Framework& framework) {
     for (const auto& [module, library] : python_->hook.preloads) {
         if (module == framework.module) {
-            if (const Load load = process_->try_load(ctypes_request(library)); load.succeeds()) {
+            if (Load load = process_->try_load(ctypes_request(library)); load.succeeds()) {
+                // Whoever asks for an alias gets the symbols of the one library that it imports.
+                if (host().paths().name(library).starts_with(hook_alias_start) &&
+                    load.steps.size() > 1) {
+                    load.modules.front().path = load.steps[1].chosen()->place.path;
+                }
                 process_->keep(load);
             }
         }

@@ -34,6 +34,7 @@ public:
         return real_->may_write_in(folder);
     }
     bool lock(const std::string& path) override { return real_->lock(path); }
+    bool lock_folder(const std::string& path) override { return real_->lock_folder(path); }
     std::optional<SavedValue> user_variable(const std::string& name) const override {
         return real_->user_variable(name);
     }
@@ -64,6 +65,9 @@ public:
     void make_link(const std::string& path, const std::string& target) override {
         step().make_link(path, target);
     }
+    void overwrite(const std::string& from, const std::string& to) override {
+        step().overwrite(from, to);
+    }
     void save_user_variable(const std::string& name,
                             const std::optional<SavedValue>& value) override {
         step().save_user_variable(name, value);
@@ -92,7 +96,7 @@ protected:
         host_ = make_native_host(
             plain->environment_with("CUDOCTOR_HOME", plain->paths().join(top_, "state")));
         for (const char* name :
-             {"kept", "replaced", "twice", "site/package/a.py", "site/package/sub/b.py"}) {
+             {"kept", "replaced", "twice", "edited", "equal", "site/package/a.py", "site/package/sub/b.py"}) {
             make_folders(shop(*real_), host_->paths().parent(path(name)));
             write_new(shop(*real_), path(name), name);
         }
@@ -137,6 +141,8 @@ protected:
         for (const char* name : {"replaced", "twice", "new/deep/file"}) {
             first.put(path(name), transaction.content_of("first"));
         }
+        first.put(path("equal"), transaction.content_of("equal"));
+        first.put(path("edited"), {Content::Kind::Edit, transaction.content_of("more").source});
         first.take_away(path("site/package/a.py"));
         first.take_away(path("site/package/sub/b.py"));
         if (host_->is_windows()) {
@@ -222,6 +228,15 @@ TEST_P(Repair, ASecondRunIsKeptOut) {
     const Workshop holder = shop(first);
     const Transaction running(holder);
     EXPECT_THROW(lock_state(shop(second)), Failure);
+}
+
+TEST_P(Repair, AFolderIsLockedWhateverTheStateFolder) {
+    FaultyEditor first({});
+    FaultyEditor second({});
+    for (const char* name : {"site", "site/not yet made"}) {
+        EXPECT_NO_THROW(lock_folder(shop(first), path(name)));
+        EXPECT_THROW(lock_folder(shop(second), path(name)), Failure);
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(OnTwoVolumes, Repair, testing::Bool());
