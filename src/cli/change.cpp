@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "cli/progress_bar.hpp"
@@ -14,12 +15,12 @@
 namespace cudoctor {
 namespace {
 
-/// Its address may hold a password.
+/// The journal keeps the command line, and any address in it may hold a password.
 Strings without_mirror(const Options& options) {
     Strings words = options.arguments;
     for (auto& word : words) {
-        word =
-            options.repair.mirror.empty() ? word : replace_all(word, options.repair.mirror, "URL");
+        word = hide_credentials(
+            options.repair.mirror.empty() ? word : replace_all(word, options.repair.mirror, "URL"));
     }
     return words;
 }

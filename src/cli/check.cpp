@@ -18,7 +18,7 @@ bool has_action(const Finding& finding) {
 } // namespace
 
 ExitStatus run_check(const Snapshot& snapshot, const Options& options, const TextStyle& style) {
-    const Findings findings = diagnose(snapshot);
+    const Findings findings = diagnose_target(snapshot);
     write_text(Stream::Output, options.json ? render_json(snapshot, findings, options.language)
                                             : render_text(snapshot, findings, style));
     if (!options.json && !names_report(options.survey.target) &&

@@ -25,7 +25,7 @@ ExitStatus run_fleet(const Host& host, const Options& options) {
     }
     std::vector<ReportedMachine> machines = read_reports(host, options.reports, options.language);
     for (auto& machine : machines) {
-        machine.findings = machine.snapshot ? diagnose(*machine.snapshot) : Findings();
+        machine.findings = machine.snapshot ? diagnose_target(*machine.snapshot) : Findings();
     }
     write_text(Stream::Output, options.json ? render_fleet_json(machines, options.language)
                                             : render_fleet(machines, options.language));

@@ -16,6 +16,8 @@ namespace cudoctor {
 namespace {
 
 ExitStatus run_command(const Host& host, Options options) {
+    options.survey.shell = options.shell;
+    options.survey.activates = options.user_command.empty(); // A command runs in our own variables.
     std::string& library = options.survey.library;
     if (host.is_windows() && !library.empty() && !has_text(library, ".")) {
         library += ".dll"; // As LoadLibrary does.

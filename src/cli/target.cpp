@@ -19,7 +19,8 @@ Result<Snapshot, Message> survey_here(const Host& host, Options options) {
                            printable(describe_step(step).in(options.language)) + " ...\n");
             };
         }
-        snapshot->deep = run_deep_steps(host, *snapshot, options.deep_options);
+        snapshot->deep =
+            run_deep_steps(*host_as_surveyed(host, *snapshot), *snapshot, options.deep_options);
     }
     return snapshot;
 }

@@ -75,7 +75,7 @@ public:
             }
         }
         // Git Bash wants neither Windows' line ends nor its code page.
-        (shell == Shell::Cmd || shell == Shell::PowerShell ? write_text
+        (shell == Shell::Cmd || shell == Shell::PowerShell ? write_exact_text
                                                            : write_bytes)(Stream::Output, script);
     }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 
@@ -57,6 +58,7 @@ Strings last_of(Strings lines, std::size_t count) {
     lines.erase(lines.begin(),
                 lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())));
     for (auto& line : lines) {
+        line = hide_credentials(line); // A cut could leave a part that is not known for one.
         const std::u16string wide = to_utf16(line);
         line = printable(wide.size() > width ? to_utf8(wide.substr(0, width)) + "..." : line);
     }

@@ -10,9 +10,25 @@ namespace cudoctor {
 
 enum class Stream : std::uint8_t { Output, Error };
 
-/// Writes UTF-8 text in the encoding that the reader of the stream expects.
+/// Writes UTF-8 text without the credentials in it. All of our own output passes through here.
 void write_text(Stream stream, std::string_view text);
+/// Writes UTF-8 text in the encoding that the reader of the stream expects, and hides nothing. It
+/// is for a script that a shell will run.
+void write_exact_text(Stream stream, std::string_view text);
 void write_bytes(Stream stream, std::string_view bytes);
+
+/// Hands a child's output on to standard error without the credentials in it. It holds each line
+/// back until its end, since a credential may be split between two reads.
+class OutputRelay {
+public:
+    void feed(std::string_view bytes);
+    /// Writes a last line that has no end.
+    void finish();
+
+private:
+    std::string pending_;
+};
+
 /// Whether standard output is a terminal that takes colour codes. Switches them on if need be.
 bool enable_colour();
 /// The columns of the terminal that standard output goes to; 0 if it goes to none.

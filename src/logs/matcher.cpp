@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "base/credentials.hpp"
 #include "base/lists.hpp"
 #include "logs/values.hpp"
 
@@ -23,7 +24,7 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
 }
 
 /// Whole lines, unless they are very long.
-std::string quote_lines(std::string_view text, std::size_t begin, std::size_t end) {
+std::string cut_quote(std::string_view text, std::size_t begin, std::size_t end) {
     constexpr std::size_t context = 100;
     constexpr std::size_t longest = 400;
     const std::size_t earliest = character_start(text, begin - std::min(begin, context));
@@ -37,6 +38,18 @@ std::string quote_lines(std::string_view text, std::size_t begin, std::size_t en
     return (starts_line ? "" : "... ") +
            join(split_words(text.substr(from, to - from), " \t\r\n"), " ") +
            (ends_line ? "" : " ...");
+}
+
+/// Credentials go before the cut, which could leave a part that is not known for one.
+std::string quote_lines(std::string_view text, std::size_t begin, std::size_t end) {
+    const std::size_t from = text.substr(0, begin).find_last_of("\r\n") + 1;
+    const std::string_view lines = text.substr(from, text.find_first_of("\r\n", end) - from);
+    const std::string hidden = hide_credentials(lines);
+    const auto place_of = [&](std::size_t offset) {
+        return std::min(hide_credentials(lines.substr(0, offset - from)).size(), hidden.size());
+    };
+    return hidden == lines ? cut_quote(text, begin, end)
+                           : cut_quote(hidden, place_of(begin), place_of(end));
 }
 
 Strings all_keys() {

@@ -58,6 +58,8 @@ enum class Code : std::uint8_t {
     OutputMismatch,
     PythonStoreAlias,
     EnvVarSuspect,
+    ActivationUnclear,
+    NothingChecked,
     PythonUnknown,
     PredictionDiffers,
     FileUnreadable,
@@ -78,9 +80,9 @@ constexpr auto names_of(Code /*tag*/) {
         "host-compiler-unsupported", "crt-mismatch", "gpu-out-of-memory", "page-file-too-small",
         "non-ascii-path", "settings-invalid", "model-files-wrong", "trt-engine-incompatible",
         "trt-shape-out-of-range", "trt-unsupported-op", "trt-not-applied", "run-failed",
-        "output-mismatch", "python-store-alias", "env-var-suspect", "python-unknown",
-        "prediction-differs", "file-unreadable", "program-error", "harmless-message",
-        "build-unconfirmed");
+        "output-mismatch", "python-store-alias", "env-var-suspect", "activation-unclear",
+        "nothing-checked", "python-unknown", "prediction-differs", "file-unreadable",
+        "program-error", "harmless-message", "build-unconfirmed");
 }
 
 /// An error will fail; a warning may, and says when.

@@ -49,6 +49,20 @@ struct StartupHook {
     std::vector<Setting> preloads; ///< A module, and a library that loads just before it.
 };
 
+/// A module that an editable install serves through a finder, and not through the import path.
+struct EditableModule {
+    std::string name;
+    std::string folder;         ///< The source folder, which holds its __init__.py.
+    std::string site;           ///< The folder that holds the finder.
+    bool precedes_path = false; ///< True if Python asks the finder before the import path.
+};
+
+/// The metadata or the files of a framework that `import` does not find as a package.
+struct FrameworkRemains {
+    FrameworkId framework = FrameworkId::Paddle;
+    std::string path;
+};
+
 struct Python {
     PythonKind kind = PythonKind::System;
     Version version;
@@ -58,13 +72,17 @@ struct Python {
     std::string prefix;
     std::string base_prefix;
     bool program_is_gone = false;
+    bool home_is_wrong = false;  ///< PYTHONHOME names a folder without its standard library.
+    std::string fatal_path_file; ///< A .pth file whose encoding ends its start.
     bool conda_base = false;
     bool packaged = false;           ///< From the Microsoft Store, or a venv on such a Python.
     bool externally_managed = false; ///< pip refuses to install into it.
     std::string site;                ///< Where pip installs.
     std::string user_site;
     Strings import_path; ///< sys.path, without the standard library and the script's folder.
+    std::vector<EditableModule> editables; ///< Only those of frameworks.
     std::vector<Package> packages;
+    std::vector<FrameworkRemains> remains;
     std::string mkl_openmp; ///< The OpenMP runtime of a conda NumPy that uses MKL.
     StartupHook hook;
 
@@ -78,6 +96,20 @@ struct PythonChoice {
     std::string store_alias;  ///< The Store's placeholder, if that is what `python` runs.
     std::string behind_alias; ///< The real interpreter later on PATH.
     std::string launcher;     ///< A script or shim first on PATH that we cannot see through.
+};
+
+/// A line of an activation script whose effect only running it would show.
+struct UnclearSetting {
+    std::string script;
+    std::int64_t line = 0;
+    std::string variable;
+};
+
+/// The environment's activation scripts, as far as they set variables that bear on the diagnosis.
+struct Activation {
+    Strings counted;     ///< The snapshot's variables are those that these scripts leave.
+    Strings not_counted; ///< These are for another shell, or the target does not run them.
+    std::vector<UnclearSetting> unclear;
 };
 
 struct LibraryCopy {
@@ -148,6 +180,8 @@ struct Framework {
     std::string version;
     bool from_conda = false;
     std::string folder;
+    /// The sources of an editable install. Its compiled files are in `folder`, which may differ.
+    std::string source_folder;
     std::string hidden_folder; ///< Another copy, later on the import path.
     Device device = Device::Unknown;
     Version cuda;
@@ -199,6 +233,7 @@ struct Snapshot {
     std::vector<InstalledLibrary> libraries;
     PythonChoice python_choice;
     std::optional<Python> python;
+    Activation activation;
     std::vector<Framework> frameworks;
     Compilers compilers;
     std::vector<UnreadableFile> unreadable;

@@ -112,6 +112,18 @@ void fields(auto& io, StartupHook& hook) {
     io("preloads", hook.preloads);
 }
 
+void fields(auto& io, EditableModule& module) {
+    io("name", module.name);
+    io("path", module.folder);
+    io("site", module.site);
+    io("precedes_path", module.precedes_path);
+}
+
+void fields(auto& io, FrameworkRemains& remains) {
+    io("framework", remains.framework);
+    io("path", remains.path);
+}
+
 void fields(auto& io, Python& python) {
     io("kind", python.kind);
     io("version", python.version);
@@ -121,12 +133,16 @@ void fields(auto& io, Python& python) {
     io("prefix", python.prefix);
     io("base_prefix", python.base_prefix);
     io("program_is_gone", python.program_is_gone);
+    io("home_is_wrong", python.home_is_wrong);
+    io("fatal_path_file", python.fatal_path_file);
     io("conda_base", python.conda_base);
     io("packaged", python.packaged);
     io("externally_managed", python.externally_managed);
     io("site", python.site);
     io("user_site", python.user_site);
     io("import_path", python.import_path);
+    io("editables", python.editables);
+    io("remains", python.remains);
     io("mkl_openmp", python.mkl_openmp);
     io("hook", python.hook);
     io("packages", python.packages);
@@ -137,6 +153,18 @@ void fields(auto& io, PythonChoice& choice) {
     io("store_alias", choice.store_alias);
     io("behind_alias", choice.behind_alias);
     io("launcher", choice.launcher);
+}
+
+void fields(auto& io, UnclearSetting& setting) {
+    io("script", setting.script);
+    io("line", setting.line);
+    io("variable", setting.variable);
+}
+
+void fields(auto& io, Activation& activation) {
+    io("counted", activation.counted);
+    io("not_counted", activation.not_counted);
+    io("unclear", activation.unclear);
 }
 
 void fields(auto& io, LibraryCopy& copy) {
@@ -192,6 +220,7 @@ void fields(auto& io, Framework& framework) {
     io("version", framework.version);
     io("from_conda", framework.from_conda);
     io("path", framework.folder);
+    io("source_path", framework.source_folder);
     io("hidden_path", framework.hidden_folder);
     io("device", framework.device);
     io("cuda", framework.cuda);
@@ -255,6 +284,7 @@ void fields(auto& io, Snapshot& snapshot) {
     io("libraries", snapshot.libraries);
     io("python_choice", snapshot.python_choice);
     io("python", snapshot.python);
+    io("activation", snapshot.activation);
     io("frameworks", snapshot.frameworks);
     io("compilers", snapshot.compilers);
     io("deep", snapshot.deep);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "render/table.hpp"
 
@@ -63,6 +64,31 @@ Strings row_of(const ReportedMachine& machine, const std::vector<Column>& column
     return row;
 }
 
+std::vector<Message> closing_lines(const std::vector<ReportedMachine>& machines) {
+    Strings unread;
+    Strings unchecked;
+    bool any_finding = false;
+    for (const auto& machine : machines) {
+        any_finding = any_finding || !machine.findings.empty();
+        if (!machine.snapshot) {
+            unread.push_back(machine.name);
+        } else if (std::ranges::count(machine.findings, Code::NothingChecked, &Finding::code) > 0) {
+            unchecked.push_back(machine.name);
+        }
+    }
+    std::vector<Message> lines;
+    if (!unread.empty()) {
+        lines.push_back(Message("report.some-unread").with("machines", unread));
+    }
+    if (!unchecked.empty()) {
+        lines.push_back(Message("report.some-unchecked").with("machines", unchecked));
+    }
+    if (any_finding || lines.empty()) {
+        lines.push_back(any_finding ? Message("report.see-one") : Message("summary.healthy"));
+    }
+    return lines;
+}
+
 } // namespace
 
 std::string render_fleet(const std::vector<ReportedMachine>& machines, Language language) {
@@ -83,9 +109,11 @@ std::string render_fleet(const std::vector<ReportedMachine>& machines, Language 
     for (const auto& machine : machines) {
         table.push_back(row_of(machine, columns, language));
     }
-    return align(table) + "\n" + align(key) +
-           (key.empty() ? Message("summary.healthy") : Message("report.see-one")).in(language) +
-           "\n";
+    std::string text = align(table) + "\n" + align(key);
+    for (const auto& line : closing_lines(machines)) {
+        text += printable(line.in(language)) + "\n";
+    }
+    return text;
 }
 
 } // namespace cudoctor

@@ -5,8 +5,11 @@
 
 #include <re2/re2.h>
 
+#include "base/credentials.hpp"
+#include "base/data.hpp"
 #include "base/lists.hpp"
 #include "model/snapshot_json.hpp"
+#include "render/folder_names.hpp"
 
 namespace cudoctor {
 namespace {
@@ -14,19 +17,21 @@ namespace {
 constexpr std::string_view home_pattern =
     R"re((?i)((?:\b[a-z]:[\\/]+Users|/mnt/[a-z]/Users|/home)[\\/]+)([^\\/;:"\n]+))re";
 
+Strings listed_words(std::string_view list) {
+    return letter_runs(load_data("report-words.toml").text(list));
+}
+
 /// The words of paths and names that a diagnosis depends on. Jetson's default user is "nvidia".
 Strings meaningful_words(const Snapshot& snapshot) {
-    Strings words = split_words(
-        "root user users admin administrator default public home usr local opt var lib lib64 bin "
-        "x64 include share windows system32 program files library scripts site packages dist info "
-        "python conda venv env envs nvidia cuda gpu cpu dll so exe compat stubs wsl linux gnu "
-        "toolkit computing version");
     std::string names;
     for (const auto& gpu : snapshot.gpus) {
         names += gpu.name + " ";
     }
     for (const auto& framework : snapshot.frameworks) {
-        names += framework.module + " " + framework.title + " ";
+        // A native program's title is its file's name, which may be anything.
+        names += framework.id == FrameworkId::Native
+                     ? ""
+                     : framework.module + " " + framework.title + " ";
         for (const auto& use : framework.libraries) {
             names += use.name + " ";
         }
@@ -41,25 +46,31 @@ Strings meaningful_words(const Snapshot& snapshot) {
     for (const auto& component : components()) {
         names += component.id + " ";
     }
+    for (const auto name : names_of(FrameworkId{})) {
+        names.append(name) += ' ';
+    }
+    Strings words = listed_words("meaningful");
+    append(words, letter_runs(names));
     append(words, split_words(lower(names), " -_."));
     return words;
 }
 
-class Redactor {
+/// Replaces the names of users and hosts, wherever they stand.
+class NameFilter {
 public:
-    Redactor(const Snapshot& snapshot, const Identity& identity)
-        : meaningful_(meaningful_words(snapshot)), paths_(snapshot.paths()) {
+    NameFilter(const Snapshot& snapshot, const Identity& identity)
+        : meaningful_(meaningful_words(snapshot)) {
+        const Paths paths = snapshot.paths();
         if (const std::string home = snapshot.system.home;
-            paths_.parent(home) != home && home != "/root") {
-            home_ = paths_.normal(home);
-            add_user(paths_.name(home));
+            paths.parent(home) != home && home != "/root") {
+            home_ = paths.normal(home);
+            add_login(paths.name(home));
         }
         for (const auto& user : identity.users) {
-            add_user(user);
+            add_login(user);
         }
         for (const auto& host : identity.hosts) {
-            add(host, "HOST");
-            add(std::string(before(host, ".")), "HOST");
+            add_host(host);
         }
     }
 
@@ -71,43 +82,67 @@ public:
         std::string name;
         while (RE2::FindAndConsume(&rest, home, &lead, &name)) {
             if (!contains(std::array{"public", "default", "all users"}, lower(name))) {
-                add_user(name);
+                add_login(name);
             }
         }
     }
 
-    std::string apply(std::string text) const {
-        static const RE2 credentials(R"((\w://)[^/\s]*@)");
-        static const RE2 query(R"((\w://[^\s?]*\?)[^\s;"']+)");
-        static const RE2 uuid(R"((?i)\b(GPU|MIG)-[0-9a-f]{4,}(?:-[0-9a-f]+)*)");
-        RE2::GlobalReplace(&text, credentials, R"(\1REDACTED@)");
-        RE2::GlobalReplace(&text, query, R"(\1REDACTED)");
-        RE2::GlobalReplace(&text, uuid, R"(\1-REDACTED)");
+    std::string filter(const std::string& text) const {
         const std::string folded = lower(text);
-        std::string redacted;
+        std::string filtered;
         for (std::size_t at = 0; at < text.size();) {
             const auto* name =
                 find_first(names_, [&](const Name& n) { return stands_at(n, folded, at); });
-            redacted += name != nullptr ? name->substitute : text.substr(at, 1);
+            filtered += name != nullptr ? name->substitute : text.substr(at, 1);
             at += name != nullptr ? name->text.size() : 1;
         }
-        return redacted;
+        return filtered;
     }
 
 private:
+    /// Where a name is replaced. A short or common one would also match what is no name.
+    enum class Reach : std::uint8_t { HomeFolder, WholeWord, InsideWords };
     struct Name {
         std::string text; ///< In lower case.
         std::string substitute;
-        bool only_as_home = false;
+        Reach reach = Reach::WholeWord;
     };
 
-    void add_user(const std::string& name) {
+    /// A login may carry its domain, as "CORP\alice" and "alice@corp.example" do.
+    void add_login(const std::string& login) {
         // A name outside ASCII, or with a space, is itself the cause of some faults.
-        std::string substitute = std::ranges::all_of(name, is_ascii) ? "USER" : "用户";
-        substitute += has_text(name, " ") ? " NAME" : "";
-        if (add(name, substitute + (users_ > 0 ? std::to_string(users_ + 1) : ""))) {
-            ++users_;
+        std::string substitute = std::ranges::all_of(login, is_ascii) ? "USER" : "用户";
+        substitute += has_text(login, " ") ? " NAME" : "";
+        substitute += users_ > 0 ? std::to_string(users_ + 1) : "";
+        if (!add(login, substitute)) {
+            return;
         }
+        ++users_;
+        add(std::string(before(base_name(login), "@")), substitute);
+        add_host(std::string(has_text(login, "\\") ? before(login, "\\") : after(login, "@")));
+    }
+
+    void add_host(const std::string& host) {
+        add(host, "HOST");
+        add(std::string(before(host, ".")), "HOST");
+        // A last label alone, such as "local", names nobody.
+        for (auto domain = after(host, "."); has_text(domain, "."); domain = after(domain, ".")) {
+            add(std::string(domain), "HOST");
+        }
+    }
+
+    Reach reach_of(const std::string& name) const {
+        constexpr std::size_t distinct_size = 5;
+        const bool has_letter =
+            std::ranges::any_of(name, [](char c) { return is_letter(c) || !is_ascii(c); });
+        const bool long_number = name.size() > distinct_size && std::ranges::all_of(name, is_digit);
+        if (contains(meaningful_, name) || (name.size() < 3 && is_ascii(name[0])) ||
+            (!has_letter && !long_number)) {
+            return Reach::HomeFolder;
+        }
+        const bool in_a_word = std::ranges::any_of(
+            meaningful_, [&](const std::string& word) { return has_text(word, name); });
+        return name.size() < distinct_size || in_a_word ? Reach::WholeWord : Reach::InsideWords;
     }
 
     bool add(const std::string& name, std::string substitute) {
@@ -116,10 +151,7 @@ private:
             std::ranges::any_of(names_, [&](const Name& other) { return other.text == text; })) {
             return false;
         }
-        const bool is_word =
-            contains(meaningful_, text) || (text.size() < 3 && is_ascii(text[0])) ||
-            std::ranges::none_of(text, [](char c) { return is_letter(c) || !is_ascii(c); });
-        names_.push_back({text, std::move(substitute), is_word});
+        names_.push_back({text, std::move(substitute), reach_of(text)});
         std::ranges::stable_sort(names_, std::greater(),
                                  [](const Name& n) { return n.text.size(); });
         return true;
@@ -130,9 +162,10 @@ private:
             return false;
         }
         const std::size_t end = at + name.text.size();
-        if (!name.only_as_home) {
-            return (at == 0 || !is_letter(text[at - 1])) &&
-                   (end == text.size() || !is_letter(text[end]));
+        if (name.reach != Reach::HomeFolder) {
+            return name.reach == Reach::InsideWords ||
+                   ((at == 0 || !is_letter(text[at - 1])) &&
+                    (end == text.size() || !is_letter(text[end])));
         }
         const std::string_view lead = trim(text.substr(0, at), "\\/");
         const bool whole = at > 0 && has_text("\\/", text.substr(at - 1, 1)) &&
@@ -143,29 +176,66 @@ private:
     }
 
     Strings meaningful_;
-    Paths paths_;
     std::string home_;
     std::vector<Name> names_; ///< The longest first.
     int users_ = 0;
 };
 
+/// Whether the rules read the variable's value, or it is one of NVIDIA's documented switches.
+bool is_known_variable(const std::string& name) {
+    static const RE2 known(
+        R"((?i)(?:ld_library_|python)?path|ld_preload|virtual_env|conda_prefix|kmp_\w+|flags_\w+_dir)"
+        R"(|python(?:nousersite|userbase|home)|paddle_\w+_(?:home|dir)|nvidia_visible_devices)"
+        R"(|cuda_(?:home|root|path|path_v[\d_]+))");
+    return RE2::FullMatch(name, known) ||
+           std::ranges::any_of(cuda_variable_names(), [&](const std::string& proper) {
+               return equal_ignoring_case(proper, name);
+           });
+}
+
+/// The survey takes every variable that starts with "cud", to catch misspellings.
+void keep_listed_variables(System& system, const Findings& findings) {
+    static const RE2 harmless(R"((?i)(?:-?\d{1,2}(?:[.,]\d{1,3})*|true|false|on|off)?)");
+    static const RE2 address(R"((\w+://)(?:[^/\s]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*)?)");
+    const auto is_needed = [&](const Variable& variable) {
+        return is_known_variable(variable.name) ||
+               std::ranges::count(findings, variable.name, &Finding::subject) > 0;
+    };
+    std::erase_if(system.variables, [&](const Variable& variable) {
+        const std::string name = lower(variable.name);
+        return !is_needed(variable) && (names_credential(name) ||
+                                        (!name.starts_with("cuda_") && !name.starts_with("cudnn")));
+    });
+    for (auto& variable : system.variables) {
+        std::string scheme;
+        std::string server;
+        if (RE2::FullMatch(variable.value, address, &scheme, &server)) {
+            variable.value = scheme.append(server).append("/REDACTED");
+        } else if (!is_needed(variable) && !RE2::FullMatch(variable.value, harmless) &&
+                   !Paths(system.os).is_absolute(variable.value)) {
+            variable.value = "REDACTED";
+        }
+    }
+}
+
 } // namespace
 
 Snapshot redact(Snapshot snapshot, const Findings& findings, const Identity& identity) {
-    // The survey takes all that start with "cud", to catch misspellings.
-    std::erase_if(snapshot.system.variables, [&](const Variable& variable) {
-        const std::string name = lower(variable.name);
-        return name.starts_with("cud") && !name.starts_with("cuda_") &&
-               !name.starts_with("cudnn") &&
-               std::ranges::count(findings, variable.name, &Finding::subject) == 0;
-    });
-    Redactor redactor(snapshot, identity);
+    static const RE2 uuid(R"((?i)\b(GPU|MIG)-[0-9a-f]{4,}(?:-[0-9a-f]+)*)");
+    keep_listed_variables(snapshot.system, findings);
+    NameFilter names(snapshot, identity);
     snapshot_json(snapshot, [&](const std::string& text) {
-        redactor.learn(text);
+        names.learn(text);
         return text;
     });
-    return *snapshot_from_json(
-        snapshot_json(snapshot, [&](const std::string& text) { return redactor.apply(text); }));
+    Strings allowed = meaningful_words(snapshot);
+    append(allowed, listed_words("ordinary"));
+    FolderNames folders(allowed);
+    return *snapshot_from_json(snapshot_json(snapshot, [&](const std::string& text) {
+        std::string hidden = hide_credentials(text);
+        RE2::GlobalReplace(&hidden, uuid, R"(\1-REDACTED)");
+        return folders.filter(names.filter(hidden));
+    }));
 }
 
 } // namespace cudoctor

@@ -5,14 +5,16 @@
 
 namespace cudoctor {
 
-/// The names that the system knows its user and itself by.
+/// The names that the system knows its user and itself by, in any form: "CORP\alice",
+/// "alice@corp.example", "gpu7.corp.example".
 struct Identity {
     Strings users;
-    Strings hosts;
+    Strings hosts; ///< Domains too.
 };
 
-/// The same machine with the same findings, without user and host names, GPU UUIDs, credentials in
-/// URLs, and the variables that neither NVIDIA nor one of the `findings` knows.
+/// The same machine with the same findings, for strangers to read. Folders' names and variables'
+/// values go in only where they are of a listed kind. Users, hosts, GPU UUIDs and credentials are
+/// taken out of all other text.
 Snapshot redact(Snapshot snapshot, const Findings& findings, const Identity& identity);
 
 } // namespace cudoctor

@@ -14,4 +14,7 @@ std::string render_markdown(const Snapshot& snapshot, const Findings& findings,
 std::string render_html(const Snapshot& snapshot, const Findings& findings,
                         std::string_view made_by, const TextStyle& style);
 
+/// Whether the text is a report in any of its formats, as some version of cudoctor saved it.
+bool is_saved_report(std::string_view text);
+
 } // namespace cudoctor

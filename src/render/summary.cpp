@@ -120,8 +120,14 @@ std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
         const Python& python = *snapshot.python;
         rows.back().lines = {located(
             with_kind(python.version, Message::of("python-kind", python.kind)), python.prefix)};
-        if (snapshot.frameworks.empty()) {
+        if (snapshot.frameworks.empty() && python.remains.empty()) {
             append(rows.back().lines, {Message("summary.no-framework")});
+        }
+        for (const auto& script : snapshot.activation.counted) {
+            append(rows.back().lines, {Message("activation.counted").with("path", script)});
+        }
+        for (const auto& script : snapshot.activation.not_counted) {
+            append(rows.back().lines, {Message("activation.not-counted").with("path", script)});
         }
     }
     if (!snapshot.python && !snapshot.frameworks.empty()) {

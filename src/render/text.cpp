@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "render/shell.hpp"
@@ -13,6 +14,12 @@ namespace cudoctor {
 namespace {
 
 constexpr std::size_t finding_label_width = 11;
+
+/// Wrapping could part a credential from the name that `write_text` knows it by.
+std::string wrap_text(const std::string& text, std::size_t start, std::size_t indent,
+                      std::size_t width) {
+    return width == 0 ? text : wrap(hide_credentials(text), start, indent, width);
+}
 
 class Page {
 public:
@@ -68,7 +75,7 @@ private:
         const std::size_t gap = width - std::min(width - 1, display_width(label));
         const std::size_t start = indent + display_width(label) + gap;
         out_.append(indent, ' ').append(label).append(gap, ' ');
-        out_.append(wrap(text, start, start, style_.width)) += '\n';
+        out_.append(wrap_text(text, start, start, style_.width)) += '\n';
     }
 
     void add_heading(const Finding& finding, std::size_t indent) {
@@ -82,9 +89,9 @@ private:
                                       .append(name_of(finding.code))
                                       .append("]");
         out_ += lead + coloured(label, colours.at(severity)) + ": ";
-        out_ +=
-            wrap(say(finding.message), display_width(lead + label) + 2, indent + 4, style_.width) +
-            '\n';
+        out_ += wrap_text(say(finding.message), display_width(lead + label) + 2, indent + 4,
+                          style_.width) +
+                '\n';
     }
 
     void add_evidence(const Finding& finding, std::size_t indent) {
@@ -151,7 +158,7 @@ std::string render_line(const Message& message, const TextStyle& style, std::str
     const std::size_t start = display_width(lead);
     const std::size_t indent = start > 0 && trim(lead).empty() ? start + 2 : start;
     return std::string(lead) +
-           wrap(printable(message.in(style.language)), start, indent, style.width) + '\n';
+           wrap_text(printable(message.in(style.language)), start, indent, style.width) + '\n';
 }
 
 std::string render_findings(const System& system, const Findings& findings,

@@ -51,8 +51,9 @@ public:
     }
 
 private:
-    Snapshot look(const Host& host) const {
+    Snapshot look(const Host& host, bool activates = true) const {
         SurveyOptions options = target_;
+        options.activates = options.activates && activates;
         options.without_preloads = true;
         return require_value(survey(host, options));
     }
@@ -100,7 +101,10 @@ private:
         for (const auto& [module, library] : rows().preloads) {
             add_once(list.front, host_->paths().parent(library));
         }
-        const Snapshot mended = look(*make_native_host(changed_environment(*host_, {{list}})));
+        // The hook acts after the activation scripts, so they must not undo this change.
+        const auto activated = host_as_surveyed(*host_, plain_);
+        const Snapshot mended =
+            look(*make_native_host(changed_environment(*activated, {{list}})), false);
         if (const Framework* const after = mended.framework(framework.id)) {
             preload_differences(framework, *after);
         }

@@ -18,18 +18,21 @@ namespace {
 
 constexpr std::string_view stand_in_mark = "cudoctor-copy\n";
 
-/// It gets the terminal for its progress bars. Elsewhere its last words are kept as evidence.
-CommandResult run_installer(const Command& command) {
-    if (error_is_terminal()) {
-        return run_on_error_stream(command);
+/// Its output names the indexes with their tokens, so it never gets the terminal itself. Its last
+/// words are kept as evidence.
+CommandResult run_installer(Command command) {
+    if (error_is_terminal()) { // pip then draws its progress bars into the pipe.
+        command.environment.emplace_back("TTY_COMPATIBLE", "1");
     }
     std::string said;
+    OutputRelay relay;
     CommandResult result =
         run_in_foreground(command, [&](Stream /*stream*/, std::string_view bytes) {
-            write_bytes(Stream::Error, bytes);
+            relay.feed(bytes);
             said += bytes;
             said.erase(0, said.size() - std::min(said.size(), child_output_limit));
         });
+    relay.finish();
     result.output = std::move(said);
     return result;
 }

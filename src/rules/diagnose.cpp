@@ -165,6 +165,14 @@ Findings diagnose(const Snapshot& snapshot) {
     return finish(snapshot, std::move(findings));
 }
 
+Findings diagnose_target(const Snapshot& snapshot) {
+    Findings findings = diagnose(snapshot);
+    append(findings, check_coverage(snapshot, findings));
+    add_unclear_activation(snapshot, findings);
+    sort_by_depth(findings);
+    return findings;
+}
+
 Findings diagnose_libraries(const Snapshot& snapshot) {
     Findings findings;
     for (const auto& framework : snapshot.frameworks) {

@@ -22,11 +22,33 @@ Finding store_alias(const Snapshot& snapshot) {
                 {.text = Message("fix.alias-off")}}};
 }
 
+Findings check_start(const Python& python, const System& system) {
+    Findings findings;
+    if (const Variable* const home = system.variable("PYTHONHOME");
+        home != nullptr && python.home_is_wrong) {
+        findings.push_back({.code = Code::PythonBroken,
+                            .subject = home->name,
+                            .message = Message("python.wrong-home"),
+                            .evidence = {found(Message::verbatim(home->name + "=" + home->value))},
+                            .fix = {{Message("fix.unset").with("name", home->name),
+                                     ChangeVariable{ChangeVariable::How::Unset, home->name}}}});
+    }
+    if (!python.fatal_path_file.empty()) {
+        findings.push_back({.code = Code::PythonBroken,
+                            .subject = python.fatal_path_file,
+                            .message = Message("python.fatal-path-file"),
+                            .evidence = {found(Message::verbatim(python.fatal_path_file))},
+                            .fix = {{Message("python.save-as-utf8")}}});
+    }
+    return findings;
+}
+
 } // namespace
 
 Findings check_python_choice(const Snapshot& snapshot) {
     const PythonChoice& choice = snapshot.python_choice;
-    Findings findings;
+    Findings findings =
+        snapshot.python ? check_start(*snapshot.python, snapshot.system) : Findings();
     if (!choice.store_alias.empty() && snapshot.python &&
         (!choice.named_by_user || !choice.behind_alias.empty())) {
         findings.push_back(store_alias(snapshot));

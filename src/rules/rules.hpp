@@ -10,6 +10,8 @@ namespace cudoctor {
 
 /// Runs every rule, and sorts the findings.
 Findings diagnose(const Snapshot& snapshot);
+/// The same for a command that gives a verdict on its target: it also says what was not judged.
+Findings diagnose_target(const Snapshot& snapshot);
 /// The same with only the rules on libraries and files.
 Findings diagnose_libraries(const Snapshot& snapshot);
 
@@ -40,6 +42,10 @@ void add_deep_results(const Snapshot& snapshot, Findings& findings);
 std::optional<Finding> check_python_bitness(const Snapshot& snapshot);
 Findings check_python_choice(const Snapshot& snapshot);
 Findings check_variables(const Snapshot& snapshot);
+/// Leaves out the frameworks that one of the `others` already calls broken.
+Findings check_coverage(const Snapshot& snapshot, const Findings& others);
+/// Also makes warnings of the errors that an unclear line may cure.
+void add_unclear_activation(const Snapshot& snapshot, Findings& findings);
 
 /// Errors come first, and among them the deepest cause.
 /// Leaves a fix to the user, and says why, where pip would replace a package of conda's or break

@@ -158,8 +158,9 @@ Python survey_python(Surveyor& surveyor, const std::string& executable) {
     python.program_is_gone = !python.packaged && !host.is_file(python.program);
     python.architecture = header != nullptr ? header->architecture : host.facts().architecture;
 
-    const bool sees_base = !is_venv || lower(venv["include-system-site-packages"]) == "true";
-    read_import_path(surveyor, sees_base, python);
+    // site.py takes an absent key for "true".
+    const auto shared = venv.find("include-system-site-packages");
+    read_import_path(surveyor, shared == venv.end() || lower(shared->second) == "true", python);
     python.packages = read_packages(surveyor, python.import_path);
     examine_packages(surveyor, python);
     python.mkl_openmp = find_mkl_openmp(host, python);

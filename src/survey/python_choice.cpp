@@ -86,6 +86,27 @@ bool is_pyenv_shim(const Host& host, const std::string& path) {
            host.is_folder(host.paths().join(host.paths().parent(folder), "versions"));
 }
 
+/// Python's install manager and uv put a python.exe on PATH that has no installation around it.
+bool is_lone_program(const Host& host, const std::string& path) {
+    const std::string folder = host.paths().parent(path);
+    return host.is_windows() && host.entries(folder, "python", ".dll").empty() &&
+           !host.is_folder(host.paths().join(folder, "Lib")) &&
+           !host.is_file(host.paths().join(folder, "pyvenv.cfg")) &&
+           store_package_of(host, path).empty();
+}
+
+/// The install manager writes the interpreter's path into a file beside each of its launchers.
+/// Empty if neither that nor a link leads to one.
+std::string follow_launcher(Surveyor& surveyor, const std::string& path) {
+    const Host& host = surveyor.host();
+    const std::string named(trim(surveyor.text(path + ".__target__")));
+    const std::string target = named.empty() ? host.real_path(path) : named;
+    return host.is_windows() && lower(target).ends_with(".exe") && host.is_file(target) &&
+                   !is_app_alias(host, path) && !is_lone_program(host, target)
+               ? target
+               : "";
+}
+
 /// A script or shim, which could start any interpreter.
 bool is_opaque_launcher(const Host& host, const std::string& path) {
     if (is_app_alias(host, path)) {
@@ -97,7 +118,7 @@ bool is_opaque_launcher(const Host& host, const std::string& path) {
     }
     std::string start(2, '\0');
     const auto file = host.open(path);
-    return lower(path).ends_with(".bat") ||
+    return lower(path).ends_with(".bat") || is_lone_program(host, path) ||
            host.paths().name(host.paths().parent(path)) == "shims" ||
            (file && (*file)->read_at(0, start) && start == "#!");
 }
@@ -130,8 +151,11 @@ ChosenPython first_real_python(Surveyor& surveyor, const Strings& candidates) {
         } else if (is_pyenv_shim(host, path)) {
             chosen.executable = follow_pyenv_shim(surveyor, path);
         } else if (is_opaque_launcher(host, path)) {
-            chosen.choice.launcher = path;
-            break;
+            chosen.executable = follow_launcher(surveyor, path);
+            if (chosen.executable.empty()) {
+                chosen.choice.launcher = path;
+                break;
+            }
         } else {
             chosen.executable = path;
         }

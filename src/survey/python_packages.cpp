@@ -25,6 +25,12 @@ std::vector<Package> read_packages(Surveyor& surveyor, const Strings& import_pat
         std::ranges::sort(names);
         for (const auto& name : names) {
             if (auto package = package_at(surveyor.paths(), surveyor.paths().join(site, name))) {
+                if (package->version.empty()) {
+                    // The .egg-info of a source folder has its version only inside.
+                    const std::string fields =
+                        surveyor.text(surveyor.paths().join(package->metadata, "PKG-INFO"));
+                    package->version = trim(before(after(fields, "\nVersion:"), "\n"));
+                }
                 packages.push_back(std::move(*package));
             }
         }

@@ -1,6 +1,9 @@
 #include "survey/python_path.hpp"
 
+#include <algorithm>
+
 #include "base/lists.hpp"
+#include "survey/editable_installs.hpp"
 #include "survey/python_choice.hpp"
 #include "survey/startup_hook.hpp"
 
@@ -64,20 +67,40 @@ bool is_import_line(std::string_view line) {
     return line.starts_with("import ") || line.starts_with("import\t");
 }
 
+std::string standard_library(const Host& host, const Python& python, const std::string& prefix) {
+    return host.paths().join(
+        prefix, host.is_windows() ? "Lib" : "lib/" + library_folder_name(host, python));
+}
+
+/// How a Python treats .pth files, which has changed within release series.
+struct PathFileRules {
+    bool reads_utf8 = false; ///< It takes UTF-8, with or without a byte-order mark.
+    bool skips_hidden = false;
+};
+
+/// Its own site.py is the better witness, since distributions backport these changes.
+PathFileRules path_file_rules(const Host& host, const Python& python) {
+    const auto source = host.read_bytes(
+        host.paths().join(standard_library(host, python, python.base_prefix), "site.py"));
+    if (source) {
+        return {has_text(*source, "utf-8-sig"), has_text(*source, R"(name.startswith("."))")};
+    }
+    return {python.version >= Version{3, 12, 4}, true};
+}
+
 class ImportPath {
 public:
-    ImportPath(Surveyor& surveyor, Strings& folders) : surveyor_(&surveyor), folders_(&folders) {}
+    ImportPath(Surveyor& surveyor, Python& python) : surveyor_(&surveyor), python_(&python) {}
 
     void add(const std::string& candidate) {
-        const Host& host = surveyor_->host();
-        const std::string folder = host.absolute(candidate);
-        if (!host.paths().is_among(folder, *folders_) && host.is_folder(folder)) {
-            folders_->push_back(folder);
+        if (const std::string folder = surveyor_->host().absolute(candidate);
+            !surveyor_->paths().is_among(folder, folders()) && is_live_folder(folder)) {
+            folders().push_back(folder);
         }
     }
 
-    /// The paths of a .pth or ._pth file. Returns whether it has an import line.
-    bool add_listed_in(const std::string& file) {
+    /// The paths of a ._pth file. Returns whether it has an import line.
+    bool add_override(const std::string& file) {
         bool imports = false;
         for (const auto& line : split_lines(surveyor_->text(file))) {
             imports = imports || is_import_line(line);
@@ -90,28 +113,142 @@ public:
 
     void add_sites(const Strings& sites) {
         for (const auto& site : sites) {
-            if (site.empty()) {
+            if (site.empty() || contains(sites_, site)) { // Two sites may add each other.
                 continue;
             }
+            sites_.push_back(site);
             add(site);
             for (const auto& file : surveyor_->host().entries(site, "", ".pth")) {
-                if (!surveyor_->paths().name(file).starts_with('.')) {
-                    add_listed_in(file);
+                const bool hidden = surveyor_->paths().name(file).starts_with('.');
+                if (file.ends_with(".pth") && !(hidden && rules().skips_hidden)) {
+                    add_path_file(file);
                 }
             }
         }
     }
 
 private:
+    Strings& folders() { return python_->import_path; }
+
+    const PathFileRules& rules() {
+        if (!rules_) {
+            rules_ = path_file_rules(surveyor_->host(), *python_);
+        }
+        return *rules_;
+    }
+
+    bool is_live_folder(const std::string& folder) {
+        if (!surveyor_->host().silent_among({folder}).empty()) {
+            surveyor_->note(folder, FileError::NoAnswer);
+        }
+        return surveyor_->host().is_folder(folder);
+    }
+
+    /// The text that Python gets, which is not always what the file's author meant.
+    std::string read_path_file(const std::string& file) {
+        const Host& host = surveyor_->host();
+        const std::string bytes = surveyor_->value_or_note(host.read_bytes(file), file);
+        if (!host.is_windows() && bytes.starts_with("\xFF\xFE")) {
+            python_->fatal_path_file = file;
+            return {};
+        }
+        if (bytes.find('\0') != std::string::npos) { // A crash or UTF-16 leaves no usable line.
+            surveyor_->note(file, FileError::Malformed);
+            return {};
+        }
+        if (std::ranges::all_of(bytes, is_ascii)) {
+            return bytes;
+        }
+        return rules().reads_utf8 ? surveyor_->text(file) : host.from_legacy_encoding(bytes);
+    }
+
+    void add_path_file(const std::string& file) {
+        const std::string site = surveyor_->paths().parent(file);
+        std::size_t first_own = folders().size();
+        for (const auto& line : split_lines(read_path_file(file))) {
+            if (is_import_line(line)) {
+                follow_statements(line, site);
+                // easy_install and add2virtualenv end their files by moving the entries forward.
+                if (has_text(line, "sys.path[p:p]") && first_own <= folders().size()) {
+                    move_to_front(first_own);
+                    first_own = folders().size();
+                }
+            } else if (!line.starts_with('#') && !trim(line).empty()) {
+                add(surveyor_->paths().join(site,
+                                            line.substr(0, line.find_last_not_of(" \t") + 1)));
+            }
+        }
+    }
+
+    void move_to_front(std::size_t first) {
+        std::rotate(folders().begin(), folders().begin() + static_cast<std::ptrdiff_t>(first),
+                    folders().end());
+    }
+
+    /// Follows the statements of an import line whose effect can be read without running them.
+    void follow_statements(const std::string& line, const std::string& site) {
+        const Host& host = surveyor_->host();
+        for (const auto& piece : split(line, ';')) {
+            const std::string_view statement = trim(piece);
+            const Strings literals = python_strings(statement);
+            const std::string call = replace_all(
+                std::string(statement.substr(0, statement.find_first_of("'\""))), " ", "");
+            const auto is_call = [&](const std::string& start) {
+                return literals.size() == 1 && (call == start || call == start + "r");
+            };
+            if (is_import_line(statement)) {
+                const std::string module(trim(statement.substr(std::string_view("import").size())));
+                append(python_->editables,
+                       read_editable_finder(*surveyor_, host.paths().join(site, module + ".py")));
+            } else if (is_call("site.addsitedir(")) {
+                add_sites({host.absolute(literals.front())});
+            } else if (is_call("sys.path.append(")) {
+                add(literals.front());
+            } else if (is_call("sys.path.insert(0,") &&
+                       is_live_folder(host.absolute(literals.front()))) {
+                std::erase(folders(), host.absolute(literals.front()));
+                folders().insert(folders().begin(), host.absolute(literals.front()));
+            }
+        }
+    }
+
     Surveyor* surveyor_;
-    Strings* folders_;
+    Python* python_;
+    Strings sites_;
+    std::optional<PathFileRules> rules_;
 };
 
+/// PYTHONHOME takes the place of the installation, also under a venv.
+void follow_python_home(const Host& host, Python& python) {
+    const std::string home = host.variable_text("PYTHONHOME");
+    if (home.empty()) {
+        return;
+    }
+    const std::string prefix = host.absolute(host.is_windows() ? home : before(home, ":"));
+    const auto has_library = [&](const std::string& base) {
+        const std::string lib64 = "lib64/" + library_folder_name(host, python);
+        return host.is_folder(
+                   host.paths().join(standard_library(host, python, base), "encodings")) ||
+               host.is_folder(host.paths().join(base, lib64 + "/encodings"));
+    };
+    if (!has_library(prefix)) {
+        // Where its own library is a zip file or cannot be seen, nothing can be told.
+        python.home_is_wrong = has_library(python.base_prefix);
+        return;
+    }
+    python.prefix = python.prefix == python.base_prefix ? prefix : python.prefix;
+    python.base_prefix = prefix;
+}
+
+bool has_user_site(const Host& host, const Python& python) {
+    const std::string flag = host.variable_text("PYTHONNOUSERSITE");
+    return flag.empty() || (parse_integer(flag) == 0 && python.version >= Version{3, 7});
+}
+
 bool is_externally_managed(const Host& host, const Python& python) {
-    const std::string standard_library =
-        host.is_windows() ? "Lib" : "lib/" + library_folder_name(host, python);
     return python.kind == PythonKind::System &&
-           host.is_file(host.paths().join(python.prefix, standard_library + "/EXTERNALLY-MANAGED"));
+           host.is_file(host.paths().join(standard_library(host, python, python.prefix),
+                                          "EXTERNALLY-MANAGED"));
 }
 
 } // namespace
@@ -123,12 +260,15 @@ std::string path_override_file(const Host& host, const Python& python) {
 
 void read_import_path(Surveyor& surveyor, bool sees_base, Python& python) {
     const Host& host = surveyor.host();
+    if (python.kind != PythonKind::Embedded) {
+        follow_python_home(host, python);
+    }
     const Strings own_sites = site_folders(host, python, python.prefix);
     python.site = own_sites.front();
     python.externally_managed = is_externally_managed(host, python);
-    ImportPath path(surveyor, python.import_path);
+    ImportPath path(surveyor, python);
     if (python.kind == PythonKind::Embedded) { // It ignores the environment.
-        if (path.add_listed_in(path_override_file(host, python))) {
+        if (path.add_override(path_override_file(host, python))) {
             path.add_sites(own_sites);
             python.hook = read_startup_hook(surveyor, python.site);
         }
@@ -144,7 +284,7 @@ void read_import_path(Surveyor& surveyor, bool sees_base, Python& python) {
     if (!sees_base) {
         return;
     }
-    if (host.variable_text("PYTHONNOUSERSITE").empty()) {
+    if (has_user_site(host, python)) {
         python.user_site = user_site_folder(host, python);
         path.add_sites({python.user_site});
     }

@@ -9,8 +9,8 @@ namespace cudoctor {
 /// The ._pth file that dictates sys.path, as in Windows' embedded Python; empty if there is none.
 std::string path_override_file(const Host& host, const Python& python);
 
-/// Fills in the import path and the site folders as site.py would, but runs no line of a .pth
-/// file. `sees_base` is false for a venv without the system's packages.
+/// Fills in the import path, the site folders and the editable installs as site.py would, but runs
+/// no line of a .pth file. `sees_base` is false for a venv without the system's packages.
 void read_import_path(Surveyor& surveyor, bool sees_base, Python& python);
 
 } // namespace cudoctor

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "base/message.hpp"
@@ -31,11 +33,17 @@ struct SurveyOptions {
     std::string library;
     /// As though the environment's start-up hook loaded nothing.
     bool without_preloads = false;
+    /// A target that is an environment's folder is seen as its activation scripts leave it.
+    bool activates = true;
+    std::optional<Shell> shell; ///< The shell whose scripts count, if not the one that runs us.
     RunTimeLoads run_time;
     Strings first_folders; ///< For a native program, searched before the loader's own.
 };
 
 /// Looks at the machine. Fails only if the target is nothing that can be checked.
 Result<Snapshot, Message> survey(const Host& host, const SurveyOptions& options);
+
+/// `host` with the variables that the survey which made `snapshot` has worked in.
+std::unique_ptr<Host> host_as_surveyed(const Host& host, const Snapshot& snapshot);
 
 } // namespace cudoctor

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/credentials.hpp"
 #include "base/lists.hpp"
 
 namespace cudoctor {
@@ -15,43 +16,6 @@ std::optional<Shell> shell_of_program(std::string_view program) {
         return Shell::PowerShell;
     }
     return parse_enum<Shell>(base);
-}
-
-/// The nearest shell among our ancestors: $SHELL names only the login shell.
-Shell detect_shell(const Host& host) {
-    for (const auto& program : host.ancestor_processes()) {
-        if (const auto shell = shell_of_program(program)) {
-            return *shell;
-        }
-    }
-    if (host.is_windows()) {
-        // Git Bash starts programs through a process that is gone by now.
-        return host.variable("MSYSTEM") ? Shell::Bash : Shell::Cmd;
-    }
-    return shell_of_program(host.paths().name(host.variable_text("SHELL"))).value_or(Shell::Bash);
-}
-
-bool bears_on_diagnosis(const std::string& name) {
-    constexpr std::array<std::string_view, 13> exact{"path",
-                                                     "kmp_duplicate_lib_ok",
-                                                     "paddle_pdx_cache_home",
-                                                     "paddle_ocr_base_dir",
-                                                     "ld_library_path",
-                                                     "ld_preload",
-                                                     "virtual_env",
-                                                     "conda_prefix",
-                                                     "pythonpath",
-                                                     "pythonnousersite",
-                                                     "pythonuserbase",
-                                                     "pythonhome",
-                                                     "nvidia_visible_devices"};
-    const std::string key = lower(name);
-    // A product's name may start with "cud" too, and its variables may hold secrets.
-    const bool secret = has_text(key, "token") || has_text(key, "secret") ||
-                        has_text(key, "password") || has_text(key, "key");
-    return contains(exact, key) ||
-           (!secret &&
-            (key.starts_with("cud") || (key.starts_with("flags_") && key.ends_with("_dir"))));
 }
 
 /// Replaces %NAME% as Windows does for a new terminal; an unknown name stays as it is.
@@ -105,6 +69,40 @@ std::optional<std::int64_t> read_page_file_limit(const Host& host) {
 }
 
 } // namespace
+
+Shell detect_shell(const Host& host) {
+    for (const auto& program : host.ancestor_processes()) {
+        if (const auto shell = shell_of_program(program)) {
+            return *shell;
+        }
+    }
+    if (host.is_windows()) {
+        // Git Bash starts programs through a process that is gone by now.
+        return host.variable("MSYSTEM") ? Shell::Bash : Shell::Cmd;
+    }
+    return shell_of_program(host.paths().name(host.variable_text("SHELL"))).value_or(Shell::Bash);
+}
+
+bool bears_on_diagnosis(const std::string& name) {
+    constexpr std::array<std::string_view, 13> exact{"path",
+                                                     "kmp_duplicate_lib_ok",
+                                                     "paddle_pdx_cache_home",
+                                                     "paddle_ocr_base_dir",
+                                                     "ld_library_path",
+                                                     "ld_preload",
+                                                     "virtual_env",
+                                                     "conda_prefix",
+                                                     "pythonpath",
+                                                     "pythonnousersite",
+                                                     "pythonuserbase",
+                                                     "pythonhome",
+                                                     "nvidia_visible_devices"};
+    const std::string key = lower(name);
+    // A product's name may start with "cud" too, and its variables may hold secrets.
+    return contains(exact, key) ||
+           (!names_credential(key) &&
+            (key.starts_with("cud") || (key.starts_with("flags_") && key.ends_with("_dir"))));
+}
 
 bool names_toolkit(std::string_view variable) {
     const std::string key = lower(variable);

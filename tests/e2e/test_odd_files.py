@@ -124,7 +124,7 @@ def test_chinese_reaches_a_console_whatever_its_code_page(windows):
     shown = windows.wine.run_on_terminal(windows.binary, environment.prefix, "--lang", "zh")
     # Wine's console spaces wide characters out, and moves the cursor in place of printing blanks.
     text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|\s", "", shown)
-    assert "未发现问题" in text and CHINESE.replace(" ", "") in text
+    assert "没有检查任何框架" in text and CHINESE.replace(" ", "") in text
 
 
 def test_a_closed_pipe_changes_neither_the_work_nor_the_status(tmp_path):

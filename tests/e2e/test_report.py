@@ -150,6 +150,83 @@ def test_any_user_name_goes_and_leaves_the_findings(machine, user):
     assert "nvidia-cudnn-cu11" in report.advice() and "paddle" in report.framework("paddle")["path"]
 
 
+@pytest.mark.parametrize(
+    ("private", "variables"),
+    [
+        ("20231187", {"USER": "20231187", "PYTHONPATH": "/data/20231187/code"}),
+        ("alice|corp", {"USER": "alice@corp.example", "PYTHONPATH": "/scratch/alice/corp"}),
+        ("bob", {"HOME": "/home/staff/alice", "PYTHONPATH": "/home/staff/bob/x:/u/bob"}),
+        ("zhangs", {"PYTHONPATH": "/data/ZhangsanProject:/mnt/c/Users/ZHANGS~1"}),
+        ("李雷|s1234", {"PYTHONPATH": "/data/李雷的项目:/scratch/s1234"}),
+        ("acme", {"HOSTNAME": "gpu7.acme.example", "CUDA_URL": "https://files.acme.example/a"}),
+        ("hunter2|4711", {"CUDA_LOGIN": "hunter2", "CUDA_PIN": "4711", "CUDA_PASS": "hunter2"}),
+        ("opensesame", {"CUDNN_URL": "https://conda.example/opensesame/cudnn.tgz"}),
+    ],
+)
+def test_only_listed_names_and_values_go_in(linux, private, variables):
+    broken_paddle(linux)
+    linux.env |= variables
+    whole = json.loads(save(linux, "whole.json", "--no-redact"))
+    assert re.search(private, json.dumps(whole, ensure_ascii=False).lower())
+    content = save(linux, "r.md").decode()
+    assert not re.search(private, content.lower())
+    assert "/envs/video/lib/python3.7/site-packages/paddle/fluid/libpaddle.so" in content
+
+
+def test_a_login_leaves_the_names_of_packages(linux):
+    linux.env["USER"] = r"ACME\zhangsan"
+    installs.package(linux, installs.python(linux), "zhangsantools-acme", "1.0")
+    assert "USERtools-HOST==1.0" in re.sub(r"USER\d", "USER", save(linux, "r.md").decode())
+
+
+def test_a_report_from_elsewhere_is_redacted_without_knowing_its_owner(linux):
+    broken_paddle(linux, "/scratch/carol/secretbox")
+    save(linux, "whole.json", "--no-redact")
+    assert not re.search(b"carol|secretbox", save(linux, "r.html", "whole.json"))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", ["r.json", "r.md", "r.html"])
+def test_an_earlier_report_is_replaced(machine, name, language):
+    first = save(machine, name, "--lang", language)
+    broken_paddle(machine)
+    assert b"paddle" in save(machine, name) and b"paddle" not in first
+
+
+def test_a_replaced_report_keeps_its_mode_and_its_link(linux):
+    file = linux.host(linux.put("/kept/r.json", VERSION_1))
+    file.chmod(0o640)
+    linux.link("../kept/r.json", "/project/r.json")
+    assert json.loads(save(linux, "r.json"))["snapshot"]["system"]["os"] == "linux"
+    assert file.stat().st_mode & 0o777 == 0o640 and linux.host("/project/r.json").is_symlink()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("r.md", lambda report: b"my only notes"),
+        ("r.md", lambda report: report + b"\nIt began after the update."),
+        ("r.json", lambda report: b'{"snapshot": {"system": {}}}'),
+        ("r.html", lambda report: b"<!DOCTYPE html><title>cudoctor notes</title></html>"),
+    ],
+)
+def test_no_other_file_is_replaced(machine, name, content):
+    own = content(save(machine, name))
+    path = machine.put(machine.join(machine.cwd, name), own)
+    done = machine.cudoctor("report", "-o", name)
+    assert done.returncode == 2 and b"is not a report" in done.stderr
+    assert machine.host(path).read_bytes() == own
+
+
+def test_a_report_that_cannot_be_read_is_no_clean_result(linux):
+    installs.healthy_paddle(linux)
+    save(linux, "a.json")
+    save(linux, "b.json")
+    assert "No problems found" in linux.text("a.json", "b.json")
+    linux.put("/project/b.json", "{")
+    assert linux.text("a.json", "b.json").endswith("cannot be read: b.\n")
+
+
 def test_text_stays_text_in_markdown(linux):
     broken_paddle(linux)
     linux.env["CUDA_HOME"] = MARKUP
@@ -188,13 +265,14 @@ def test_several_reports_make_a_table(machine):
     for name in ("北京", "lab"):
         machine.put(machine.join(machine.cwd, f"sites/{name}.json"), VERSION_1)
     done = machine.cudoctor("check", "sites/*.json")
-    rows = [line.split("  ")[0:1] + line.split()[-5:] for line in done.stdout.decode().splitlines()]
+    rows = [line.split("  ")[0:1] + line.split()[-6:] for line in done.stdout.decode().splitlines()]
     assert done.returncode == 1
     assert rows[1:4] == [
-        ["bare", *["-"] * 5],
-        *([name, "error", "error", *["warning"] * 3] for name in ("lab", "北京")),
+        ["bare", *["-"] * 5, "warning"],
+        *([name, "error", "error", *["warning"] * 3, "-"] for name in ("lab", "北京")),
     ]
     assert re.search(r"1  library-missing cudnn64_8.dll +2 of 3", done.stdout.decode())
+    assert "only the rest was checked: bare." in done.stdout.decode()
 
     machine.put(machine.join(machine.cwd, "sites/cut.json"), "{")
     status, answer = machine.ask("check", "sites/cut.json", "sites/lab.json")

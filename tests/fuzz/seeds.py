@@ -109,6 +109,14 @@ def journal():
     yield NEXT_FILE.join((folder / name).read_bytes() for name in ("finished.json", "batch-1.json"))
 
 
+def environments():
+    yield 'f() { for d in "$@" /w*/bin; do export CUDA_HOME="${d%/*}"; done; }\n[ -d x ] || f /a'
+    yield "case $(uname) in L*) export LD_LIBRARY_PATH=$(cd ~ && pwd):`x`;; esac\ncat <<E\nE\n"
+    yield "if test -d /a\n  set -gx LD_LIBRARY_PATH '/a' $LD_LIBRARY_PATH (x)\nend"
+    yield 'if defined X (goto a) else (\r\nset "PATH=%~dp0a;%PATH%"\r\n)\r\n:a\r\n'
+    yield "MAPPING = {'torch': '/a'}\n$a = 'x'; $env:PATH = \"$($a);\" + (Join-Path $a b)"
+
+
 SEEDS = {
     "pe": pe,
     "elf": elf,
@@ -123,6 +131,11 @@ SEEDS = {
     "journal": journal,
     "manifests": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "start-up": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
+    "environments": environments,
+    "credentials": lambda: [
+        "https://a:b@example.invalid/t/c/d.whl?e=f",
+        'password="a" --token b {"Authorization": "c"} d:e@example.invalid',
+    ],
     "settings": lambda: [FIXTURES / "bundle-v1/settings.ini"],
 }
 

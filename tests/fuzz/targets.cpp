@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "deploy/compare.hpp"
 #include "formats/embedded_names.hpp"
@@ -73,7 +74,7 @@ bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
 }
 
 void diagnose_and_show(const Snapshot& snapshot, const TextStyle& style) {
-    const Findings findings = diagnose(snapshot);
+    const Findings findings = diagnose_target(snapshot);
     show(render_text(snapshot, findings, style));
     for (const auto& framework : snapshot.frameworks) {
         show(render_tree(framework, snapshot.paths(), style));
@@ -189,7 +190,8 @@ bool reports(std::string_view bytes) {
     const Findings findings = diagnose(*snapshot);
     show(render_fleet({{"one", "report.json", snapshot, findings}}, style.language));
     const Snapshot redacted = redact(*snapshot, findings, {{"user"}, {"host"}});
-    render_markdown(redacted, findings, "cudoctor", style);
+    promise(is_saved_report(render_markdown(redacted, findings, "cudoctor 1.0", style)),
+            "a report is not known for one");
     promise(!has_text(render_html(redacted, findings, "cudoctor", style), "<script"),
             "a report's text becomes markup");
     return true;
@@ -230,10 +232,41 @@ bool settings(std::string_view bytes) {
     }
 }
 
+bool start_up_files(std::string_view bytes) {
+    bool counted = false;
+    for (const Shell shell : {Shell::Bash, Shell::Fish, Shell::Cmd, Shell::PowerShell}) {
+        const bool windows = shell == Shell::Cmd || shell == Shell::PowerShell;
+        MemoryHost host(windows ? Os::Windows : Os::Linux);
+        const auto put = [&](const std::string& name, std::string_view content) {
+            host.put(host.absolute(name), std::string(content));
+        };
+        const std::string commands = windows ? "Scripts/" : "bin/";
+        const std::string site = windows ? "Lib/site-packages/" : "lib/python3.11/site-packages/";
+        put("pyvenv.cfg", "version = 3.11.9\n");
+        put(commands + (windows ? "python.exe" : "python"), "");
+        put(site + "a.pth", "import finder\n" + std::string(bytes));
+        put(site + "finder.py", bytes);
+        for (const char* script : {"activate", "activate.fish", "activate.bat", "Activate.ps1"}) {
+            put(commands + script, bytes);
+        }
+        const auto snapshot = survey(host, {.target = ".", .libraries_only = true, .shell = shell});
+        promise(static_cast<bool>(snapshot), "a script ends the check");
+        diagnose_and_show(*snapshot, style_for(bytes));
+        counted = counted || !snapshot->activation.counted.empty();
+    }
+    return counted;
+}
+
+bool credentials(std::string_view bytes) {
+    const std::string json = hide_credentials(render_json_error(Message::verbatim(bytes), {}));
+    promise(parse_report(json, "").error().id() != "report.not-json", "hiding breaks the JSON");
+    return hide_credentials(bytes) != bytes;
+}
+
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 14> all{{{"pe", pe},
+    static constexpr std::array<Target, 16> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -246,6 +279,8 @@ std::span<const Target> targets() {
                                                  {"journal", journal},
                                                  {"manifests", manifests},
                                                  {"start-up", startup_manifest},
+                                                 {"environments", start_up_files},
+                                                 {"credentials", credentials},
                                                  {"settings", settings}}};
     return all;
 }

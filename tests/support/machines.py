@@ -12,7 +12,7 @@ import subprocess
 from pathlib import Path
 
 from support import LINUX_BUILD, WINDOWS_BUILD, schema
-from support.report import Report, assert_survives_saving
+from support.report import Report, assert_survives_redaction, assert_survives_saving
 
 RTX_3060 = "NVIDIA GeForce RTX 3060=8.6"
 RTX_4090 = "NVIDIA GeForce RTX 4090=8.9"
@@ -65,7 +65,9 @@ class Machine:
     def check(self, *arguments):
         done = self.cudoctor("check", "--json", *arguments)
         report = Report(done)
+        report.set_aside_nothing_checked()
         assert_survives_saving(done.stdout)
+        assert_survives_redaction(done.stdout)
         return report
 
     def explain(self, *arguments):

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import tempfile
+from pathlib import Path
 
 from support import LINUX_BUILD, schema
 
@@ -24,11 +25,27 @@ def assert_survives_saving(output):
     assert json.loads(output) in (json.loads(done.stdout) for done in again)
 
 
+def assert_survives_redaction(output):
+    """A report for strangers must give the diagnosis that its machine gives."""
+
+    def diagnosis(document):
+        return [
+            (f["code"], f["severity"], f["caused_by"]) for f in json.loads(document)["findings"]
+        ]
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "whole.json").write_bytes(output)
+        command = [LINUX_BUILD / "cudoctor", "report", "whole.json", "-o", "redacted.json"]
+        subprocess.run(command, cwd=folder, env={}, capture_output=True, timeout=60)
+        assert diagnosis(Path(folder, "redacted.json").read_bytes()) == diagnosis(output)
+
+
 class Report:
     def __init__(self, done):
         assert done.returncode in (0, 1), (done.returncode, done.stdout, done.stderr)
         self.document = document = schema.read(done)
         self.findings = document["findings"]
+        self.unchecked = None
         self.snapshot = document.get("facts") or document.get("snapshot")
         assert done.returncode == (1 if self.errors else 0)
         for index, finding in enumerate(self.findings):
@@ -38,6 +55,14 @@ class Report:
                 assert finding["fix"] and finding["evidence"], finding
         ranks = [SEVERITIES.index(f["severity"]) for f in self.findings if not f["caused_by"]]
         assert ranks == sorted(ranks)
+
+    def set_aside_nothing_checked(self):
+        """Most tests of the machine itself install no framework. Each such check must say so."""
+        python = self.snapshot["python"]
+        if not self.snapshot["frameworks"] and not (python and python["remains"]):
+            self.unchecked = self.finding("nothing-checked")
+            assert self.unchecked["severity"] == "warning"
+            self.findings = [f for f in self.findings if f is not self.unchecked]
 
     def __repr__(self):
         return json.dumps(self.findings, indent=1, ensure_ascii=False)

@@ -14,7 +14,7 @@ void write_bytes(Stream stream, std::string_view bytes) {
     write_all(stream == Stream::Output ? STDOUT_FILENO : STDERR_FILENO, bytes);
 }
 
-void write_text(Stream stream, std::string_view text) { write_bytes(stream, text); }
+void write_exact_text(Stream stream, std::string_view text) { write_bytes(stream, text); }
 
 bool enable_colour() {
     const char* const terminal = std::getenv("TERM");

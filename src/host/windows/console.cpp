@@ -49,7 +49,7 @@ void write_bytes(Stream stream, std::string_view bytes) {
     WriteFile(handle_of(stream), bytes.data(), static_cast<DWORD>(bytes.size()), &unused, nullptr);
 }
 
-void write_text(Stream stream, std::string_view text) {
+void write_exact_text(Stream stream, std::string_view text) {
     HANDLE handle = handle_of(stream);
     const std::string lines = replace_all(std::string(text), "\n", "\r\n");
     DWORD unused = 0;

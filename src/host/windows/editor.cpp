@@ -238,7 +238,10 @@ std::optional<std::string> replace_file(const std::string& path, std::string_vie
                   nullptr) != 0 &&
         count == content.size() && FlushFileBuffers(file.get()) != 0) {
         file.reset();
-        if (MoveFileExW(draft.c_str(), long_path(path).c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
+        // ReplaceFileW keeps an earlier file's permissions, and fails if there is none.
+        const std::wstring target = long_path(path);
+        if (ReplaceFileW(target.c_str(), draft.c_str(), nullptr, 0, nullptr, nullptr) != 0 ||
+            MoveFileExW(draft.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
             return std::nullopt;
         }
     }

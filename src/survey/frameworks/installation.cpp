@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "survey/editable_installs.hpp"
 #include "survey/python_packages.hpp"
 
 namespace cudoctor {
@@ -25,25 +26,80 @@ const Package* package_in(const Python& python, const Strings& names, const std:
     return nullptr;
 }
 
+/// One copy of a module that `import` could find.
+struct ModuleCopy {
+    std::string folder;
+    std::string site;          ///< Where its package's metadata should be.
+    std::string source_folder; ///< Set if an editable install's finder serves it.
+};
+
+/// In the order in which `import` tries them.
+std::vector<ModuleCopy> find_copies(const Host& host, const Python& python,
+                                    const std::string& module) {
+    const Paths paths = host.paths();
+    const auto is_package = [&](const std::string& folder) {
+        return host.is_file(paths.join(folder, "__init__.py"));
+    };
+    std::vector<ModuleCopy> copies;
+    bool has_bare_folder = false;
+    for (const auto& site : python.import_path) {
+        if (const std::string folder = paths.join(site, module); is_package(folder)) {
+            copies.push_back({folder, site});
+        } else {
+            has_bare_folder = has_bare_folder || host.is_folder(folder);
+        }
+    }
+    for (const auto& editable : python.editables) {
+        if (editable.name != module || !is_package(editable.folder)) {
+            continue;
+        }
+        std::erase_if(copies, [&](const ModuleCopy& copy) {
+            return paths.same(copy.folder, editable.folder);
+        });
+        if (editable.precedes_path) { // scikit-build-core installs what it compiles as usual.
+            const std::string built = paths.join(editable.site, module);
+            copies.insert(copies.begin(), {host.is_folder(built) ? built : editable.folder,
+                                           editable.site, editable.folder});
+        } else if (!has_bare_folder) { // Python would take that folder for a namespace package.
+            copies.push_back({editable.folder, editable.site, editable.folder});
+        }
+    }
+    return copies;
+}
+
+/// Also notes the sources of an editable install that only adds a folder to the import path.
+const Package* find_package_of(Surveyor& surveyor, const Python& python, const ModuleCopy& copy,
+                               Framework& framework) {
+    const Strings& names = framework.profile().packages;
+    const Package* package = package_in(python, names, copy.site);
+    if (copy.site.ends_with("-packages")) {
+        return package;
+    }
+    if (package == nullptr) {
+        package = find_first(python.packages, [&](const Package& other) {
+            return contains(names, other.name) && is_editable(surveyor, other);
+        });
+    }
+    if (package != nullptr &&
+        (package->site != copy.site || package->metadata.ends_with(".egg-info"))) {
+        framework.source_folder = copy.source_folder.empty() ? copy.folder : copy.source_folder;
+    }
+    return package;
+}
+
 } // namespace
 
 std::optional<Framework> find_framework(Surveyor& surveyor, const Python& python, FrameworkId id,
                                         const std::string& module) {
-    const Paths paths = surveyor.paths();
-    const Strings& packages = profile_of(id).packages;
-    const std::string marker = module + "/__init__.py";
-    Strings sites = python.import_path;
-    std::erase_if(sites, [&](const std::string& site) {
-        return !surveyor.host().is_file(paths.join(site, marker));
-    });
+    std::vector<ModuleCopy> copies = find_copies(surveyor.host(), python, module);
     for (const auto& package : python.packages) {
         // Uninstalling one of two packages that share the folder leaves the other without files.
-        if (sites.empty() && contains(packages, package.name) &&
-            contains(read_installed_files(surveyor, package), marker)) {
-            sites.push_back(package.site);
+        if (copies.empty() && contains(profile_of(id).packages, package.name) &&
+            contains(read_installed_files(surveyor, package), module + "/__init__.py")) {
+            copies.push_back({surveyor.paths().join(package.site, module), package.site});
         }
     }
-    if (sites.empty()) {
+    if (copies.empty()) {
         return std::nullopt;
     }
     Framework framework{.id = id,
@@ -51,14 +107,14 @@ std::optional<Framework> find_framework(Surveyor& surveyor, const Python& python
                         .architecture = python.architecture,
                         .packaged = python.packaged,
                         .module = module,
-                        .folder = paths.join(sites.front(), module)};
-    if (sites.size() > 1) {
-        framework.hidden_folder = paths.join(sites[1], module);
-    }
-    if (const Package* const package = package_in(python, packages, sites.front())) {
+                        .folder = copies.front().folder,
+                        .source_folder = copies.front().source_folder,
+                        .hidden_folder = copies.size() > 1 ? copies[1].folder : ""};
+    if (const Package* const package =
+            find_package_of(surveyor, python, copies.front(), framework)) {
         framework.package = package->name;
         framework.version = package->version;
-        framework.from_conda = package->from_conda;
+        framework.from_conda = package->from_conda && framework.source_folder.empty();
         framework.requirements = package->requirements;
         std::erase_if(framework.requirements, [](const Requirement& requirement) {
             return !requirement.package.starts_with("nvidia-") &&
@@ -90,6 +146,14 @@ std::string find_own_file(Surveyor& surveyor, const Python& python, const Framew
         }
     }
     return {};
+}
+
+std::string find_source_file(const Host& host, const Framework& framework,
+                             const std::string& name) {
+    const std::string built = host.paths().join(framework.folder, name);
+    return framework.source_folder.empty() || host.is_file(built)
+               ? built
+               : host.paths().join(framework.source_folder, name);
 }
 
 std::string extension_ending(const Host& host) { return host.is_windows() ? ".pyd" : ".so"; }

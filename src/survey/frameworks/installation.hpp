@@ -63,6 +63,8 @@ InstallationPointer find_installation(Surveyor& surveyor, const Python& python, 
 /// is gone; empty if neither. Each pattern is relative to its folder, and may have one "*".
 std::string find_own_file(Surveyor& surveyor, const Python& python, const Framework& framework,
                           const Strings& patterns);
+/// The path of one of its Python files, which an editable install may keep with its sources.
+std::string find_source_file(const Host& host, const Framework& framework, const std::string& name);
 /// ".pyd" or ".so".
 std::string extension_ending(const Host& host);
 

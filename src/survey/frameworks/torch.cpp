@@ -29,7 +29,7 @@ private:
 
 void read_build(Surveyor& surveyor, Framework& framework) {
     const Paths paths = surveyor.paths();
-    framework.build_source = paths.join(framework.folder, "version.py");
+    framework.build_source = find_source_file(surveyor.host(), framework, "version.py");
     auto fields = read_version_file(surveyor, framework, "cuda");
     if (!fields.contains("cuda")) {
         return;
@@ -145,13 +145,17 @@ Torch::Torch(Surveyor& surveyor, const Python& python, Framework found)
     : Installation(std::move(found)), lib_(surveyor.paths().join(framework().folder, "lib")),
       extension_(find_own_file(surveyor, python, framework(),
                                {"_C.*" + extension_ending(surveyor.host())})),
-      start_up_(surveyor.text(surveyor.paths().join(framework().folder, "__init__.py"))) {
+      start_up_(surveyor.text(find_source_file(surveyor.host(), framework(), "__init__.py"))) {
     const bool windows = surveyor.host().is_windows();
     if (!windows) {
         global_deps_ =
             find_own_file(surveyor, python, framework(), {"lib/libtorch_global_deps.so"});
     }
     read_build(surveyor, description());
+    // Without the compiled module that it imports, the version file describes nothing that exists.
+    if (extension_.empty() && has_text(start_up_, "torch._C")) {
+        description().device = Device::Unknown;
+    }
     if (framework().device != Device::Cuda) {
         return;
     }

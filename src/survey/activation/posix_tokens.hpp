@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudoctor {
+
+struct ShellToken {
+    std::string text; ///< A word with its quotes, or an operator. A line's end is ";".
+    bool is_operator = false;
+    std::int64_t line = 0;
+};
+using ShellTokens = std::vector<ShellToken>;
+
+/// The words and operators of a script for sh, bash or zsh, without comments and redirections.
+ShellTokens split_posix_script(std::string_view text, std::int64_t first_line = 1);
+
+/// The length of the quotation, substitution or escape that starts `text`; else 1.
+std::size_t construct_length(std::string_view text);
+
+} // namespace cudoctor
