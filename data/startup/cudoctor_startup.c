@@ -18,6 +18,7 @@
 
 #include "cudoctor_startup.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -334,6 +335,8 @@ cudoctor_status cudoctor_check_startup(const char* manifest, int gpu, const char
                                        cudoctor_result* result) {
     cudoctor_result unwanted;
     FILE* const file = open_manifest(manifest);
+    /* Only a program that has no manifest at all may go without one. */
+    const int expected = file != NULL || manifest != NULL || errno == EACCES;
     char* const text = file != NULL ? read_ascii(file) : NULL;
     inquiry asked;
     asked.manifest = text != NULL ? skip_gaps(text) : NULL;
@@ -343,7 +346,7 @@ cudoctor_status cudoctor_check_startup(const char* manifest, int gpu, const char
     memset(asked.result, 0, sizeof unwanted);
 
     cudoctor_status status = CUDOCTOR_OK;
-    if ((file != NULL || manifest != NULL) && is_manifest(asked.manifest) == 0) {
+    if (expected != 0 && is_manifest(asked.manifest) == 0) {
         status = fail(&asked, CUDOCTOR_MANIFEST_UNREADABLE,
                       "%.800s is missing or damaged. Copy the program's folder again.",
                       "%.800s 缺失或已损坏。请重新复制程序所在的文件夹。",

@@ -24,16 +24,19 @@ std::optional<Message> take_number(std::string_view option, const std::optional<
 }
 
 /// --atol alone means that and nothing more; beside --precision it replaces half of the preset.
-Result<Tolerance, Message> tolerance_of(const DeployFlags& flags) {
+Result<RequestedTolerance, Message> tolerance_of(const DeployFlags& flags) {
     const std::string precision = lower(flags.precision.value_or("fp32"));
     if (precision != "fp32" && precision != "fp16") {
         return bad_value("--precision", flags.precision.value_or(""), "fp32, fp16");
     }
-    const bool own = flags.atol || flags.rtol;
+    const bool has_preset = flags.precision || (!flags.atol && !flags.rtol);
     const double preset = precision == "fp32" ? 1e-4 : 1e-2;
-    Tolerance tolerance = own && !flags.precision ? Tolerance() : Tolerance{preset, preset, !own};
-    auto error = take_number("--atol", flags.atol, tolerance.absolute);
-    if (error = error ? error : take_number("--rtol", flags.rtol, tolerance.relative); error) {
+    RequestedTolerance tolerance{.limits = has_preset ? Tolerance{preset, preset} : Tolerance(),
+                                 .absolute_is_preset = has_preset && !flags.atol,
+                                 .relative_is_preset = has_preset && !flags.rtol};
+    auto error = take_number("--atol", flags.atol, tolerance.limits.absolute);
+    if (error = error ? error : take_number("--rtol", flags.rtol, tolerance.limits.relative);
+        error) {
         return std::move(*error);
     }
     return tolerance;
@@ -46,10 +49,12 @@ ExitStatus run_compare(const Host& host, const Options& options, const TextStyle
     if (items.size() != 2 || items.front().empty() || items.back().empty()) {
         return refuse(Message("compare.usage"), options);
     }
-    const std::string raw_type = options.deploy.dtype.value_or("float32");
-    if (!is_number_type(raw_type)) {
+    const std::string dtype = options.deploy.dtype.value_or("");
+    const std::string raw_type = number_type_named(dtype);
+    // NumPy counts bytes in i8 and u8, and file endings count bits.
+    if (!dtype.empty() && (raw_type.empty() || dtype.size() == 2)) {
         return refuse(
-            bad_value("--dtype", raw_type, "float32, float16, float64, int32, int64, uint8, ..."),
+            bad_value("--dtype", dtype, "float32, float16, float64, int32, int64, uint8, ..."),
             options);
     }
     const auto tolerance = tolerance_of(options.deploy);

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <re2/re2.h>
+
 #include "base/unreadable.hpp"
 #include "cli/commands.hpp"
 #include "cli/target.hpp"
@@ -64,14 +66,33 @@ Result<LogReading, Message> read_log(const Host& host, const std::string& path, 
     return reading;
 }
 
+/// A file's name may hold a known message, as in "logs/CUDA out of memory.txt". A message that
+/// ends with a path has a colon before it, or names a library.
+bool looks_like_path(const std::string& typed) {
+    static const RE2 path(
+        R"((?i).*\.(?:log|txt|out|err|jsonl?|ipynb|html?)(?:\.\d+)?|[^ ]*[/\\][^ ]*)");
+    return !has_text(typed, ": ") && RE2::FullMatch(typed, path);
+}
+
+/// Whether a text says anything that the signatures know.
+bool is_recognised(const LogReading& reading) {
+    return !reading.symptoms.empty() || !reading.statuses.empty() || !reading.sources.empty();
+}
+
 /// What is neither a file nor a code may be the message itself, or a CUDA error's number.
 Result<LogReading, Message> read_typed(const std::string& typed) {
+    if (looks_like_path(typed)) {
+        return Message("target.missing").with("path", typed);
+    }
     LogReader reader;
     const bool short_number = parse_integer(typed).value_or(-1) > 0 && typed.size() < 4;
     reader.feed(short_number ? "CUDA error " + typed : typed);
     LogReading reading = reader.finish();
-    if (!reading.symptoms.empty() || !reading.statuses.empty() || split_words(typed).size() > 3) {
+    if (is_recognised(reading)) {
         return reading;
+    }
+    if (split_words(typed).size() > 3) {
+        return Message("log.no-file-or-message").with("text", typed);
     }
     if (typed.find_first_of("./\\") != std::string::npos) {
         return Message("target.missing").with("path", typed);

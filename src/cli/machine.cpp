@@ -1,20 +1,15 @@
 #include "cli/machine.hpp"
 
 #include "cli/target.hpp"
+#include "cli/typed_versions.hpp"
 #include "knowledge/cuda.hpp"
 #include "knowledge/gpus.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// Unknown unless all of the text is a version.
-Version whole_version(std::string_view text) {
-    const Version version = Version::parse(text);
-    return version.text() == trim(text) ? version : Version();
-}
-
 std::optional<Message> set_os(const std::string& typed, System& system) {
-    const std::string name = lower(typed);
+    const std::string name = lower(trim(typed));
     system.wsl = name == "wsl" || name == "wsl2";
     const auto os = system.wsl ? Os::Linux : parse_enum<Os>(name);
     if (!os) {
@@ -28,24 +23,16 @@ std::optional<Message> set_os(const std::string& typed, System& system) {
     return std::nullopt;
 }
 
-/// 8.6, 86 or sm_86.
-Version parse_capability(const std::string& typed) {
-    const Version version = whole_version(replace_all(lower(typed), "sm_", ""));
-    if (version.size() == 1 && version.major() >= 20) {
-        return {version.major() / 10, version.major() % 10};
-    }
-    return version.size() == 2 && version.major() > 0 && version.minor() < 10 ? version : Version();
-}
-
 std::optional<Message> set_gpu(const MachineFlags& flags, Snapshot& snapshot) {
     snapshot.gpus.clear();
     snapshot.driver = {};
     if (flags.gpu && lower(*flags.gpu) == "none") {
-        return std::nullopt;
+        return flags.capability ? std::optional(Message("plan.no-gpu-but-capability"))
+                                : std::nullopt;
     }
     Gpu gpu{.name = flags.gpu.value_or("NVIDIA GPU")};
     if (flags.capability) {
-        gpu.capabilities = {parse_capability(*flags.capability)};
+        gpu.capabilities = {parse_typed_capability(*flags.capability)};
         if (!gpu.capabilities.front().known()) {
             return bad_value("--gpu-cc", *flags.capability, "8.6, 86, sm_86");
         }
@@ -61,9 +48,9 @@ std::optional<Message> set_gpu(const MachineFlags& flags, Snapshot& snapshot) {
 
 std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapshot) {
     if (flags.driver) {
-        Version version = whole_version(*flags.driver);
-        if (version.major() < 100) {
-            return bad_value("--driver", *flags.driver, "535, 576.57");
+        const Version version = parse_typed_driver(*flags.driver);
+        if (!version.known()) {
+            return bad_value("--driver", *flags.driver, "535, 576.57, 31.0.15.3623");
         }
         // A branch alone means its newest build. WSL runs on Windows' driver.
         const Version build = version.size() == 1 ? Version{version.major(), 999} : version;
@@ -73,9 +60,9 @@ std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapsho
                            .level_from_table = true};
     }
     if (flags.python) {
-        const Version version = whole_version(*flags.python);
-        if (version.size() < 2 || version.major() < 2 || version.major() > 3) {
-            return bad_value("--python-version", *flags.python, "3.11");
+        const Version version = parse_typed_python(*flags.python);
+        if (!version.known()) {
+            return bad_value("--python-version", *flags.python, "3.10, 310, 3.12.4");
         }
         snapshot.frameworks.clear();
         snapshot.python = {.version = version,
@@ -84,8 +71,8 @@ std::optional<Message> set_versions(const MachineFlags& flags, Snapshot& snapsho
                            .packages = {{.name = "pip"}}};
     }
     if (flags.glibc) {
-        snapshot.system.glibc = whole_version(*flags.glibc);
-        if (snapshot.system.glibc.size() != 2) {
+        snapshot.system.glibc = parse_typed_glibc(*flags.glibc);
+        if (!snapshot.system.glibc.known()) {
             return bad_value("--glibc", *flags.glibc, "2.17, 2.35");
         }
     }

@@ -109,7 +109,29 @@ std::vector<OwnedOption> owned_options(const Typed& typed, const Options& option
             {"--no-redact", options.unredacted, {Report}}};
 }
 
+/// An unset variable in a script leaves an empty value, or lets the option take the next option.
+std::optional<Message> find_value_error(const CLI::App& app) {
+    for (const CLI::Option* option : app.get_options()) {
+        const std::string name = "--" + option->get_lnames().front();
+        for (const auto& value : option->get_expected_min() > 0 ? option->results() : Strings()) {
+            if (value.empty() ||
+                (value.starts_with('-') && value.size() > 1 &&
+                 app.get_option_no_throw(std::string(before(value, "="))) != nullptr)) {
+                return Message("usage.no-value").with("option", name);
+            }
+            if (starts_with_tilde(value)) {
+                return Message("usage.tilde").with("path", value);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
+
+bool starts_with_tilde(std::string_view path) {
+    return path == "~" || path.starts_with("~/") || path.starts_with("~\\");
+}
 
 std::optional<Strings> take_options(const Strings& arguments, Typed& typed, Options& options) {
     CLI::App app;
@@ -119,6 +141,7 @@ std::optional<Strings> take_options(const Strings& arguments, Typed& typed, Opti
     } catch (const CLI::ParseError&) {
         return std::nullopt;
     }
+    typed.value_error = find_value_error(app);
     return app.remaining();
 }
 

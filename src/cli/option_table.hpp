@@ -18,7 +18,11 @@ struct Typed {
     std::optional<std::string> cuda;
     std::optional<std::string> target;
     std::optional<Strings> user_command;
+    std::optional<Message> value_error; ///< Names a value that no option can have meant.
 };
+
+/// Whether the shell has left a ~ for the home folder, which would become a folder named "~".
+bool starts_with_tilde(std::string_view path);
 
 /// The words that are left; none if an option lacks its value.
 std::optional<Strings> take_options(const Strings& arguments, Typed& typed, Options& options);

@@ -5,6 +5,7 @@
 
 #include "base/lists.hpp"
 #include "cli/option_table.hpp"
+#include "cli/typed_versions.hpp"
 
 namespace cudoctor {
 namespace {
@@ -30,17 +31,14 @@ std::optional<Message> take_seconds(std::string_view option,
 }
 
 std::optional<Message> take_repair_values(const Typed& typed, RepairFlags& flags) {
-    flags.cuda = Version::parse(typed.cuda.value_or("")).first(2);
-    if (typed.cuda && (!flags.cuda.known() || Version::parse(*typed.cuda).text() != *typed.cuda)) {
-        return bad_value("--cuda", *typed.cuda, "11, 11.8, 12, ...");
+    flags.cuda = parse_typed_cuda(typed.cuda.value_or(""));
+    if (typed.cuda && !flags.cuda.known()) {
+        return bad_value("--cuda", *typed.cuda, "11, 11.8, cu118, 12, ...");
     }
     const std::string scheme = lower(before(flags.mirror, "://"));
     if (!flags.mirror.empty() &&
         (!has_text(flags.mirror, "://") || !contains(Strings{"http", "https", "file"}, scheme))) {
         return bad_value("--mirror", flags.mirror, "https://..., http://..., file://...");
-    }
-    if (flags.into && flags.into->empty()) {
-        return bad_value("--into", "", "DIR");
     }
     return take_seconds("--download-timeout", typed.stall_limit, flags.stall_limit);
 }
@@ -51,6 +49,9 @@ std::optional<Message> take_values(const Typed& typed, Options& options) {
             return bad_value("--lang", *typed.language, "en, zh");
         }
         options.language = language_of(*typed.language).value_or(options.language);
+    }
+    if (typed.value_error) {
+        return typed.value_error;
     }
     if (typed.shell) {
         options.shell = parse_enum<Shell>(lower(*typed.shell));
@@ -146,6 +147,13 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
     if (contains(std::array{Explain, Use, Undo, New, Completions}, options.command) &&
         !words.empty()) {
         options.topic = std::exchange(words, {}).front();
+    }
+    if (const Version cuda = parse_typed_cuda(options.topic.value_or(""));
+        options.command == Use && cuda.known()) {
+        options.topic = cuda.text();
+    }
+    if (options.command == New && starts_with_tilde(options.topic.value_or(""))) {
+        return Message("usage.tilde").with("path", options.topic.value_or(""));
     }
     if (which && (words.empty() || words.front().empty() ||
                   words.front().find_first_of("/\\") != std::string::npos)) {

@@ -1,72 +1,12 @@
 #include "render/plan.hpp"
 
-#include <algorithm>
-
-#include "base/lists.hpp"
 #include "cli/commands.hpp"
 #include "cli/machine.hpp"
+#include "cli/plan_requests.hpp"
 #include "host/console.hpp"
 
 namespace cudoctor {
 namespace {
-
-Strings product_ids() {
-    Strings ids;
-    for (const auto& product : products()) {
-        ids.push_back(product.id);
-    }
-    return ids;
-}
-
-Result<Request, Message> parse_request(const std::string& typed) {
-    Requirement wanted =
-        Requirement::parse(replace_all(std::string(trim(typed, " \"'")), "@", "=="));
-    if (wanted.specifiers.starts_with('=') && !wanted.specifiers.starts_with("==")) {
-        wanted.specifiers.insert(0, "="); // As conda has it.
-    }
-    const Product* const product = find_product(wanted.package);
-    if (product == nullptr) {
-        return Message("plan.unknown-package").with("name", typed).with("known", product_ids());
-    }
-    if (!wanted.is_valid()) {
-        return Message("plan.bad-constraint").with("text", typed);
-    }
-    // People write ==2.4 for any 2.4.
-    if (wanted.specifiers.starts_with("==") &&
-        Version::parse(wanted.specifiers.substr(2)).size() < 3 &&
-        Version::parse(wanted.specifiers.substr(2)).text() == wanted.specifiers.substr(2)) {
-        wanted.specifiers += ".*";
-    }
-    const bool names_cuda = has_text(wanted.package, "-cu");
-    return Request{product, wanted.specifiers, names_cuda ? wanted.package : ""};
-}
-
-Result<Requests, Message> parse_requests(const Strings& items) {
-    Requests requests;
-    const auto add = [&](const Request& request) {
-        Request* const same =
-            find_first(requests, [&](const Request& r) { return r.product == request.product; });
-        if (same == nullptr) {
-            requests.push_back(request);
-        } else {
-            same->specifiers = trim(same->specifiers + "," + request.specifiers, ",");
-        }
-    };
-    for (const auto& item : items) {
-        const auto request = parse_request(item);
-        if (!request) {
-            return request.error();
-        }
-        if (!request->product->anchor.empty()) {
-            add({find_product(request->product->anchor)});
-        }
-        add(*request);
-    }
-    if (requests.empty()) {
-        return Message("plan.no-package").with("known", product_ids());
-    }
-    return requests;
-}
 
 /// What the tables cannot plan for.
 std::optional<Message> find_hindrance(const Snapshot& machine) {

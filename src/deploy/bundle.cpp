@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "base/lists.hpp"
+#include "base/encoding.hpp"
 #include "deploy/delivery.hpp"
 #include "deploy/folder_draft.hpp"
+#include "host/permissions.hpp"
 #include "model/manifest.hpp"
 #include "rules/phrases.hpp"
 #include "rules/rules.hpp"
@@ -15,14 +16,14 @@ namespace {
 
 /// The first thing under `folder` that the manifest does not list as it now is; empty if none.
 std::string find_stranger(const Workshop& shop, const std::string& folder,
-                          const std::string& prefix, const BundleManifest& manifest) {
+                          const std::string& prefix,
+                          const std::map<std::string, BundledFile>& files) {
     for (const auto& name : entries_in_the_way(*shop.host, folder)) {
         std::string path = shop.paths().join(folder, name);
         const std::string inner = prefix + name;
-        const auto* listed =
-            find_first(manifest.files, [&](const BundledFile& f) { return f.path == inner; });
+        const BundledFile* const listed = files.contains(inner) ? &files.at(inner) : nullptr;
         if (shop.editor->look(path).kind == DiskEntry::Kind::Folder) {
-            if (std::string stranger = find_stranger(shop, path, inner + "/", manifest);
+            if (std::string stranger = find_stranger(shop, path, inner + "/", files);
                 !stranger.empty()) {
                 return stranger;
             }
@@ -43,11 +44,27 @@ void require_replaceable(const Workshop& shop, const std::string& folder) {
     if (!manifest && !entries_in_the_way(*shop.host, folder).empty()) {
         throw BadRequest(Message("new.not-empty").with("path", folder));
     }
-    if (const std::string stranger = manifest ? find_stranger(shop, folder, "", *manifest) : "";
-        !stranger.empty()) {
+    std::map<std::string, BundledFile> files;
+    for (const auto& file : manifest ? manifest->files : std::vector<BundledFile>()) {
+        files[file.path] = file;
+    }
+    if (const std::string stranger = find_stranger(shop, folder, "", files); !stranger.empty()) {
         throw BadRequest(
             Message("bundle.would-lose").with("folder", folder).with("path", stranger));
     }
+}
+
+/// Reads the manifest back before a byte is copied, with stand-ins for the hashes.
+void require_readable(BundleManifest manifest) {
+    for (auto& file : manifest.files) {
+        file.sha256.assign(2 * sha256_bytes, '0');
+    }
+    const std::string text = manifest_text(manifest);
+    if (text.size() > manifest_size_limit) {
+        throw BadRequest(
+            Message("bundle.too-many-files").with("count", std::ssize(manifest.files)));
+    }
+    require_value(parse_manifest(text, manifest_name));
 }
 
 /// An RPATH is searched before the launcher's LD_LIBRARY_PATH, and a RUNPATH after it.
@@ -120,6 +137,7 @@ BundlePlan create_bundle(const Workshop& shop, const BundleRequest& request) {
     if (has_error(plan.findings)) {
         throw Refusal(plan.findings);
     }
+    require_readable(plan.manifest);
     if (request.dry_run) {
         return plan;
     }
@@ -129,6 +147,9 @@ BundlePlan create_bundle(const Workshop& shop, const BundleRequest& request) {
     }
     FolderDraft draft(shop, request.folder, size);
     write_files(shop, draft, plan);
+    if (lacks_execute_bit(draft.place(plan.manifest.start))) {
+        throw BadRequest(Message("bundle.no-modes").with("folder", request.folder));
+    }
     draft.write(manifest_name, manifest_text(plan.manifest));
     require_self_contained(*shop.host, draft.path(), plan.manifest);
     draft.publish();

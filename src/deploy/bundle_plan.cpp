@@ -8,6 +8,7 @@
 #include "base/unreadable.hpp"
 #include "deploy/delivery.hpp"
 #include "deploy/program_needs.hpp"
+#include "deploy/program_runtime.hpp"
 #include "inspect/file_name.hpp"
 #include "inspect/folders.hpp"
 #include "knowledge/bundling.hpp"
@@ -59,6 +60,7 @@ public:
         for (const auto& use : std::span(program.libraries).subspan(1)) {
             if (is_left_to_site(*host_, use)) {
                 add_once(plan_.manifest.site_libraries, use.name);
+                check_windows_namesake(use);
             } else if (use.chosen() != nullptr) {
                 add_library(use, paddle);
             }
@@ -111,6 +113,10 @@ public:
         MachineNeeds& needs = plan_.manifest.needs =
             needs_of_program(surveyor_, program, request_->cuda);
         append(plan_.findings, check_closure(snapshot, request_->forced));
+        const ImageHeader* const header = surveyor_.header(request_->program);
+        append(plan_.findings,
+               check_program_runtime(program, header != nullptr ? header->interpreter : "",
+                                     plan_.manifest));
         if (needs.uses_gpu && !needs.cuda.known()) {
             plan_.findings.push_back({.code = Code::BuildUnconfirmed,
                                       .severity = Severity::Note,
@@ -131,6 +137,19 @@ private:
     void fail(Message reason) {
         if (!error_) {
             error_ = std::move(reason);
+        }
+    }
+
+    /// Windows has an old onnxruntime.dll of its own, which wins over any on PATH and fails a
+    /// program that was built with a release of ONNX Runtime.
+    void check_windows_namesake(const LibraryUse& use) {
+        if (has_namesake_in_windows(use.name) && !use.by_name && use.chosen() != nullptr) {
+            plan_.findings.push_back(
+                {.code = Code::LibraryMissing,
+                 .subject = use.name,
+                 .message = Message("bundle.windows-namesake").with("name", use.name),
+                 .evidence = {describe_copy(*use.chosen(), paths_)},
+                 .fix = {{Message("bundle.fix-from")}}});
         }
     }
 
@@ -230,6 +249,9 @@ std::optional<Message> find_bad_path(const Host& host, const BundleRequest& requ
             .with("path", request.program)
             .with("reason", header ? Message("bundle.is-library")
                                    : Message::of("file-error", header.error()));
+    }
+    if (is_frozen_python(host, request.program)) {
+        return Message("bundle.frozen-python").with("path", request.program);
     }
     return std::nullopt;
 }

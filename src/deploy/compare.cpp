@@ -3,106 +3,21 @@
 #include <algorithm>
 #include <map>
 
-#include "base/encoding.hpp"
-#include "base/lists.hpp"
+#include <re2/re2.h>
+
 #include "base/unreadable.hpp"
 #include "deploy/difference.hpp"
-#include "formats/signature.hpp"
 #include "inspect/folders.hpp"
+#include "inspect/one_file.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// Read as floats, two equal texts or archives would pass. A few bytes may look like text by
-/// chance.
-bool is_no_raw_array(std::string_view start) {
-    constexpr std::size_t shortest_text = 8;
-    const std::string text = decode_marked_text(start);
-    const bool readable = text.size() >= shortest_text && std::ranges::all_of(text, [](char c) {
-                              return (c >= ' ' && c <= '~') || c == '\n' || c == '\r' || c == '\t';
-                          });
-    return (readable && text.find_first_of(" ,\t\n") != std::string::npos) ||
-           signature_of(start) == FileSignature::Zip;
-}
-
-struct OpenArray {
-    std::unique_ptr<File> file;
-    ArrayLayout layout;
-    bool raw = false;
-};
-
-Result<OpenArray, Message> open_array(const Host& host, const std::string& path,
-                                      const std::string& raw_type) {
-    auto file = host.open(path);
-    if (!file) {
-        return unreadable(path, file.error());
-    }
-    const std::string start = read_start(**file).value_or("");
-    if (!starts_like_npy(start) && !lower(path).ends_with(".npy")) {
-        const std::uint64_t size = (*file)->size();
-        if (is_no_raw_array(start)) {
-            return unreadable(path, Message("compare.not-numbers"));
-        }
-        if (size % element_size(raw_type) != 0) {
-            return unreadable(path, Message("compare.odd-size")
-                                        .with("size", static_cast<std::int64_t>(size))
-                                        .with("type", raw_type));
-        }
-        return OpenArray{std::move(*file),
-                         {raw_type, {static_cast<std::int64_t>(size / element_size(raw_type))}},
-                         true};
-    }
-    auto layout = read_npy_header(**file);
-    if (!layout) {
-        return unreadable(path, layout.error() == FileError::WrongFormat
-                                    ? Message("compare.not-npy")
-                                    : Message::of("file-error", layout.error()));
-    }
-    if (!is_number_type(layout->type)) {
-        return unreadable(path,
-                          Message("compare.odd-type").with("type", layout->type.substr(0, 40)));
-    }
-    return OpenArray{std::move(*file), std::move(*layout)};
-}
-
-/// A raw file has no shape of its own, so it takes the other's if it is as long.
-void lend_shape(const OpenArray& from, OpenArray& to) {
-    if (to.raw && byte_size("int8", from.layout.shape) == byte_size("int8", to.layout.shape)) {
-        to.layout.shape = from.layout.shape;
-    }
-}
-
-std::optional<Message> compare_pair(const Host& host, const std::string& raw_type,
-                                    ComparedPair& pair) {
-    if (pair.path_a.empty() || pair.path_b.empty()) {
-        return std::nullopt;
-    }
-    auto a = open_array(host, pair.path_a, raw_type);
-    auto b = open_array(host, pair.path_b, raw_type);
-    if (!a || !b) {
-        return a ? b.error() : a.error();
-    }
-    lend_shape(*a, *b);
-    lend_shape(*b, *a);
-    pair.a = a->layout;
-    pair.b = b->layout;
-    if (pair.tolerance.exact_integers && !has_text(pair.a->type + pair.b->type, "float")) {
-        pair.tolerance = {};
-    }
-    const auto done = guarded([&] {
-        if (pair.same_shape()) {
-            measure_difference(*a->file, *b->file, pair);
-        }
-        return true;
-    });
-    return done ? std::nullopt : std::optional(unreadable(pair.name, done.error()));
-}
-
 using Listing =
     std::map<std::string, std::string>; ///< The paths, by their names within the folder.
 
-std::optional<Message> list_arrays(const Host& host, const std::string& folder,
-                                   const std::string& prefix, Listing& found) {
+std::optional<Message> list_files(const Host& host, const std::string& folder,
+                                  const std::string& prefix, Listing& found) {
     constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
     if (const auto names = host.list(folder); !names) {
         return unreadable(folder, names.error());
@@ -112,13 +27,11 @@ std::optional<Message> list_arrays(const Host& host, const std::string& folder,
     }
     for (const auto& path : host.entries(folder)) {
         const std::string name = host.paths().name(path);
-        const std::string ending = lower(name.substr(std::min(name.rfind('.'), name.size())));
         if (host.is_folder(path)) {
-            if (auto error = list_arrays(host, path, prefix + name + "/", found)) {
+            if (auto error = list_files(host, path, prefix + name + "/", found)) {
                 return error;
             }
-        } else if (contains(Strings{".npy", ".bin", ".raw", ".dat", ".f32"}, ending) &&
-                   !name.starts_with("._")) {
+        } else {
             found[prefix + name] = path;
         }
     }
@@ -127,7 +40,10 @@ std::optional<Message> list_arrays(const Host& host, const std::string& folder,
 
 /// By name, and what is left over by name without its ending: out.bin goes with out.npy.
 std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
-    const auto stem = [](const std::string& name) { return name.substr(0, name.rfind('.') + 1); };
+    const auto stem = [](const std::string& name) {
+        const std::size_t dot = name.find_last_of("./");
+        return dot != std::string::npos && name[dot] == '.' ? name.substr(0, dot) : name;
+    };
     std::vector<ComparedPair> pairs;
     for (const auto& [name, path] : as) {
         const auto twin = bs.extract(name);
@@ -149,12 +65,139 @@ std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
     return pairs;
 }
 
+/// Whether the name is that of a log, a document or a system's own file, which differ harmlessly.
+bool is_side_file(const std::string& path) {
+    static const RE2 names(
+        R"(\..*|thumbs\.db|desktop\.ini|.*\.(?:log|md|rst|ini|cfg|toml|ya?ml|py|sh|bat|cmd|ps1)|)"
+        R"((?:.*[-_.])?(?:logs?|readme|notes?|stdout|stderr)(?:\.txt)?)");
+    const std::string name = lower(base_name(path));
+    return name.starts_with("._") || (!has_array_ending(name) && RE2::FullMatch(name, names));
+}
+
+bool have_same_bytes(const Host& host, const ComparedPair& files) {
+    const auto a = host.open(files.path_a);
+    const auto b = host.open(files.path_b);
+    return a && b && (*a)->size() == (*b)->size() &&
+           guarded([&] {
+               return hash_file(**a, "", {}) == hash_file(**b, "", {});
+           }).value_or(false);
+}
+
+class Comparer {
+public:
+    Comparer(const Host& host, const RequestedTolerance& tolerance, std::string raw_type)
+        : host_(&host), tolerance_(tolerance), raw_type_(std::move(raw_type)) {}
+
+    /// Adds a pair to `pairs` for each array in the two files.
+    std::optional<Message> compare_files(const ComparedPair& files,
+                                         std::vector<ComparedPair>& pairs) const {
+        if (files.path_a.empty() || files.path_b.empty()) {
+            pairs.push_back(files);
+            return std::nullopt;
+        }
+        const auto a = ArrayFile::open(*host_, files.path_a);
+        const auto b = ArrayFile::open(*host_, files.path_b);
+        if (!a || !b) {
+            return a ? b.error() : a.error();
+        }
+        const Strings names_a = a->names();
+        const Strings names_b = b->names();
+        if (names_a.size() == 1 && names_b.size() == 1) {
+            return compare_arrays(a->array(names_a[0]), b->array(names_b[0]), files, pairs);
+        }
+        if (names_a == Strings{""} || names_b == Strings{""}) {
+            return Message("compare.one-against-many")
+                .with("a", files.path_a)
+                .with("b", files.path_b);
+        }
+        std::map<std::string, ComparedPair> members;
+        for (const auto& name : names_a) {
+            members[name].path_a = files.path_a;
+        }
+        for (const auto& name : names_b) {
+            members[name].path_b = files.path_b;
+        }
+        for (auto& [name, pair] : members) {
+            pair.name = files.name + "/" + name;
+            if (pair.path_a.empty() || pair.path_b.empty()) {
+                pairs.push_back(pair);
+            } else if (auto error = compare_arrays(a->array(name), b->array(name), pair, pairs)) {
+                return error;
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Message> compare_folders(Comparison& comparison) const {
+        Listing as;
+        Listing bs;
+        auto error = list_files(*host_, comparison.a, "", as);
+        if (error = error ? error : list_files(*host_, comparison.b, "", bs); error) {
+            return error;
+        }
+        for (Listing* listing : {&as, &bs}) {
+            std::erase_if(*listing, [&](const auto& file) {
+                const bool skipped = is_side_file(file.first);
+                if (skipped) {
+                    comparison.skipped.push_back(file.first);
+                }
+                return skipped;
+            });
+        }
+        for (const auto& files : pair_up(as, std::move(bs))) {
+            error = compare_files(files, comparison.pairs);
+            // A file that is no array may still be a result, so it must at least be unchanged.
+            if (error && (has_array_ending(files.name) || !have_same_bytes(*host_, files))) {
+                return error;
+            }
+            if (error) {
+                comparison.skipped.push_back(files.name);
+            }
+        }
+        std::ranges::sort(comparison.skipped);
+        const auto repeats = std::ranges::unique(comparison.skipped);
+        comparison.skipped.erase(repeats.begin(), repeats.end());
+        return std::nullopt;
+    }
+
+private:
+    std::optional<Message> compare_arrays(Result<StoredArray, Message> a,
+                                          Result<StoredArray, Message> b, ComparedPair pair,
+                                          std::vector<ComparedPair>& pairs) const {
+        if (!a || !b) {
+            return a ? b.error() : a.error();
+        }
+        if (auto error = settle_layouts(*a, *b, raw_type_)) {
+            return error;
+        }
+        pair.a = a->layout;
+        pair.b = b->layout;
+        pair.tolerance = tolerance_.limits;
+        const auto done = guarded([&] {
+            if (pair.same_shape()) {
+                measure_difference(*a, *b, tolerance_, pair);
+            }
+            return true;
+        });
+        if (!done) {
+            return unreadable(pair.name, done.error());
+        }
+        pairs.push_back(std::move(pair));
+        return std::nullopt;
+    }
+
+    const Host* host_;
+    RequestedTolerance tolerance_;
+    std::string raw_type_;
+};
+
 } // namespace
 
 Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
-                                            const std::string& b, const Tolerance& tolerance,
+                                            const std::string& b,
+                                            const RequestedTolerance& tolerance,
                                             const std::string& raw_type) {
-    Comparison comparison{host.absolute(a), host.absolute(b), tolerance};
+    Comparison comparison{host.absolute(a), host.absolute(b), tolerance.limits};
     for (const auto& path : {comparison.a, comparison.b}) {
         if (host.kind(path) == EntryKind::Missing) {
             return Message("target.missing").with("path", path);
@@ -163,21 +206,12 @@ Result<Comparison, Message> compare_outputs(const Host& host, const std::string&
     if (host.is_folder(comparison.a) != host.is_folder(comparison.b)) {
         return Message("compare.usage");
     }
-    comparison.pairs = {{host.paths().name(comparison.a), comparison.a, comparison.b}};
-    if (host.is_folder(comparison.a)) {
-        Listing as;
-        Listing bs;
-        auto error = list_arrays(host, comparison.a, "", as);
-        if (error = error ? error : list_arrays(host, comparison.b, "", bs); error) {
-            return std::move(*error);
-        }
-        comparison.pairs = pair_up(as, std::move(bs));
-    }
-    for (auto& pair : comparison.pairs) {
-        pair.tolerance = tolerance;
-        if (auto error = compare_pair(host, raw_type, pair)) {
-            return std::move(*error);
-        }
+    const Comparer comparer(host, tolerance, raw_type);
+    const ComparedPair files{host.paths().name(comparison.a), comparison.a, comparison.b};
+    if (auto error = host.is_folder(comparison.a)
+                         ? comparer.compare_folders(comparison)
+                         : comparer.compare_files(files, comparison.pairs)) {
+        return std::move(*error);
     }
     return comparison;
 }

@@ -8,9 +8,11 @@
 
 namespace cudoctor {
 
-/// Two files or two folders. `raw_type` is that of the files that have no header.
+/// Two files or two folders. `raw_type` is that of the raw files whose ending names none, and may
+/// be empty.
 Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
-                                            const std::string& b, const Tolerance& tolerance,
+                                            const std::string& b,
+                                            const RequestedTolerance& tolerance,
                                             const std::string& raw_type);
 
 } // namespace cudoctor

@@ -5,6 +5,7 @@
 
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
+#include "host/permissions.hpp"
 #include "inspect/folders.hpp"
 #include "inspect/model.hpp"
 #include "knowledge/bundling.hpp"
@@ -41,6 +42,9 @@ std::vector<BundleFault> verify(const Host& host, const std::string& folder,
             faults, [&](const BundleFault& fault) { return fault.file.path == entry.link; });
         if ((!sound || !*sound) && !follows_its_target) {
             faults.push_back({entry, sound ? std::nullopt : std::optional(sound.error())});
+        } else if (entry.role == BundledFile::Role::Program && manifest.needs.os == Os::Linux &&
+                   lacks_execute_bit(path)) {
+            faults.push_back({.file = entry, .lacks_execute_bit = true});
         }
     }
     return faults;

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "deploy/array_file.hpp"
 #include "model/comparison.hpp"
 
 namespace cudoctor {
 
-/// Fills in the figures of a pair of one shape, with a few megabytes of either file in memory at a
-/// time. Throws FormatError.
-void measure_difference(const File& a, const File& b, ComparedPair& pair);
+/// Fills in the figures of two arrays of one shape. Throws FormatError.
+void measure_difference(const StoredArray& a, const StoredArray& b,
+                        const RequestedTolerance& requested, ComparedPair& pair);
 
 } // namespace cudoctor

@@ -90,6 +90,20 @@ void require_usable(const InspectedModel& model) {
             }
         }
     }
+    // Each tensor has a file, and Windows tells no upper from lower case in its name.
+    for (const auto* tensors : {&model.graph.inputs, &model.graph.outputs}) {
+        std::map<std::string, std::string> owners;
+        for (const auto& tensor : *tensors) {
+            const std::string file = app::file_name_of_tensor(tensor.name);
+            if (const std::string& owner = owners.emplace(lower(file), tensor.name).first->second;
+                owner != tensor.name) {
+                throw BadRequest(Message("new.same-file")
+                                     .with("name", owner)
+                                     .with("other", tensor.name)
+                                     .with("file", file));
+            }
+        }
+    }
     for (const auto& input : model.graph.inputs) {
         if (input.name.empty() || printable(input.name) != input.name ||
             has_text(input.name, "\"")) {

@@ -53,6 +53,7 @@ struct ImageHeader {
 struct VersionResource {
     Version file_version;
     std::string description;
+    std::string company;
 };
 
 /// A PE or ELF file. Only the header is read at once; the rest when it is asked for.

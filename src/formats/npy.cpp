@@ -25,30 +25,35 @@ double from_half(std::uint16_t bits) {
 }
 
 enum class Half : std::uint16_t {};
+enum class BrainFloat : std::uint16_t {};
 enum class Flag : std::uint8_t {};
 
-double to_double(Half value) { return from_half(static_cast<std::uint16_t>(value)); }
-double to_double(Flag value) { return value == Flag{} ? 0 : 1; }
-double to_double(auto value) { return static_cast<double>(value); }
+ArrayValue to_value(Half value) { return from_half(static_cast<std::uint16_t>(value)); }
+ArrayValue to_value(BrainFloat value) {
+    return std::bit_cast<float>(std::uint32_t{static_cast<std::uint16_t>(value)} << 16U);
+}
+ArrayValue to_value(Flag value) { return value == Flag{} ? 0 : 1; }
+ArrayValue to_value(auto value) { return static_cast<ArrayValue>(value); }
 
 template <typename Number>
-void decode(std::string_view bytes, bool big_endian, std::span<double> values) {
+void decode(std::string_view bytes, bool big_endian, std::span<ArrayValue> values) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         std::array<char, sizeof(Number)> element{};
         std::copy_n(&bytes[i * sizeof(Number)], sizeof(Number), element.begin());
         if (big_endian) {
             std::ranges::reverse(element);
         }
-        values[i] = to_double(std::bit_cast<Number>(element));
+        values[i] = to_value(std::bit_cast<Number>(element));
     }
 }
 
 struct NumberType {
     std::string_view code;
     std::string_view name;
-    void (*decode)(std::string_view, bool, std::span<double>);
+    void (*decode)(std::string_view, bool, std::span<ArrayValue>);
 };
-constexpr std::array<NumberType, 12> number_types{{{"f2", "float16", decode<Half>},
+constexpr std::array<NumberType, 13> number_types{{{"f2", "float16", decode<Half>},
+                                                   {"bfloat16", "bfloat16", decode<BrainFloat>},
                                                    {"f4", "float32", decode<float>},
                                                    {"f8", "float64", decode<double>},
                                                    {"i1", "int8", decode<std::int8_t>},
@@ -118,7 +123,22 @@ bool is_number_type(std::string_view type) {
     return std::ranges::count(number_types, type, &NumberType::name) > 0;
 }
 
-void decode_numbers(const ArrayLayout& layout, std::string_view bytes, std::span<double> values) {
+std::string number_type_named(std::string_view name) {
+    const std::string text = lower(name);
+    const std::size_t digits = std::min(text.find_first_of("123456789"), text.size());
+    for (const auto& [abbreviation, kind] :
+         {std::pair("f", "float"), std::pair("fp", "float"), std::pair("bf", "bfloat"),
+          std::pair("i", "int"), std::pair("u", "uint")}) {
+        if (std::string type = kind + text.substr(digits);
+            text.substr(0, digits) == abbreviation && is_number_type(type)) {
+            return type;
+        }
+    }
+    return is_number_type(text) ? text : "";
+}
+
+void decode_numbers(const ArrayLayout& layout, std::string_view bytes,
+                    std::span<ArrayValue> values) {
     std::ranges::find(number_types, layout.type, &NumberType::name)
         ->decode(bytes, layout.big_endian, values);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,10 @@
 
 // NumPy's .npy: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 namespace cudoctor {
+
+/// Holds any float64, and also any 64-bit integer, which a double would round from 2^53 on.
+using ArrayValue = long double;
+static_assert(std::numeric_limits<ArrayValue>::digits >= 64);
 
 /// Where and how a file holds an array.
 struct ArrayLayout {
@@ -25,7 +30,11 @@ FileResult<ArrayLayout> read_npy_header(const File& file);
 
 /// Floats, integers and bool.
 bool is_number_type(std::string_view type);
+/// Returns NumPy's name for a type such as float32, fp32 or f32, or an empty text. The digits count
+/// bits.
+std::string number_type_named(std::string_view name);
 /// `bytes` holds as many elements as `values` takes.
-void decode_numbers(const ArrayLayout& layout, std::string_view bytes, std::span<double> values);
+void decode_numbers(const ArrayLayout& layout, std::string_view bytes,
+                    std::span<ArrayValue> values);
 
 } // namespace cudoctor

@@ -169,7 +169,11 @@ private:
         // A string's value follows its key, after zeros that align it.
         const std::string text = from_utf16_bytes(in.bytes(block));
         const std::string_view zero("\0", 1);
-        resource.description = trim(before(trim(after(text, "FileDescription"), zero), zero));
+        const auto value_of = [&](std::string_view key) {
+            return trim(before(trim(after(text, key), zero), zero));
+        };
+        resource.description = value_of("FileDescription");
+        resource.company = value_of("CompanyName");
         return resource;
     }
 

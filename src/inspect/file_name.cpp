@@ -22,12 +22,20 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
+/// Browsers and download managers give a file such an ending until it is whole.
+const RE2& unfinished_ending() {
+    static const RE2 ending(R"((?i)\.(?:(?:cr|op|fdm)?download|part|partial|filepart|xltd|!ut|!qb|)"
+                            R"((?:baiduyun\.p\.|qk)?downloading)$)");
+    return ending;
+}
+
 /// Splits off the ending, and drops what browsers, wget and Explorer add around it.
 FileKind strip_ending(std::string& name) {
-    static const RE2 additions(
-        R"((?i)[ _]?\(\d+\)|\[\d+\]|（\d+）| - (?:copy|副本)|\.(?:crdownload|part|download)$)");
+    static const RE2 additions(R"((?i)[ _]?\(\d+\)|\[\d+\]|（\d+）| - (?:copy|副本))");
     static const RE2 ending(
         R"((?i)(\.whl(?:\.zip)?|\.zip|\.tar\.[gx]z|\.t[gx]z|\.tar)(?:\.\d+)?$)");
+    static const RE2 installer(R"((?i)\.exe$|^(?:cuda_|nvidia-linux-).*\.run$)");
+    RE2::Replace(&name, unfinished_ending(), "");
     RE2::GlobalReplace(&name, additions, "");
     std::string found;
     if (RE2::PartialMatch(name, ending, &found)) {
@@ -37,7 +45,7 @@ FileKind strip_ending(std::string& name) {
     if (names_library(name)) {
         return FileKind::Library;
     }
-    return lower(name).ends_with(".exe") ? FileKind::Program : FileKind::Unknown;
+    return RE2::PartialMatch(name, installer) ? FileKind::Program : FileKind::Unknown;
 }
 
 void note(DecodedName& name, const std::string& text, std::string_view key,
@@ -279,6 +287,10 @@ DecodedName decode_name(std::string_view typed) {
 }
 
 bool has_file_ending(std::string name) { return strip_ending(name) != FileKind::Unknown; }
+
+bool names_unfinished_download(const std::string& name) {
+    return RE2::PartialMatch(name, unfinished_ending());
+}
 
 bool names_library(std::string_view name) {
     static const RE2 ending(R"((?i)\.(?:dll|pyd|so(?:\.\d+)*)$)");

@@ -14,6 +14,8 @@ DecodedName decode_release(const std::string& package, const std::string& versio
 
 /// Whether it ends as a wheel, an archive, a library or a program does.
 bool has_file_ending(std::string name);
+/// Whether it ends as a download does that is still running or was broken off.
+bool names_unfinished_download(const std::string& name);
 /// Whether it ends as a DLL, a shared object or a Python extension does.
 bool names_library(std::string_view name);
 

@@ -28,12 +28,16 @@ bool may_be_unpacked(const Host& host, const std::string& folder) {
 } // namespace
 
 std::optional<Strings> files_under(const Host& host, const std::string& folder,
-                                   const std::function<bool(const std::string&)>& enter) {
+                                   const std::function<bool(const std::string&)>& enter,
+                                   Strings* unread) {
     std::map<std::string, std::string> files; // By their real paths.
     std::set<std::string> entered{host.real_path(folder)};
     std::size_t count = 0;
     for (Strings waiting{folder}; !waiting.empty();) {
         const Strings entries = host.entries(waiting.back());
+        if (unread != nullptr && entries.empty() && !host.list(waiting.back())) {
+            unread->push_back(waiting.back());
+        }
         waiting.pop_back();
         count += entries.size();
         if (count > folder_entry_limit) {
@@ -43,8 +47,11 @@ std::optional<Strings> files_under(const Host& host, const std::string& folder,
             if (host.is_file(path)) {
                 // Of libcudnn.so and libcudnn.so.8.6.0, the later name tells more.
                 files[host.real_path(path)] = path;
-            } else if (host.is_folder(path) && entered.insert(host.real_path(path)).second &&
-                       (!enter || enter(path))) {
+            } else if (!host.is_folder(path)) {
+                if (unread != nullptr) {
+                    unread->push_back(path);
+                }
+            } else if (entered.insert(host.real_path(path)).second && (!enter || enter(path))) {
                 waiting.push_back(path);
             }
         }
@@ -65,8 +72,12 @@ std::optional<InspectedFile> inspect_unpacked(const Host& host, const std::strin
     InspectedFile result{
         .path = folder, .name = name, .kind = FileKind::Archive, .named = decode_name(name)};
     Contents contents;
-    for (const auto& path : files_under(host, folder).value_or(Strings())) {
-        const std::string inner(trim(replace_all(path.substr(folder.size()), "\\", "/"), "/"));
+    const auto name_within = [&](const std::string& path) {
+        return std::string(trim(replace_all(path.substr(folder.size()), "\\", "/"), "/"));
+    };
+    Strings unread;
+    for (const auto& path : files_under(host, folder, {}, &unread).value_or(Strings())) {
+        const std::string inner = name_within(path);
         ++result.entries;
         if (const auto file = telling_size(inner) > 0 ? host.open(path) : FileError::Missing) {
             const std::string start = read_start(**file, telling_size(inner)).value_or("");
@@ -79,7 +90,12 @@ std::optional<InspectedFile> inspect_unpacked(const Host& host, const std::strin
                 result.faults.push_back({Fault::Kind::NoEnd, inner});
             }
             contents.add_library(std::move(library));
+        } else if (names_library(inner)) {
+            unread.push_back(path);
         }
+    }
+    for (const auto& path : unread) {
+        result.faults.push_back({Fault::Kind::Unreadable, name_within(path)});
     }
     identify_package(std::move(contents), result);
     if (result.build.product.empty()) {

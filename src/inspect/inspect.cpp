@@ -1,6 +1,7 @@
 #include "inspect/inspect.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/lists.hpp"
 #include "formats/signature.hpp"
@@ -48,18 +49,32 @@ void find_proper_name(const Host& host, InspectedFile& file) {
 InspectedFile inspect_open(const Host& host, const std::string& path, const File& file,
                            const Progress& progress) {
     InspectedFile result = inspect_file(path, host.paths().name(path), file, progress);
+    // aria2 writes under the final name, and keeps a control file beside it until it is done.
+    const bool unfinished = names_unfinished_download(result.name) || host.is_file(path + ".aria2");
+    if (unfinished && result.integrity == Integrity::Unchecked) {
+        result.integrity = Integrity::CutShort;
+        result.faults = {{Fault::Kind::NoEnd}};
+    }
     find_proper_name(host, result);
     return result;
 }
 
 /// A document may be a zip too, so a file in a folder needs an ending, or to be a program.
+bool is_worth_reading(const Host& host, const std::string& path, const File* file) {
+    const std::string name = lower(host.paths().name(path));
+    if (has_file_ending(name) || names_unfinished_download(name) || host.is_file(path + ".aria2") ||
+        name.ends_with(".run") || name.ends_with(".deb") || name.ends_with(".7z")) {
+        return true;
+    }
+    return file != nullptr && !has_text(name, ".") &&
+           signature_of(read_start(*file).value_or("")) == FileSignature::Elf;
+}
+
 std::optional<InspectedFile> inspect_found(const Host& host, const std::string& path,
                                            const Progress& progress) {
     const std::string name = host.paths().name(path);
     const auto file = host.open(path);
-    if (!has_file_ending(name) &&
-        (!file || has_text(name, ".") ||
-         signature_of(read_start(**file).value_or("")) != FileSignature::Elf)) {
+    if (!is_worth_reading(host, path, file ? file->get() : nullptr)) {
         return std::nullopt;
     }
     if (!file) {
@@ -70,7 +85,20 @@ std::optional<InspectedFile> inspect_found(const Host& host, const std::string& 
     return of_interest ? std::optional(std::move(result)) : std::nullopt;
 }
 
-Result<Files, Message> inspect_folder(const Host& host, const std::string& folder,
+/// Returns those of the paths that are no part of an inspected file.
+Strings left_over(Strings paths, const Files& files) {
+    std::set<std::string> taken;
+    for (const auto& file : files) {
+        taken.insert(file.path);
+        if (file.model) {
+            taken.insert({file.model->graph_file.path, file.model->weights_file.path});
+        }
+    }
+    std::erase_if(paths, [&](const std::string& path) { return taken.contains(path); });
+    return paths;
+}
+
+Result<Files, Message> inspect_folder(const Host& host, const std::string& folder, Strings& skipped,
                                       const Progress& progress) {
     if (const auto listed = host.list(folder); !listed) {
         return cannot_read(folder, listed.error());
@@ -83,8 +111,9 @@ Result<Files, Message> inspect_folder(const Host& host, const std::string& folde
         }
         return !unpacked;
     };
-    const auto paths =
-        holds_loose_files(folder) ? files_under(host, folder, holds_loose_files) : Strings();
+    const auto paths = holds_loose_files(folder)
+                           ? files_under(host, folder, holds_loose_files, &skipped)
+                           : Strings();
     if (!paths) {
         return too_many_files(folder);
     }
@@ -94,6 +123,7 @@ Result<Files, Message> inspect_folder(const Host& host, const std::string& folde
         }
     }
     append(files, inspect_models_among(host, *paths));
+    append(skipped, left_over(*paths, files));
     if (files.empty()) {
         return Message("inspect.empty-folder").with("path", folder);
     }
@@ -116,7 +146,7 @@ Result<Files, Message> inspect_name(const Host& host, const std::string& item) {
     return Files{std::move(file)};
 }
 
-Result<Files, Message> inspect_item(const Host& host, const std::string& item,
+Result<Files, Message> inspect_item(const Host& host, const std::string& item, Strings& skipped,
                                     const Progress& progress) {
     const std::string path = host.absolute(item);
     const EntryKind kind = item.empty() ? EntryKind::Missing : host.kind(path);
@@ -128,7 +158,7 @@ Result<Files, Message> inspect_item(const Host& host, const std::string& item,
         return inspect_name(host, item);
     }
     if (kind == EntryKind::Folder) {
-        return inspect_folder(host, path, progress);
+        return inspect_folder(host, path, skipped, progress);
     }
     const auto file = host.open(path);
     if (!file) {
@@ -163,7 +193,7 @@ Result<Inspection, Message> inspect_items(const Host& host, const Strings& items
     }
     Inspection inspection;
     for (const auto& item : expand_stars(host, items)) {
-        auto files = inspect_item(host, item, progress);
+        auto files = inspect_item(host, item, inspection.skipped, progress);
         if (!files) {
             return files.error();
         }

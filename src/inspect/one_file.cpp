@@ -6,6 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "formats/byte_source.hpp"
+#include "formats/payload.hpp"
 #include "host/sha256.hpp"
 #include "inspect/archive_pass.hpp"
 #include "inspect/file_name.hpp"
@@ -88,11 +89,35 @@ void take_binary(const File& file, InspectedFile& result) {
     }
 }
 
+/// Judges what follows a program's own parts, which in an installer is nearly all of the file.
+void take_payload(const File& file, const std::string& start, InspectedFile& result) {
+    const auto state = check_payload(file);
+    if (!state) {
+        set_faults({{Fault::Kind::Unreadable}}, result);
+        return;
+    }
+    if (start.starts_with("#!") && *state != PayloadState::None) {
+        result.kind = FileKind::Program;
+        result.build.os = Os::Linux;
+    }
+    result.has_unknown_payload = *state == PayloadState::Unknown;
+    if (*state == PayloadState::CutShort || *state == PayloadState::Damaged) {
+        set_faults({{*state == PayloadState::Damaged ? Fault::Kind::Crc : Fault::Kind::NoEnd}},
+                   result);
+    } else if (*state == PayloadState::Verified) {
+        result.integrity = Integrity::Intact;
+        result.entries = 1;
+    }
+}
+
 /// The file is not of the kind that its name promises.
 void take_impostor(FileSignature signature, const std::string& start, InspectedFile& result) {
     // A text named libc.so is a script for the linker, or a link that a zip has flattened.
     const bool may_be_text = result.named.kind == FileKind::Library && has_text(result.name, ".so");
-    if (signature == FileSignature::Markup || (signature == FileSignature::Text && !may_be_text)) {
+    if (start.starts_with("#!") && has_text(lower(result.name), ".run")) {
+        set_faults({{Fault::Kind::NoEnd}}, result); // The installer ends before its sums.
+    } else if (signature == FileSignature::Markup ||
+               (signature == FileSignature::Text && !may_be_text)) {
         set_faults({{Fault::Kind::Text, headline_of(start)}}, result);
     } else if (signature == FileSignature::Empty) {
         set_faults({{Fault::Kind::NoEnd}}, result);
@@ -113,7 +138,11 @@ void read_content(const File& file, const std::string& start, InspectedFile& res
             take_archive(std::move(*contents), result);
         }
     }
-    if (result.kind == FileKind::Unknown && has_file_ending(result.name)) {
+    if (result.faults.empty() && (result.is_binary() || (result.kind == FileKind::Unknown &&
+                                                         signature != FileSignature::Pe))) {
+        take_payload(file, start, result);
+    }
+    if (result.kind == FileKind::Unknown && result.faults.empty() && has_file_ending(result.name)) {
         take_impostor(signature, start, result);
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/data.hpp"
+#include "base/lists.hpp"
 #include "knowledge/libraries.hpp"
 
 namespace cudoctor {
@@ -39,6 +40,20 @@ bool is_debug_runtime(std::string_view file_name) {
     return std::ranges::any_of(data()["system"].rows("debug_runtime"), [&](const DataNode& row) {
         return equal_ignoring_case(file_name, row.value + ".dll");
     });
+}
+
+bool is_core_of_windows(std::string_view file_name) {
+    return contains(data()["windows"].texts("core"), lower(file_name));
+}
+
+bool is_redistributable(std::string_view file_name) {
+    return std::ranges::any_of(data()["windows"].rows("redistributable"), [&](const DataNode& row) {
+        return lower(file_name).starts_with(row.value);
+    });
+}
+
+bool has_namesake_in_windows(std::string_view file_name) {
+    return contains(data()["windows"].texts("namesakes"), lower(file_name));
 }
 
 LibraryParts parts_of_library(std::string_view file_name) {

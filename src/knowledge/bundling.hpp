@@ -18,6 +18,12 @@ bool belongs_to_driver(std::string_view file_name);
 bool belongs_to_linux(std::string_view file_name);
 bool is_linux_cpp_runtime(std::string_view file_name);
 bool is_debug_runtime(std::string_view file_name);
+/// Whether every Windows has it, whatever its version resource says.
+bool is_core_of_windows(std::string_view file_name);
+/// Whether it is a runtime of Microsoft's that a program must bring along.
+bool is_redistributable(std::string_view file_name);
+/// Whether Windows' own copy is of no use to a program that was built with the library's SDK.
+bool has_namesake_in_windows(std::string_view file_name);
 
 struct LibraryParts {
     Strings beside; ///< Stems in its own folder.

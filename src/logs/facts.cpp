@@ -13,6 +13,7 @@ namespace {
 
 using Topic = FactSource::Topic;
 constexpr std::string_view nameless = "NVIDIA GPU";
+constexpr const char* table_row = "row ";
 constexpr std::string_view sdk_title = "Paddle Inference";
 
 class FactWriter {
@@ -28,7 +29,8 @@ public:
         if (const std::string library = lower(match_->value(Slot::Library)); !library.empty()) {
             set_os(has_text(library, ".so") ? Os::Linux : Os::Windows);
         }
-        add_gpu(match_->value(Slot::Gpu), version(Slot::Capability));
+        add_gpu(match_->value(Slot::GpuNumber), match_->value(Slot::Gpu),
+                version(Slot::Capability));
         add_table(match_->value(Slot::Table));
         add_driver();
         add_toolkit(version(Slot::Toolkit), Origin::SearchPath);
@@ -65,43 +67,50 @@ private:
 
     Python& python() { return facts_->python ? *facts_->python : facts_->python.emplace(); }
 
-    void add_gpu(const std::string& name, const Version& capability) {
-        constexpr std::size_t most_gpus = 16;
-        if ((name.empty() && !capability.known()) || facts_->gpus.size() == most_gpus) {
+    /// A tool's later word on one of its numbered GPUs replaces its earlier one.
+    void add_gpu(const std::string& number, const std::string& name, const Version& capability) {
+        constexpr std::size_t most_mentions = 64;
+        if (name.empty() && !capability.known()) {
             return;
         }
-        const std::vector<Version> capabilities =
-            capability.known() ? std::vector{capability} : capabilities_of_gpu_name(name);
-        Gpu* gpu = find_first(facts_->gpus, [&](const Gpu& other) {
-            const bool same_chip = std::ranges::find_first_of(other.capabilities, capabilities) !=
-                                   other.capabilities.end();
-            return same_chip || other.capabilities.empty() || capabilities.empty();
+        std::vector<GpuMention>& mentions = reading_->gpu_mentions;
+        const std::string& pattern = match_->signature->pattern.regex;
+        GpuMention* mention = find_first(mentions, [&](const GpuMention& earlier) {
+            return earlier.pattern == pattern && earlier.number == number &&
+                   (!number.empty() || (earlier.name == name && earlier.capability == capability));
         });
-        if (gpu == nullptr) {
-            gpu = &facts_->gpus.emplace_back(Gpu{.name = std::string(nameless)});
+        if (mention == nullptr) {
+            if (mentions.size() == most_mentions) {
+                mentions.erase(mentions.begin());
+            }
+            mention = &mentions.emplace_back();
         }
-        if (!name.empty() && (gpu->name == nameless || gpu->capabilities.empty())) {
-            gpu->name = name;
-        }
-        if (capability.known() || gpu->capabilities.empty()) {
-            gpu->capabilities = capabilities;
-            cite(Topic::Gpu);
-        }
+        *mention = {pattern, number, name, capability, match_->quote()};
     }
 
     /// The rows of nvidia-smi's table, told by the mode and the bus id that follow the name.
     void add_table(const std::string& table) {
         static const RE2 row(
-            R"((?:\| *|\s)\d{1,2} +([A-Z][\w .()-]{1,40}?) *(On|Off|WDDM|TCC|MCDM|N/?A)[ |]*0000)");
+            R"((?:\| *|\s)\d{1,2} +([A-Z][\w .()-]{1,40}?) *(On|Off|WDDM|TCC|MCDM|N/?A)[ |]*0000((?:0000)?:\w\w:\w\w|))");
         const std::string joined = has_text(table, "|") ? without_line_breaks(table) : table;
         re2::StringPiece rest(joined);
         std::string name;
         std::string mode;
-        while (RE2::FindAndConsume(&rest, row, &name, &mode)) {
+        // The text may reach into the next table, whose first row has the same bus id.
+        Strings buses;
+        std::string bus;
+        while (RE2::FindAndConsume(&rest, row, &name, &mode, &bus) &&
+               (bus.size() < 3 || !contains(buses, bus))) {
+            if (buses.empty()) {
+                std::erase_if(reading_->gpu_mentions, [](const GpuMention& earlier) {
+                    return earlier.number.starts_with(table_row);
+                });
+            }
+            buses.push_back(bus);
             // Without the table's lines, the end of the row before runs into the name.
             static const RE2 earlier_row(R"(^.* \d{1,2} ([A-Z][A-Za-z]{3}))");
             RE2::Replace(&name, earlier_row, R"(\1)");
-            add_gpu(name, {});
+            add_gpu(table_row + std::to_string(buses.size()), name, {});
             if (mode == "WDDM" || mode == "TCC" || mode == "MCDM") {
                 set_os(Os::Windows);
             }
@@ -117,6 +126,11 @@ private:
             cite(Topic::Driver);
         }
         if (version(Slot::Level).known()) {
+            // Another level without a version means that the driver was replaced since.
+            if (!version(Slot::Driver).known() && driver.cuda_level.known() &&
+                driver.cuda_level != version(Slot::Level)) {
+                driver.version = {};
+            }
             driver.cuda_level = version(Slot::Level);
             cite(Topic::Driver);
         }
@@ -159,6 +173,9 @@ private:
         }
         built.device = signature.device;
         if (version(Slot::Cuda).known() || signature.device != Device::Cuda) {
+            if (built.cuda.known() && built.cuda != version(Slot::Cuda)) {
+                built.targets.clear(); // They were those of an earlier build.
+            }
             built.cuda = version(Slot::Cuda);
         }
         if (const Strings targets = split_words(match_->value(Slot::Targets)); !targets.empty()) {
@@ -193,9 +210,25 @@ private:
         for (const auto id : {FrameworkId::Paddle, FrameworkId::Torch, FrameworkId::TensorFlow,
                               FrameworkId::OnnxRuntime}) {
             if (contains(profile_of(id).packages, name)) {
+                forget_replaced_build(framework(id), package, from_conda);
                 describe_release(framework(id), package, build);
                 framework(id).from_conda = from_conda;
             }
+        }
+    }
+
+    /// What the log said of one release does not hold for another that was installed since.
+    static void forget_replaced_build(Framework& framework, const Package& package,
+                                      bool from_conda) {
+        // One list may print 2.6.0, and another 2.6.0+cu124, for the same build.
+        const bool same = framework.version == package.version ||
+                          before(framework.version, "+") == package.version ||
+                          framework.version == before(package.version, "+");
+        if (!same && !framework.version.empty() && framework.package == package.name &&
+            framework.from_conda == from_conda) {
+            framework.cuda = {};
+            framework.device = Device::Unknown;
+            framework.targets.clear();
         }
     }
 
@@ -231,11 +264,38 @@ private:
     Snapshot* facts_;
 };
 
+/// Several tools may describe one GPU, one by its name and another by its capability.
+void merge_gpu(const GpuMention& mention, LogReading& reading) {
+    std::vector<Gpu>& gpus = reading.facts.gpus;
+    const std::vector<Version> capabilities = mention.capability.known()
+                                                  ? std::vector{mention.capability}
+                                                  : capabilities_of_gpu_name(mention.name);
+    Gpu* gpu = find_first(gpus, [&](const Gpu& other) {
+        const bool same_chip = std::ranges::find_first_of(other.capabilities, capabilities) !=
+                               other.capabilities.end();
+        return same_chip || other.capabilities.empty() || capabilities.empty();
+    });
+    if (gpu == nullptr) {
+        gpu = &gpus.emplace_back(Gpu{.name = std::string(nameless)});
+    }
+    if (!mention.name.empty() && (gpu->name == nameless || gpu->capabilities.empty())) {
+        gpu->name = mention.name;
+    }
+    if (mention.capability.known() || gpu->capabilities.empty()) {
+        gpu->capabilities = capabilities;
+        std::erase_if(reading.sources, [](const FactSource& s) { return s.topic == Topic::Gpu; });
+        reading.sources.insert(reading.sources.begin(), {.quote = mention.quote});
+    }
+}
+
 } // namespace
 
 void add_facts(const Match& match, LogReading& reading) { FactWriter(match, reading).write(); }
 
 void complete_facts(LogReading& reading) {
+    for (const auto& mention : reading.gpu_mentions) {
+        merge_gpu(mention, reading);
+    }
     Snapshot& facts = reading.facts;
     facts.system.architecture = Architecture::X64;
     facts.system.shell = facts.system.os == Os::Windows ? Shell::Cmd : Shell::Bash;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include <re2/re2.h>
 
@@ -77,9 +78,7 @@ public:
 
     /// The match around a key that stands at `position`.
     std::optional<Found> try_at(const Passage& passage, std::size_t position) {
-        // A tool that prints its facts every second has said it all by then.
-        constexpr int enough_facts = 200;
-        if (position < next_ || (!signature_->is_exclusive() && count_ > enough_facts)) {
+        if (position < next_) {
             return std::nullopt;
         }
         auto found = recall(passage.skeleton(), position);
@@ -88,7 +87,6 @@ public:
         }
         if (found) {
             next_ = found->span.end;
-            ++count_;
         }
         return found;
     }
@@ -197,7 +195,6 @@ private:
     std::unique_ptr<RE2> regex_; ///< Compiled when its key first shows.
     std::deque<Memory> memories_;
     std::size_t next_ = 0;
-    std::int64_t count_ = 0;
 };
 
 std::string Match::value(Slot slot) const {
@@ -252,6 +249,21 @@ std::vector<Matcher::Found> Matcher::find_all(const Passage& passage) {
     return all;
 }
 
+std::vector<Matcher::Found> Matcher::last_of_each_fact(std::vector<Found> all, std::size_t first,
+                                                       std::size_t last) {
+    std::set<std::pair<const Signature*, SlotValues>> later;
+    std::vector<Found> kept;
+    for (auto found = all.rbegin(); found != all.rend(); ++found) {
+        if (found->span.begin >= first && found->span.begin < last &&
+            (found->signature->is_exclusive() ||
+             later.emplace(found->signature, *found->values).second)) {
+            kept.push_back(std::move(*found));
+        }
+    }
+    std::ranges::reverse(kept);
+    return kept;
+}
+
 void Matcher::scan(std::size_t end) {
     const std::string_view text = text_;
     skeleton_.clear();
@@ -262,15 +274,16 @@ void Matcher::scan(std::size_t end) {
     append_skeleton(text.substr(end), skeleton_);
 
     const Passage passage(text, skeleton_);
-    for (const auto& found : find_all(passage)) {
-        if (found.span.begin < first || found.span.begin >= last) {
-            continue;
-        }
+    // The matches come in order, so each quote counts only the lines since the one before.
+    std::size_t counted = 0;
+    std::int64_t line = first_line_;
+    for (const auto& found : last_of_each_fact(find_all(passage), first, last)) {
         listener_({found.signature, found.values.get(), [&] {
                        const std::size_t begin = passage.offset_of(found.span.begin);
+                       line += std::ranges::count(text.substr(counted, begin - counted), '\n');
+                       counted = begin;
                        return Quote{
-                           first_line_ + std::ranges::count(text.substr(0, begin), '\n'),
-                           quote_lines(text, begin, passage.offset_of(found.span.end - 1))};
+                           line, quote_lines(text, begin, passage.offset_of(found.span.end - 1))};
                    }});
     }
     const std::size_t dropped = character_start(text, end - std::min(end, margin));

@@ -44,6 +44,9 @@ private:
 
     void scan(std::size_t end);
     std::vector<Found> find_all(const Passage& passage);
+    /// Keeps the matches that start from `first` up to `last`, and of equal facts only the last.
+    static std::vector<Found> last_of_each_fact(std::vector<Found> all, std::size_t first,
+                                                std::size_t last);
 
     Listener listener_;
     KeyIndex index_;

@@ -26,6 +26,8 @@ Expansion expand(Slot slot, bool leading) {
         return {"(.{1,120}?)", 120};
     case Slot::Gpu:
         return {"(.{2,48}?)", 48};
+    case Slot::GpuNumber:
+        return {R"((\d))", 1};
     case Slot::Targets:
         return {R"(((?:(?:sm|compute)?\d{2,40}[af]?){1,20}))", 120};
     case Slot::Row:

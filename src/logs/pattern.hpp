@@ -18,6 +18,7 @@ enum class Slot : std::uint8_t {
     PathList,
     Status,
     Gpu,
+    GpuNumber,
     Capability,
     Targets,
     Driver,
@@ -32,8 +33,8 @@ enum class Slot : std::uint8_t {
 };
 constexpr auto names_of(Slot /*tag*/) {
     return enum_names("number", "library", "foreign-path", "path-list", "status", "gpu",
-                      "capability", "targets", "driver", "level", "cuda", "cudnn", "toolkit",
-                      "python", "release", "row", "table");
+                      "gpu-number", "capability", "targets", "driver", "level", "cuda", "cudnn",
+                      "toolkit", "python", "release", "row", "table");
 }
 
 /// The length of the shortest key that the matcher can look for.

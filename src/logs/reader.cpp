@@ -63,7 +63,7 @@ void LogReader::note_symptom(const KnownSymptom& symptom, const Match& match) {
     });
     if (sighting == nullptr) {
         if (std::ranges::count(sightings_, &symptom, &Sighting::symptom) == most_libraries) {
-            return;
+            sightings_.erase(std::ranges::find(sightings_, &symptom, &Sighting::symptom));
         }
         sighting = &sightings_.emplace_back(Sighting{&symptom, library});
     }
@@ -71,8 +71,8 @@ void LogReader::note_symptom(const KnownSymptom& symptom, const Match& match) {
         sighting->quoted.push_back(match.signature);
         sighting->quotes.push_back(match.quote());
         sighting->quotes.back().line *= past_the_end_ ? 0 : 1;
-        add_facts(match, reading_);
     }
+    add_facts(match, reading_);
 }
 
 LogReading LogReader::finish(const std::optional<CommandEnding>& ending) {

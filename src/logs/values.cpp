@@ -174,6 +174,8 @@ Value read_value(Slot slot, const Passage& passage, Span span, Span match) {
         return read_status(passage, span);
     case Slot::Gpu:
         return join(split_words(without_line_breaks(passage.original(span))), " ");
+    case Slot::GpuNumber:
+        return std::string(passage.skeleton().substr(span.begin, span.size()));
     case Slot::Targets:
         return read_targets(passage, span);
     case Slot::Driver:

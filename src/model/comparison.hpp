@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "formats/npy.hpp"
 
 // What `compare` finds. B is the reference, as in numpy.isclose(A, B).
@@ -14,14 +15,20 @@ namespace cudoctor {
 struct Tolerance {
     double absolute = 0;
     double relative = 0;
-    /// A preset is for rounding, which does not make one class or index of another.
-    bool exact_integers = false;
+};
+
+/// What the user asked for. A preset stands for rounding, so it adapts to the values.
+struct RequestedTolerance {
+    Tolerance limits;
+    bool absolute_is_preset = false;
+    bool relative_is_preset = false;
 };
 
 struct Element {
     Shape index;
-    double a = 0;
-    double b = 0;
+    ArrayValue a = 0;
+    ArrayValue b = 0;
+    Tolerance tolerance; ///< The one that this element was held to.
 };
 
 /// Of the elements that are NaN on neither side.
@@ -48,7 +55,7 @@ struct ComparedPair {
     std::optional<ArrayLayout> a;
     std::optional<ArrayLayout> b;
 
-    Tolerance tolerance;        ///< As it was applied.
+    Tolerance tolerance;        ///< The widest that was applied to an element.
     std::uint64_t elements = 0; ///< 0 unless both are there, of one shape.
     std::uint64_t beyond = 0;   ///< The tolerance.
     std::uint64_t nans = 0;
@@ -65,8 +72,9 @@ struct ComparedPair {
 struct Comparison {
     std::string a;
     std::string b;
-    Tolerance tolerance;
+    Tolerance tolerance; ///< As it was asked for.
     std::vector<ComparedPair> pairs;
+    Strings skipped; ///< The names of the files in the folders that hold no outputs.
 };
 
 } // namespace cudoctor

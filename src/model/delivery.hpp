@@ -53,6 +53,7 @@ struct BundleManifest {
 struct BundleFault {
     BundledFile file;
     std::optional<FileError> error; ///< None if it is there, with other content.
+    bool lacks_execute_bit = false; ///< True if the content is right, and the file cannot be run.
 };
 
 /// A settings.ini, and what it names.

@@ -129,6 +129,7 @@ struct InspectedFile {
     FileKind kind = FileKind::Unknown;
     bool name_only = false; ///< It is not on the disk.
     bool in_pip_cache = false;
+    bool has_unknown_payload = false; ///< True if data of no stated length is appended to it.
     std::uint64_t size = 0;
 
     Integrity integrity = Integrity::Unchecked;
@@ -153,6 +154,11 @@ struct InspectedFile {
     std::optional<InspectedModel> model;
 
     bool is_binary() const { return kind == FileKind::Library || kind == FileKind::Program; }
+    /// Whether a fault of the file could have gone unseen.
+    bool is_unexamined() const {
+        return name_only || has_unknown_payload || kind == FileKind::Unknown ||
+               (integrity == Integrity::Unchecked && !faults.empty());
+    }
     bool is_broken() const { return integrity > Integrity::Intact; }
 };
 
@@ -162,6 +168,7 @@ constexpr const char* set_aside_ending = ".damaged";
 struct Inspection {
     std::vector<InspectedFile> files;
     Strings pip_caches; ///< The folders that were searched.
+    Strings skipped;    ///< The files in the folders that are of no kind that can be inspected.
 };
 
 } // namespace cudoctor

@@ -50,13 +50,23 @@ struct CommandEnding {
     bool by_signal = false;
 };
 
+/// One statement of a log about a GPU.
+struct GpuMention {
+    std::string pattern; ///< Each tool numbers the GPUs in its own way.
+    std::string number;  ///< Empty if the statement has none.
+    std::string name;
+    Version capability;
+    Quote quote;
+};
+
 /// All that a log tells.
 struct LogReading {
     Snapshot facts;
     bool os_known = false; ///< Else the snapshot's is only a default.
     Version cudnn;
     std::vector<FactSource> sources;
-    std::vector<Symptom> symptoms; ///< The more specific first.
+    std::vector<GpuMention> gpu_mentions; ///< Those that no later one has replaced.
+    std::vector<Symptom> symptoms;        ///< The more specific first.
     std::vector<StatusCode> statuses;
     bool empty = true;
     std::optional<CommandEnding> ending;

@@ -13,6 +13,8 @@ namespace cudoctor {
 
 /// Rises only if an older cudoctor would misread a manifest. Every earlier one stays readable.
 constexpr int bundle_version = 1;
+/// Neither `check` nor the start-up check of a program that has shipped reads a larger one.
+constexpr std::size_t manifest_size_limit = std::size_t{16} << 20U;
 
 std::string manifest_text(const BundleManifest& manifest);
 /// `path` is for the error.

@@ -1,5 +1,6 @@
 #include "render/comparison.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "render/json_document.hpp"
@@ -13,6 +14,16 @@ namespace {
 /// JSON has no infinity and no NaN.
 Json number_json(double value) { return std::isfinite(value) ? Json(value) : Json(); }
 
+/// An integer that a double would round stays an integer.
+Json value_json(ArrayValue value) {
+    const auto rounded = static_cast<double>(value);
+    if (!std::isfinite(rounded) || rounded == value) {
+        return number_json(rounded);
+    }
+    return value < 0 ? Json(static_cast<std::int64_t>(value))
+                     : Json(static_cast<std::uint64_t>(value));
+}
+
 void add_spread(Json& json, const std::string& name, const Spread& spread) {
     json["max_" + name] = spread.count > 0 ? number_json(spread.max) : Json();
     json["mean_" + name] = spread.count > 0 ? number_json(spread.mean()) : Json();
@@ -24,8 +35,8 @@ Json worst_json(const ComparedPair& pair) {
     }
     return {{"name", pair.name},
             {"index", pair.worst->index},
-            {"a", number_json(pair.worst->a)},
-            {"b", number_json(pair.worst->b)}};
+            {"a", value_json(pair.worst->a)},
+            {"b", value_json(pair.worst->b)}};
 }
 
 Json side_json(const std::string& path, const std::optional<ArrayLayout>& layout) {
@@ -82,14 +93,24 @@ std::string render_comparison_text(const Comparison& comparison, const Findings&
         }
         row.push_back(pair.absolute.max > 0 ? say(describe_element(pair.worst.value())) : "-");
     }
+    Tolerance widest;
+    for (const auto& pair : comparison.pairs) {
+        widest = {std::max(widest.absolute, pair.tolerance.absolute),
+                  std::max(widest.relative, pair.tolerance.relative)};
+    }
     const Message closing =
         findings.empty()
             ? Message("compare.passed")
                   .with("count", static_cast<std::int64_t>(total_of(comparison).elements))
-                  .with("atol", figure_text(comparison.tolerance.absolute))
-                  .with("rtol", figure_text(comparison.tolerance.relative))
+                  .with("atol", figure_text(widest.absolute))
+                  .with("rtol", figure_text(widest.relative))
             : Message("compare.failed");
-    return (table.size() > 1 ? align(table) + "\n" : "") +
+    const std::string skipped =
+        comparison.skipped.empty()
+            ? ""
+            : render_line(Message("compare.skipped").with("names", comparison.skipped), style) +
+                  "\n";
+    return (table.size() > 1 ? align(table) + "\n" : "") + skipped +
            render_page({}, {}, findings, closing, style);
 }
 
@@ -107,6 +128,7 @@ std::string render_comparison_json(const Comparison& comparison, const Findings&
         add_figures(file, pair);
         json["files"].push_back(std::move(file));
     }
+    json["skipped"] = comparison.skipped;
     return dump(json);
 }
 

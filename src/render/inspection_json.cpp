@@ -114,6 +114,7 @@ std::string render_inspection_json(const Inspection& inspection, const System& s
     for (std::size_t i = 0; i < inspection.files.size(); ++i) {
         json["files"].push_back(file_json(inspection.files[i], assessment.fits.at(i)));
     }
+    json["skipped"] = inspection.skipped;
     json["pip_caches"] = inspection.pip_caches;
     return dump(json);
 }

@@ -101,6 +101,9 @@ Message describe_integrity(const InspectedFile& file) {
     if (file.name_only) {
         return Message("inspect.name-only");
     }
+    if (file.has_unknown_payload) {
+        return Message("inspect.unknown-payload");
+    }
     return file.faults.empty() ? Message("inspect.no-checksum") : Message("inspect.unchecked");
 }
 
@@ -232,7 +235,28 @@ private:
     std::string out_;
 };
 
-Message verdict_of(const Findings& findings) {
+Message describe_skipped(Strings paths, bool verbose) {
+    constexpr std::ptrdiff_t shown_limit = 20;
+    const std::ptrdiff_t count = std::ssize(paths);
+    if (verbose || count <= shown_limit) {
+        return Message("inspect.skipped").with("paths", paths);
+    }
+    paths.resize(shown_limit);
+    return Message("inspect.skipped-many").with("paths", paths).with("count", count - shown_limit);
+}
+
+Message verdict_without_faults(const Inspection& inspection) {
+    const std::ptrdiff_t unexamined =
+        std::ssize(inspection.skipped) +
+        std::ranges::count_if(inspection.files, &InspectedFile::is_unexamined);
+    if (inspection.files.empty()) {
+        return Message("inspect.nothing-inspected");
+    }
+    return unexamined == 0 ? Message("summary.healthy")
+                           : Message("inspect.partly-inspected").with("count", unexamined);
+}
+
+Message verdict_of(const Inspection& inspection, const Findings& findings) {
     std::vector<Severity> severities;
     for (const auto& finding : findings) {
         severities.push_back(finding.severity);
@@ -243,7 +267,7 @@ Message verdict_of(const Findings& findings) {
     const auto errors = std::ranges::count(severities, Severity::Error);
     const auto warnings = std::ranges::count(severities, Severity::Warning);
     return errors + warnings == 0
-               ? Message("summary.healthy")
+               ? verdict_without_faults(inspection)
                : Message("summary.counts").with("errors", errors).with("warnings", warnings);
 }
 
@@ -257,6 +281,9 @@ std::string render_inspection_text(const Inspection& inspection, const Machine& 
             sheet.add_file(inspection.files[i], assessment.fits.at(i), machine.snapshot);
         }
     }
+    if (!inspection.skipped.empty()) {
+        sheet.add_line(describe_skipped(inspection.skipped, style.verbose));
+    }
     sheet.add_line(
         inspection.pip_caches.empty()
             ? Message("inspect.machine").with("facts", Message::list(describe_machine(machine)))
@@ -264,7 +291,7 @@ std::string render_inspection_text(const Inspection& inspection, const Machine& 
                   .with("folders", inspection.pip_caches)
                   .with("count", std::ssize(inspection.files)));
     return sheet.take() + render_findings(machine.snapshot.system, assessment.findings, style) +
-           "\n" + render_line(verdict_of(assessment.findings), style);
+           "\n" + render_line(verdict_of(inspection, assessment.findings), style);
 }
 
 std::string render_progress(const std::string& name, std::uint64_t done, std::uint64_t total) {

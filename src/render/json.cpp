@@ -1,5 +1,7 @@
 #include "render/json.hpp"
 
+#include <algorithm>
+
 #include "render/json_document.hpp"
 #include "render/shell.hpp"
 
@@ -127,6 +129,8 @@ std::string render_log_json(const LogReading& reading, const System& system,
     const auto& ending = reading.ending;
     facts["exit_status"] = ending && !ending->by_signal ? Json(ending->status) : Json();
     facts["signal"] = ending && ending->by_signal ? Json(ending->status) : Json();
+    json["conclusive"] =
+        ending || std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     return dump(json);
 }
 

@@ -1,6 +1,7 @@
 #include "rules/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,15 @@
 
 namespace cudoctor {
 namespace {
+
+/// Writes an integer in full, so that two which differ in the last digit do not look equal.
+std::string value_text(ArrayValue value) {
+    if (value == std::floor(value) && value >= -0x1p63L && value < 0x1p64L) {
+        return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
+                         : std::to_string(static_cast<std::uint64_t>(value));
+    }
+    return fmt::format("{:.8g}", static_cast<double>(value));
+}
 
 Finding report_pair(const Comparison& comparison, const ComparedPair& pair) {
     Finding finding{.code = Code::OutputMismatch,
@@ -40,10 +50,16 @@ Finding report_pair(const Comparison& comparison, const ComparedPair& pair) {
         finding.evidence = {
             found(Message("compare.first")
                       .with("element", describe_element(pair.first_beyond.value()))),
-            needs(
-                Message::verbatim(fmt::format("|A - B| <= {:g} + {:g} * |B|",
-                                              pair.tolerance.absolute, pair.tolerance.relative)))};
-        finding.fix = {{Message("compare.fix-narrow")}};
+            needs(Message::verbatim(fmt::format("|A - B| <= {:g} + {:g} * |B|",
+                                                pair.first_beyond->tolerance.absolute,
+                                                pair.first_beyond->tolerance.relative)))};
+        // No setting of precision explains a difference between integers.
+        const Tolerance& allowed = pair.first_beyond->tolerance;
+        if (allowed.absolute > 0 || allowed.relative > 0 || comparison.tolerance.absolute == 0) {
+            finding.fix = {{Message("compare.fix-narrow")}};
+        } else {
+            finding.evidence.push_back(because(Message("compare.integers-exact")));
+        }
     }
     return finding;
 }
@@ -76,8 +92,8 @@ std::string figure_text(double value) { return fmt::format("{:.3g}", value); }
 Message describe_element(const Element& element) {
     return Message("compare.element")
         .with("index", shape_text(element.index))
-        .with("a", fmt::format("{:.8g}", element.a))
-        .with("b", fmt::format("{:.8g}", element.b));
+        .with("a", value_text(element.a))
+        .with("b", value_text(element.b));
 }
 
 } // namespace cudoctor

@@ -12,8 +12,16 @@
 namespace cudoctor {
 namespace {
 
-Finding report_fault(const BundleFault& fault) {
+Finding report_fault(const BundleFault& fault, const std::string& folder) {
     const std::string& path = fault.file.path;
+    if (fault.lacks_execute_bit) {
+        return {.code = Code::ArchiveCorrupt,
+                .subject = path,
+                .message = Message("bundle.not-executable").with("path", path),
+                .evidence = {because(Message("bundle.zip-loses-modes"))},
+                .fix = {{Message("bundle.fix-execute-bit"),
+                         RunProgram{{"chmod", "+x", Paths(Os::Linux).join(folder, path)}}}}};
+    }
     Finding finding{.code = Code::ArchiveCorrupt,
                     .subject = path,
                     .message = Message("bundle.altered").with("path", path),
@@ -207,7 +215,7 @@ std::optional<MachineNeeds> needs_of(const Delivery& delivery) {
 Findings check_delivery(const Delivery& delivery) {
     Findings findings;
     for (const auto& fault : delivery.faults) {
-        findings.push_back(report_fault(fault));
+        findings.push_back(report_fault(fault, delivery.folder));
     }
     if (delivery.sdk) {
         append(findings, check_file_itself(*delivery.sdk));

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "rules/log_rules.hpp"
+#include "rules/phrases.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
@@ -173,10 +174,24 @@ private:
     std::vector<Candidate> candidates_;
 };
 
+Finding report_failed_command(const CommandEnding& ending) {
+    const Message how = ending.by_signal
+                            ? Message("log.signal").with("signal", ending.status)
+                            : Message("log.exit").with("status", describe_status(ending.status));
+    return {.code = Code::RunFailed,
+            .message = Message("log.command-failed"),
+            .evidence = {found(how)},
+            .fix = {{Message("log.fix-command-failed")}}};
+}
+
 } // namespace
 
 Findings diagnose_log(const LogReading& reading, const Snapshot* machine) {
-    return Sorter(reading, machine).sort();
+    Findings findings = Sorter(reading, machine).sort();
+    if (reading.ending && reading.ending->status != 0 && !has_error(findings)) {
+        findings.insert(findings.begin(), report_failed_command(*reading.ending));
+    }
+    return findings;
 }
 
 } // namespace cudoctor

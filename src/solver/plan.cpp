@@ -135,7 +135,7 @@ std::vector<Version> newer_drivers(const Site& site) {
 std::vector<Remedy> possible_remedies(const Requests& requests, const Site& site, Device device) {
     std::vector<Remedy> remedies;
     for (std::size_t i = requests.size(); i-- > 0;) {
-        if (!requests[i].specifiers.empty() || !requests[i].package.empty()) {
+        if (requests[i].is_constrained()) {
             remedies.push_back({.free_request = i});
         }
     }

@@ -62,6 +62,9 @@ bool Request::allows(const Build& build) const {
     if (build.product != product || (only_confirmed && build.unconfirmed)) {
         return false;
     }
+    if (build.cuda.known() && (only_cpu || build.cuda.first(cuda.size()) != cuda)) {
+        return false;
+    }
     const std::string_view variant = after(specifiers, "+");
     const std::string own_variant =
         build.cuda.known() ? "cu" + replace_all(build.cuda.text(), ".", "") : "cpu";
@@ -69,6 +72,14 @@ bool Request::allows(const Build& build) const {
            (variant.empty() || !product->anchor.empty() || variant == own_variant) &&
            (!has_text(specifiers, ".post") || specifiers.ends_with(build.version)) &&
            (specifiers.empty() || Requirement{product->id, specifiers}.allows(build.version));
+}
+
+std::string Request::text() const {
+    std::string extra = only_cpu ? "[cpu]" : "";
+    if (cuda.known()) {
+        extra = "[cuda" + cuda.text() + "]";
+    }
+    return (package.empty() ? product->id : package) + extra + specifiers;
 }
 
 const Build& variant_of(const Build& build, const BuildSet& set) {

@@ -13,10 +13,15 @@ struct Request {
     std::string specifiers; ///< As pip's; "==2.6.0+cu124" picks a build too.
     std::string package;    ///< Such as cupy-cuda12x, if the name that was typed fixes the CUDA.
     bool only_confirmed = false;
+    Version cuda;          ///< The CUDA that a GPU build must have, as in jax[cuda12].
+    bool only_cpu = false; ///< True for jax[cpu] and tensorflow-cpu.
 
     bool allows(const Build& build) const;
     /// As it would be typed.
-    std::string text() const { return (package.empty() ? product->id : package) + specifiers; }
+    std::string text() const;
+    bool is_constrained() const {
+        return !specifiers.empty() || !package.empty() || cuda.known() || only_cpu;
+    }
 };
 using Requests = std::vector<Request>;
 /// One for each request.

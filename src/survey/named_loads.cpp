@@ -10,6 +10,27 @@
 namespace cudoctor {
 namespace {
 
+/// Windows' own DLLs name Microsoft as their maker, as do the runtimes that it has programs bring.
+bool is_part_of_windows(const Host& host, const LibraryUse& use) {
+    if (is_core_of_windows(use.name)) {
+        return true;
+    }
+    const LibraryCopy* const copy = use.chosen();
+    if (copy == nullptr || !host.paths().is_within(copy->file.path, host.facts().windows_folder) ||
+        is_vc_runtime(use.name) || is_redistributable(use.name) ||
+        component_of(use.name) != nullptr) {
+        return false;
+    }
+    // The driver store holds what was installed for this machine's hardware.
+    if (copy->rule == SearchRule::KnownDll || has_text(lower(copy->file.path), "\\driverstore\\")) {
+        return true;
+    }
+    auto file = host.open(copy->file.path);
+    const auto image = file ? Image::open(std::move(*file), Os::Windows) : file.error();
+    return !image || (*image)->header().wine_builtin ||
+           (*image)->version_resource().value_or({}).company.starts_with("Microsoft");
+}
+
 class NameFollower {
 public:
     NameFollower(Surveyor& surveyor, LoadRecorder& recorder, Framework& native)
@@ -21,6 +42,7 @@ public:
             for (; next < native_->libraries.size(); ++next) {
                 const LibraryUse use = native_->libraries[next];
                 if (use.chosen() != nullptr && !is_left_to_site(surveyor_->host(), use)) {
+                    follow_imports_in_windows(use);
                     follow_names(use);
                     follow_parts(use);
                 }
@@ -35,6 +57,24 @@ private:
         return std::ranges::any_of(native_->libraries, [&](const LibraryUse& use) {
             return LibraryName::parse(use.name).stem == stem;
         });
+    }
+
+    /// The loader's model takes all in System32 for Windows' own, and does not follow its imports.
+    void follow_imports_in_windows(const LibraryUse& use) {
+        const Host& host = surveyor_->host();
+        const std::string& path = use.chosen()->file.path;
+        const ImageHeader* const header =
+            host.is_windows() && host.paths().is_within(path, host.facts().windows_folder)
+                ? surveyor_->header(path)
+                : nullptr;
+        if (header == nullptr || header->wine_builtin) {
+            return;
+        }
+        for (const auto& name : Strings(header->imports)) {
+            if (native_->library(name, host.paths()) == nullptr) {
+                recorder_->load({.name = name, .caller = path}, use.feature);
+            }
+        }
     }
 
     /// Of several versions of a library, a program takes the first that it finds.
@@ -117,18 +157,13 @@ Strings names_in_file(Surveyor& surveyor, const std::string& path) {
 }
 
 bool is_left_to_site(const Host& host, const LibraryUse& use) {
-    const Paths paths = host.paths();
-    const std::string path = use.chosen() != nullptr ? use.chosen()->file.path : "";
     if (belongs_to_driver(use.name)) {
         return true;
     }
     if (host.is_windows()) {
-        const bool passed_on = is_vc_runtime(use.name) || component_of(use.name) != nullptr ||
-                               is_paddles_own(use.name);
-        const bool part_of_windows =
-            lower(use.name) == "ucrtbase.dll" || paths.is_within(path, host.facts().windows_folder);
-        return part_of_windows && !passed_on;
+        return is_part_of_windows(host, use);
     }
+    const std::string path = use.chosen() != nullptr ? use.chosen()->file.path : "";
     const bool in_system_folder = path.starts_with("/lib") || path.starts_with("/usr/lib");
     return belongs_to_linux(use.name) || (is_linux_cpp_runtime(use.name) && in_system_folder);
 }

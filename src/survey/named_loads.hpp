@@ -12,8 +12,8 @@ bool is_nvidias(const std::string& name);
 /// The libraries that a file's strings name.
 Strings names_in_file(Surveyor& surveyor, const std::string& path);
 
-/// Whether a site has this library of its own: the driver's, and the system's. The VC runtime and
-/// NVIDIA's other libraries are not, also where they lie in Windows' folder.
+/// Whether a site has this library of its own: the driver's, and the system's. What an installer or
+/// a person has put into Windows' folder is not the system's.
 bool is_left_to_site(const Host& host, const LibraryUse& use);
 
 /// Loads whatever the loaded files name and the loader finds, then what those name, and so on.

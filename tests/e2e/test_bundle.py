@@ -202,16 +202,25 @@ def test_what_any_program_opens_by_name_comes_along(machine, tmp_path):
     assert projects.run(machine, machine.path("dist", result["manifest"]["start"])) == (0, "")
 
 
-def test_the_vc_runtime_comes_along_from_windows_folder_and_a_debug_one_never(windows, tmp_path):
-    runtime = {
-        "msvcp140_9.dll": library("msvcp140_9.dll"),
-        "somesystem.dll": library("somesystem.dll"),
+def test_only_windows_own_dlls_stay_in_its_folder_and_a_debug_runtime_is_refused(windows, tmp_path):
+    def microsofts(name):
+        return library(name, resource=("10.0.1.1", "A part"), company="Microsoft Corporation")
+
+    linked = {
+        name: microsofts(name) for name in ("msvcp140_9.dll", "mfc140u.dll", "somesystem.dll")
     }
-    installs.place(windows, windows.system_libraries, runtime)
-    assert bundle(windows, program(windows, tmp_path, links=runtime))[2] == {
-        "app.exe",
-        "msvcp140_9.dll",
-    }
+    linked["opencv_world480.dll"] = library("opencv_world480.dll", imports=["helper.dll"])
+    installs.place(
+        windows, windows.system_libraries, linked | {"helper.dll": library("helper.dll")}
+    )
+    files = bundle(windows, program(windows, tmp_path, links=linked))[2]
+    assert files == {"app.exe", "helper.dll", *linked} - {"somesystem.dll"}
+    namesake = {"onnxruntime.dll": microsofts("onnxruntime.dll")}
+    installs.place(windows, windows.system_libraries, namesake)
+    app = program(windows, tmp_path, links=namesake)
+    assert codes(bundle(windows, app)[1]) == ["library-missing"]
+    sdk = installs.place(windows, windows.path("sdk"), namesake)
+    assert "onnxruntime.dll" in bundle(windows, app, "--from", sdk)[2]
     debug = {"ucrtbased.dll": library("ucrtbased.dll")}
     assert codes(bundle(windows, program(windows, tmp_path, links=debug))[1]) == ["crt-mismatch"]
 
@@ -355,3 +364,59 @@ def test_the_readmes_line_finds_the_program_on_windows(windows, tmp_path, folder
     windows.put(windows.join(windows.cwd, folder, "infer.exe"), windows.host(built))
     assert windows.cudoctor("bundle", "build/infer", "-o", "dist").returncode == 0
     assert windows.run(windows.join(windows.cwd, "dist", "infer.exe")).returncode == 0
+
+
+def test_a_manifest_too_large_to_read_back_is_never_written(linux, tmp_path):
+    folder = "/data/" + "/".join(["标" * 80] * 3)
+    for number in range(11000):
+        linux.put(f"{folder}/{number}")
+    status, result, _ = bundle(linux, program(linux, tmp_path), "--add", "/data")
+    assert status == 2 and "16 MiB" in result["error"] and not linux.host("/dist").exists()
+
+
+def test_the_execute_bit_is_set_and_its_loss_is_found(linux, tmp_path):
+    app = program(linux, tmp_path)
+    linux.host(app).chmod(0o644)
+    assert bundle(linux, app)[0] == 0 and projects.run(linux, "/dist/app")[0] == 0
+    linux.host("/dist/app.bin").chmod(0o644)
+    status, result = linux.ask("check", "/dist")
+    assert (status, result["runs"]) == (1, False) and projects.run(linux, "/dist/app")[0] != 0
+    assert result["findings"][0]["fix"][0]["command"] == ["chmod", "+x", "/dist/app.bin"]
+
+
+def test_a_program_of_pyinstallers_is_refused(machine, tmp_path):
+    app = program(machine, tmp_path)
+    archive = machine.host(app).read_bytes() + b"MEI\014\013\012\013\016" + bytes(80)
+    one_file = machine.put(machine.path("frozen", machine.paths.basename(app)), archive)
+    machine.put(machine.path("build", "_internal", "base_library.zip"))
+    for path in (app, one_file):
+        status, result, _ = bundle(machine, path)
+        assert status == 2 and "PyInstaller" in result["error"]
+
+
+def test_an_embedded_python_needs_its_standard_library(machine, tmp_path):
+    name = "python311.dll" if machine.windows else "libpython3.11.so.1.0"
+    on_path(machine, {name: library(name)})
+    app = program(machine, tmp_path, links={name: library(name)})
+    assert codes(bundle(machine, app)[1]) == ["package-incomplete"]
+    assert bundle(machine, app, "--add", machine.put(machine.path("python311.zip")))[0] == 0
+
+
+def test_a_program_with_a_loader_of_its_own_is_refused(linux, tmp_path):
+    loader = linux.put("/opt/glibc/ld.so", linux.host("/lib64/ld-linux-x86-64.so.2"))
+    app = program(linux, tmp_path, options=[f"-Wl,--dynamic-linker={loader}"])
+    assert codes(bundle(linux, app)[1]) == ["platform-unsupported"]
+
+
+@pytest.mark.parametrize("typed", ["cu118", "118", "cuda11.8", "CUDA 11.8.0"])
+def test_cuda_is_understood_as_people_type_it(linux, tmp_path, typed):
+    assert bundle(linux, program(linux, tmp_path), "--cuda", typed)[1]["manifest"]["cuda"] == "11.8"
+
+
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [(["--add", ""], "lacks its value"), (["--cuda", "1180"], "1180"), (["-o", "~/dist"], "~")],
+)
+def test_a_value_that_would_be_misread_is_refused(linux, tmp_path, option, words):
+    status, result, _ = bundle(linux, program(linux, tmp_path), *option)
+    assert status == 2 and words in result["error"]

@@ -1,46 +1,21 @@
 """`compare`, against NumPy."""
 
-import io
+import functools
 import os
 import subprocess
 
 import numpy
 import pytest
 
-from support import LINUX_BUILD, SANITIZED, schema
+from support import LINUX_BUILD, SANITIZED
+from support.outputs import compare_in, npy
 
 TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"]
 
 
-def npy(array):
-    saved = io.BytesIO()
-    numpy.save(saved, array)
-    return saved.getvalue()
-
-
 @pytest.fixture
 def compare(tmp_path):
-    """Takes arrays, bytes with their names, or dicts of either for folders."""
-
-    def put(path, content):
-        if isinstance(content, dict):
-            path.mkdir(exist_ok=True)
-            for name, inner in content.items():
-                put(path / name, inner)
-        else:
-            path.write_bytes(content if isinstance(content, bytes) else npy(content))
-
-    def run(a, b, *options, names=("a.npy", "b.npy")):
-        names = ("a", "b") if isinstance(a, dict) else names
-        for name, content in zip(names, (a, b), strict=True):
-            put(tmp_path / name, content)
-        command = [LINUX_BUILD / "cudoctor", "compare", *names, "--json", *options]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, env={}, timeout=60)
-        result = schema.read(done)
-        assert done.returncode == (2 if "error" in result else 0 if result["passed"] else 1)
-        return result
-
-    return run
+    return functools.partial(compare_in, tmp_path)
 
 
 def stored(random, values):
@@ -95,13 +70,77 @@ def test_every_half_float_is_read_as_numpy_reads_it(compare):
     ],
 )
 def test_presets_and_own_tolerances(compare, error, options, passed):
-    assert compare(numpy.array([0, error]), numpy.zeros(2), *options)["passed"] == passed
+    assert compare(numpy.array([1, error]), numpy.array([1.0, 0]), *options)["passed"] == passed
 
 
 def test_a_preset_does_not_make_one_class_of_another(compare):
     a, b = numpy.array([501]), numpy.array([500])
     assert not compare(a, b, "--precision", "fp16")["passed"]
     assert compare(a, b, "--atol", "1")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (numpy.array([2**53 + 1]), numpy.array([2**53])),
+        (numpy.array([2**64 - 1], "u8"), numpy.array([2**64 - 2], "u8")),
+        (numpy.array([2**53 + 1]), numpy.array([2.0**53])),
+        (numpy.array([501]), numpy.array([500], "f2")),
+        (numpy.array([501, 7], "f4"), numpy.array([500, 7], "f4")),
+        (numpy.array([[0.9, 501], [0.8, 3]], "f4"), numpy.array([[0.9, 500], [0.8, 3]], "f4")),
+    ],
+)
+def test_integers_are_exact_in_any_type(compare, a, b):
+    result = compare(a, b, "--precision", "fp16")
+    assert (result["beyond"], result["max_abs"]) == (1, 1)
+    assert result["worst"]["a"] - int(result["worst"]["b"]) == 1
+    assert f"{int(a.max())} against {int(b.max())}" in result["findings"][0]["evidence"][0]
+
+
+def softmax(logits):
+    powers = numpy.exp(logits - logits.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)
+
+
+@pytest.mark.parametrize("options", [[], ["--precision", "fp16"]])
+@pytest.mark.parametrize("spread", [0.002, 0.05, 1, 5])
+@pytest.mark.parametrize("shape", [(1000,), (4, 1000), (2, 50000)])
+def test_no_preset_passes_a_dead_output_against_a_softmax(compare, shape, spread, options):
+    scores = softmax(numpy.random.default_rng(0).normal(0, spread, shape)).astype("f4")
+    for dead in (numpy.zeros_like(scores), numpy.full_like(scores, 1 / shape[-1])):
+        # Rounding to fp16 leaves no variety among values this small and close.
+        if not options or abs(dead - scores).max() > 2e-7:
+            assert not compare(dead, scores, *options)["passed"]
+            assert not compare(scores, dead, *options)["passed"]
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_confident_row_does_not_hide_a_dead_one(compare, order):
+    scores = softmax(numpy.random.default_rng(0).normal(0, [[9], [0.3]], (2, 1000)))
+    result = compare(numpy.array(scores * [[1], [0]], order=order), scores, "--precision", "fp16")
+    assert result["beyond"] == 1000
+    assert not compare(numpy.zeros(1000), numpy.full(1000, 0.001), "--precision", "fp16")["passed"]
+
+
+@pytest.mark.parametrize(("precision", "kind"), [("fp16", "f2"), ("fp32", "f4")])
+@pytest.mark.parametrize("gain", [0, 0.01, 1, 4])
+def test_a_networks_own_rounding_passes(compare, precision, kind, gain):
+    random = numpy.random.default_rng(1)
+    batch, first = random.normal(0, 1, (16, 128)), random.normal(0, 0.12, (128, 128))
+    second = random.normal(0, 0.09 * gain, (128, 1000))
+
+    def outputs(stored):
+        """As on a GPU, sums are in fp32 at least, and each layer's result is rounded."""
+
+        def rounded(values):
+            return values.astype(stored).astype(numpy.result_type(stored, "f4"))
+
+        hidden = numpy.maximum(rounded(rounded(batch) @ rounded(first)), 0)
+        logits = rounded(hidden @ rounded(second))
+        layers = {"hidden": hidden, "logits": logits, "scores": softmax(logits)}
+        return {f"{name}.npy": values.astype(stored) for name, values in layers.items()}
+
+    assert compare(outputs(kind), outputs("f8"), "--precision", precision)["findings"] == []
 
 
 def test_nan_fails_on_both_sides_and_equal_infinities_pass(compare):
@@ -139,7 +178,7 @@ def test_raw_numbers_take_the_other_sides_shape(compare):
         "passed"
     ]
     assert not compare(values.tobytes()[:-4], values, names=names)["passed"]
-    assert not compare(b"", b"", names=("a.bin", "b.bin"))["passed"]
+    assert not compare(b"", b"", names=("a.f32", "b.f32"))["passed"]
 
 
 def test_folders_pair_by_name_and_sum_up(compare):
@@ -168,8 +207,7 @@ def test_folders_pair_by_name_and_sum_up(compare):
         (npy(numpy.array([{}])), "a.npy", "|O"),
         (npy(numpy.zeros(1, "f4,i4")), "a.npy", "no float"),
         (b"\0" * 6, "a.bin", "whole number"),
-        (b"0.5 0.25 0.125 \n", "a.txt", "a text"),
-        (b"PK\3\4" + b"\0" * 60, "a.npz", "an archive"),
+        (b"PK\3\4" + b"\0" * 60, "a.npz", "cut short"),
     ],
 )
 def test_an_unreadable_file_is_named_with_the_cause(compare, content, name, words):
@@ -178,7 +216,8 @@ def test_an_unreadable_file_is_named_with_the_cause(compare, content, name, word
 
 
 @pytest.mark.parametrize(
-    "option", ["--atol=-1", "--rtol=nan", "--atol=1e-3x", "--precision=int8", "--dtype=f"]
+    "option",
+    ["--atol=-1", "--rtol=nan", "--atol=1e-3x", "--precision=int8", "--dtype=f", "--dtype=i8"],
 )
 def test_a_wrong_value_is_refused(compare, option):
     assert option.split("=")[0] in compare(numpy.ones(1), numpy.ones(1), option)["error"]

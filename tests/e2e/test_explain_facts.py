@@ -166,3 +166,41 @@ def test_status_codes_by_number_and_name(log, name, code):
     report = explain(log)
     assert [status["name"] for status in report.snapshot["statuses"]] == [name]
     assert [found for found, _ in report.errors] == ([code] if code else [])
+
+
+TORCH_DRIVER = "The NVIDIA driver on your system is too old (found version {}).\n"
+
+
+@pytest.mark.parametrize("runs", [1, 300, 5000])
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (BANNER.format(86, "10.2", "11.8"), BANNER.format(86, "12.2", "11.8")),
+        (BANNER.format(21, "9.1", "10.0"), BANNER.format(86, "12.2", "11.8")),
+        (SMI_340, SMI_550),
+        (TORCH_DRIVER.format(10020), TORCH_DRIVER.format(11040)),
+        ("torch==2.0.1+cu118\n", "torch==2.6.0+cu124\n"),
+        ("torch==2.6.0+cpu\n", "torch==2.6.0+cu124\n"),
+        ("Cuda compilation tools, release 10.2,\n", "Cuda compilation tools, release 12.4,\n"),
+        (
+            COLLECT_ENV.format(torch="2.0.1", cuda="11.7", driver="470.82", vision="0.15.2"),
+            COLLECT_ENV.format(torch="2.6.0", cuda="12.4", driver="550.54", vision="0.21.0"),
+        ),
+    ],
+    ids=["level", "gpu", "smi", "symptom", "release", "device", "nvcc", "collect-env"],
+)
+def test_the_last_run_of_a_long_log_counts(earlier, later, runs):
+    for old, new in ((earlier, later), (later, earlier)):
+        alone, last = explain(new), explain((old + "step\n") * runs + new)
+        assert (last.snapshot, last.errors) == (alone.snapshot, alone.errors)
+
+
+def test_each_numbered_gpu_of_a_run_counts():
+    second = BANNER.format(61, "12.2", "11.8").replace("device: 0", "device: 1")
+    report = explain((BANNER.format(86, "12.2", "11.8") + second) * 300)
+    assert [capability for _, capability in gpus(report)] == ["8.6", "6.1"]
+
+
+def test_of_too_many_missing_libraries_the_last_are_kept():
+    log = "".join(f"libp{i}x.so: cannot open shared object file\n" for i in range(40))
+    assert ("library-missing", "libp39x.so") in explain(log).errors

@@ -35,6 +35,7 @@ def text_of(machine, log):
 def test_with_nothing_recognised_it_says_so(machine):
     status, text = text_of(machine, "Traceback\nKeyError: 'label'\n")
     assert status == 0 and "No known fault" in text and "cudoctor check" in text
+    assert "does not show" in text and not machine.explain("train.log").document["conclusive"]
     assert "add 2>&1" in text_of(machine, "")[1]
     assert "harmless" in text_of(machine, "TF-TRT Warning: Could not find TensorRT")[1]
 
@@ -168,9 +169,32 @@ def test_output_and_input_pass_through_unchanged():
     content = bytes(range(256)) * 4000
     done = run("explain", "--", sys.executable, "-c", echo, input=content)
     assert done.stdout.startswith(content) and done.stderr == b"bad\n"
-    assert done.returncode == 0 and b"exited with 1" in done.stdout
+    assert done.returncode == 1 and b"exited with 1" in done.stdout
     done = run("explain", "--json", "--", sys.executable, "-c", "print('hello')")
     assert (json.loads(done.stdout)["facts"]["exit_status"], done.stderr) == (0, b"hello\n")
+
+
+@pytest.mark.parametrize(
+    "script", ["exit 3", "kill -TERM $$", "echo TF-TRT Warning: Could not find TensorRT; exit 1"]
+)
+def test_a_command_that_failed_for_an_unknown_reason_is_an_error(script):
+    report = Report(run("explain", "--json", "--", "/bin/sh", "-c", script))
+    assert report.errors == [("run-failed", "")] and report.document["conclusive"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"D:\my logs\run 1 of 2\train.log",
+        "the log of my last run",
+        "logs/CUDA out of memory.txt",
+        "0xc000007b.log",
+        "logs/CUDNN_STATUS_ARCH_MISMATCH",
+    ],
+)
+def test_a_log_that_does_not_exist_is_refused_whatever_its_name(machine, path):
+    status, result = machine.ask("explain", path)
+    assert status == 2 and "does not exist" in result["error"]
 
 
 def test_a_signal_is_evidence():

@@ -94,6 +94,14 @@ def test_an_inputs_name_stays_text(linux, name):
     assert linux.ask("check", ".")[1]["findings"] == []
 
 
+def test_two_outputs_that_would_share_a_file_are_refused(linux):
+    graph = f"{sdks.model(linux, '3.2.1/tagger')}/tagger.json"
+    text = linux.host(graph).read_text()
+    linux.put(graph, text.replace("fetch_name_0", "head/a").replace("fetch_name_1", "head_a"))
+    status, result = linux.ask("new", "demo", "--sdk", sdks.place(linux), "--model", graph)
+    assert status == 2 and "head_a.npy" in result["error"]
+
+
 def refusal(project, *options):
     done = projects.configure(project, *options)
     shutil.rmtree(project / "build")

@@ -85,6 +85,56 @@ def test_picks(line, expected):
     assert (result.device, result.packages, result.problems) == ("gpu", [expected], [])
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("--gpu 4070S", "--gpu-cc 8.9"),
+        ("--gpu '4070 Ti S'", "--gpu-cc 8.9"),
+        ("--gpu GTX1660S", "--gpu-cc 7.5"),
+        ("--gpu '4060 mobile'", "--gpu-cc 8.9"),
+        ("--gpu RTX3060Laptop", "--gpu-cc 8.6"),
+        ("--gpu 'GeForce® RTX™ 3060 12 GB'", "--gpu-cc sm_86"),
+        ("--gpu 'RTX PRO 6000'", "--gpu-cc 120"),
+        ("--gpu 'GT 1030'", "--gpu-cc 6.1"),
+        ("--gpu 750ti", "--gpu-cc 5.0"),
+        ("--gpu L40S", "--gpu-cc 8.9"),
+        ("--gpu 'GRID T4-4Q'", "--gpu-cc 7.5"),
+        ("--gpu 'NVIDIA H100 80GB HBM3 MIG 1g.10gb'", "--gpu-cc compute_90a"),
+        ("--gpu T4 --driver 31.0.15.3623", "--gpu T4 --driver 536.23"),
+        ("--gpu T4 --driver 31.0.15.1601", "--gpu T4 --driver 516.01"),
+        ("--gpu T4 --driver 47212", "--gpu T4 --driver 472.12"),
+        ("--gpu T4 --python-version 310", "--gpu T4 --python-version 3.10"),
+        ("--gpu T4 --python-version py39", "--gpu T4 --python-version 3.9"),
+    ],
+)
+def test_a_value_is_understood_as_people_type_it(typed, meant):
+    def machine_in(flags):
+        heading = run(f"plan torch --os windows {flags}").stdout.splitlines()[0]
+        return heading[heading.index("compute capability") :]
+
+    assert machine_in(typed) == machine_in(meant)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "cuda"),
+    [
+        ("jax[cuda12]", "12"),
+        ("jax jax[cuda12_local]", "12"),
+        ("jax[cpu]", None),
+        ("tensorflow-cpu", None),
+        ("cupy cupy-cuda11x", "11.8"),
+        ("torchvision==0.21.0+cu118", "11.8"),
+    ],
+)
+def test_a_build_that_is_asked_for_is_the_one_planned(wanted, cuda):
+    assert plan(f"{wanted} --os linux --gpu 3060 --python-version 3.12").packages[0][2] == cuda
+
+
+def test_an_x_in_a_version_means_any():
+    flags = "--os linux --gpu 3060 --python-version 3.12"
+    assert plan(f"torch==2.5.x {flags}").packages[0][1] == "2.5.1"
+
+
 def test_companions_come_from_torchs_index_and_only_windows_needs_one():
     wanted = "torchvision torchaudio==2.6.0 --gpu T4 --driver 551.61 --python-version 3.11"
     pins = ["torch==2.6.0+cu126", "torchvision==0.21.0", "torchaudio==2.6.0"]
@@ -172,7 +222,18 @@ def test_uv_and_requirements():
         ("torch --gpu 'Radeon 7900'", "--gpu-cc"),
         ("torch --gpu-cc 8", '--gpu-cc cannot be "8"'),
         ("torch --os linux --driver 12.4", '--driver cannot be "12.4"'),
-        ("torch --os linux --python-version 311", '--python-version cannot be "311"'),
+        ("torch --os linux --driver 118", '--driver cannot be "118"'),
+        ("torch --os windows --driver 31.0.101.4502", "--driver cannot be"),
+        ("torch --os linux --python-version 3.1", '--python-version cannot be "3.1"'),
+        ("torch --os linux --glibc 22.04", '--glibc cannot be "22.04"'),
+        ("torch --gpu-cc 12.4", '--gpu-cc cannot be "12.4"'),
+        ("torch --gpu 6000", "--gpu-cc"),
+        ("torch --gpu none --gpu-cc 8.6", "contradict"),
+        ("torch --gpu ''", "--gpu lacks its value"),
+        ("torch --gpu --no-avx", "--gpu lacks its value"),
+        ("torch==2.6.0rc1", "no valid constraint"),
+        ("jax[tpu]", "in brackets"),
+        ("cupy-cuda11x cupy-cuda12x", "another build"),
         ("torch --format yaml", "pip, uv, requirements"),
     ],
 )

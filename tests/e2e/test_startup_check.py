@@ -1,6 +1,7 @@
 """The C API, as a user's own program gets it: installed, and found with find_package."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -125,6 +126,17 @@ def test_a_manifest_may_be_saved_in_any_way(machine, ask, encoding):
     machine.driver("472.12", "11.4")
     text = json.dumps(MANIFEST, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
     assert ask(text, encoding=encoding)[:2] == (3, "driver-too-old")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a program as another user")
+def test_a_manifest_that_may_not_be_read_is_not_taken_for_none(linux, callers):
+    linux.driver()
+    program = linux.put("/own", callers[False])
+    linux.link(program, "/proc/self/exe")
+    linux.host(linux.put("/cudoctor-bundle.json", json.dumps(MANIFEST))).chmod(0o600)
+    assert linux.run(program, "-", "0").returncode == 0
+    linux.user = 1000
+    assert linux.run(program, "-", "0").returncode == 7
 
 
 def test_a_manifest_that_is_cut_anywhere_is_damaged(linux, callers):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support import ROOT, archives, installs, logs, sdks
+from support import ROOT, archives, installers, installs, logs, sdks
 from support.binaries import fatbin, library
 from support.machines import LinuxMachine
 
@@ -67,6 +67,21 @@ def npy():
         yield saved(values.astype(kind)) + NEXT_FILE + saved(np.asfortranarray(values / 3))
 
 
+def npz():
+    for save in (np.savez, np.savez_compressed):
+        save(file := io.BytesIO(), scores=np.linspace(0, 1, 200).reshape(2, 100), ids=np.arange(3))
+        yield file.getvalue()
+
+
+def number_texts():
+    values = np.arange(24).reshape(2, 3, 4) / 8
+    np.savetxt(file := io.BytesIO(), values.reshape(6, 4), delimiter=",", header="a,b,c,d")
+    yield file.getvalue() + NEXT_FILE + str(values).encode()
+    yield repr(values.astype("f4")).encode() + NEXT_FILE + json.dumps(values.tolist()).encode()
+    yield 'sep=;\r\n类别;"得分"\r\n9007199254740993;0,5\r\n2;"1,25"\r\n'.encode("utf-16")
+    yield ",0,1\n0,True,nan\n1,False,-inf\n"
+
+
 def names():
     yield f"{WHEEL}\n{CUDNN}.tar.xz"
     yield "torch-2.6.0%2Bcu124-cp312-cp312-win_amd64(1).whl.crdownload"
@@ -124,6 +139,9 @@ SEEDS = {
     "ld-cache": ld_cache,
     "models": models,
     "npy": npy,
+    "npz": npz,
+    "number-text": number_texts,
+    "installers": lambda: [make(b"payload") for make in installers.MAKERS.values()],
     "names": names,
     "archives": packed,
     "logs": error_logs,

@@ -9,6 +9,7 @@
 #include "formats/embedded_names.hpp"
 #include "formats/image.hpp"
 #include "formats/ld_cache.hpp"
+#include "formats/payload.hpp"
 #include "inspect/inspect.hpp"
 #include "logs/reader.hpp"
 #include "memory_host.hpp"
@@ -140,18 +141,28 @@ bool models(std::string_view bytes) {
     return inspect(host, {path}, style_for(bytes));
 }
 
-bool npy(std::string_view bytes) {
+bool compare(std::string_view bytes, const std::string& ending) {
     auto [a, b] = halves(bytes);
     MemoryHost host(Os::Linux);
-    host.put("/work/a.npy", std::move(a));
-    host.put("/work/b.npy", std::move(b));
-    const auto comparison = compare_outputs(host, "a.npy", "b.npy", {1e-5, 1e-3}, "float32");
+    host.put("/work/a" + ending, std::move(a));
+    host.put("/work/b" + ending, std::move(b));
+    const auto comparison =
+        compare_outputs(host, "a" + ending, "b" + ending, {{1e-2, 1e-2}, true, true}, "");
     if (comparison) {
         const Findings findings = check_comparison(*comparison);
         show(render_comparison_text(*comparison, findings, style_for(bytes)));
         render_comparison_json(*comparison, findings, style_for(bytes).language);
     }
     return static_cast<bool>(comparison);
+}
+
+bool npy(std::string_view bytes) { return compare(bytes, ".npy"); }
+bool npz(std::string_view bytes) { return compare(bytes, ".npz"); }
+bool number_text(std::string_view bytes) { return compare(bytes, ".csv"); }
+
+bool installers(std::string_view bytes) {
+    const PayloadState state = check_payload(*file_of(bytes)).value_or(PayloadState::None);
+    return state == PayloadState::Complete || state == PayloadState::Verified;
 }
 
 bool names(std::string_view bytes) {
@@ -266,12 +277,15 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 16> all{{{"pe", pe},
+    static constexpr std::array<Target, 19> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
                                                  {"models", models},
                                                  {"npy", npy},
+                                                 {"npz", npz},
+                                                 {"number-text", number_text},
+                                                 {"installers", installers},
                                                  {"names", names},
                                                  {"archives", archives},
                                                  {"logs", logs},

@@ -15,6 +15,7 @@ BEGIN
   BEGIN
     BLOCK "040904b0"
     BEGIN
+      VALUE "CompanyName", "{company}"
       VALUE "FileDescription", "{description}"
     END
   END
@@ -62,8 +63,10 @@ def _link_dll(folder, name, imports, bits, resource, forwards):
         _run(folder, tool + "dlltool", "-d", f"{index}.def", "-l", f"{index}.a")
         inputs.append(f"{index}.a")
     if resource:
-        numbers, description = resource
-        text = RESOURCE.format(numbers=numbers.replace(".", ","), description=description)
+        numbers, description, company = resource
+        text = RESOURCE.format(
+            numbers=numbers.replace(".", ","), description=description, company=company
+        )
         (folder / "version.rc").write_text(text)
         _run(folder, tool + "windres", "--preprocessor=cat", "version.rc", "version.o")
         inputs.append("version.o")
@@ -101,6 +104,7 @@ def library(
     targets=(),
     bits=64,
     resource=None,
+    company="NVIDIA Corporation",
     rpath=None,
     runpath=None,
     prelude="",
@@ -110,11 +114,12 @@ def library(
 
     imports   names of libraries, or a dict of the symbols wanted from each
     returns   exported functions, and the number that each returns
-    resource  a DLL's file version and description
+    resource  a DLL's file version and description, to which `company` is added
     forwards  a DLL's exports that are another's, as "library.symbol"
     """
     if not isinstance(imports, dict):
         imports = {needed: [marker_of(needed)] for needed in imports}
+    resource = resource and (*resource, company)
     windows = name.lower().endswith((".dll", ".pyd", ".exe"))
     source = _source(
         name, windows, imports, dict(sorted((returns or {}).items())), targets, prelude

@@ -1,9 +1,8 @@
 #include "host/console.hpp"
 
+#include "base/command_line.hpp"
 #include "host/windows/system.hpp"
 #include "host/windows/win32.hpp"
-
-#include <shellapi.h>
 
 #include <algorithm>
 
@@ -118,14 +117,7 @@ std::string system_locale() {
 
 Strings program_arguments(int /*argc*/, char** /*argv*/) {
     // main's own arguments have been through the legacy code page.
-    int count = 0;
-    wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    Strings arguments;
-    for (int i = 1; i < count; ++i) {
-        arguments.push_back(narrow(wide[i]));
-    }
-    LocalFree(static_cast<void*>(wide));
-    return arguments;
+    return split_command_line(narrow(GetCommandLineW()));
 }
 
 } // namespace cudoctor
