@@ -115,7 +115,7 @@ void hide_named_values(std::string& text) {
         BytePattern(name + "(?:=| = |: +))" + word),
         BytePattern(R"((?i)((?:^|[ "'])--)" + secret_name() + " +)" + value_character(" '-") +
                     value_character(" '") + "*"),
-        BytePattern(R"(( (?:-u|--user|--proxy-user) +'?))" + R"([A-Za-z][\w.@-]+:)" + word)};
+        BytePattern(R"(( (?:-u|--user|--proxy-user) +'?)[A-Za-z][\w.@-]+:)" + word)};
     for (const auto& pattern : patterns) {
         RE2::GlobalReplace(&text, pattern, std::string(R"(\1)") + substitute);
     }

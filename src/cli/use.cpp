@@ -69,7 +69,8 @@ public:
         const std::string script = variable_script(changes, shell, host_->facts().os);
         constexpr std::size_t cmd_line_limit = 8191;
         for (const auto& line : shell == Shell::Cmd ? split_lines(script) : Strings()) {
-            if (line.size() - static_cast<std::size_t>(std::ranges::count_if(line, is_continuation)) >
+            if (line.size() -
+                    static_cast<std::size_t>(std::ranges::count_if(line, is_continuation)) >
                 cmd_line_limit) {
                 throw Failure(Message("use.too-long-for-cmd"));
             }

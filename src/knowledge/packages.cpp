@@ -106,7 +106,8 @@ const std::vector<Companion>& companions() {
             for (const auto& variant : row.rows("each").empty() ? Strings{""} : row.texts("each")) {
                 rows.push_back({replace_all(row.text("package"), "{}", variant),
                                 replace_all(row.text("anchor"), "{}", variant),
-                                row.flag("same_version"), row.version("free_from"), row.version("first_anchor"), row.version("any_minor_from")});
+                                row.flag("same_version"), row.version("free_from"),
+                                row.version("first_anchor"), row.version("any_minor_from")});
             }
         }
         return rows;

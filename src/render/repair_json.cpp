@@ -26,7 +26,7 @@ Json changes_json(const std::vector<RecordedChange>& changes) {
                         {"state", name_of(change.state)},
                         {"time", change.time},
                         {"command", change.command},
-{"backup_bytes", change.backup_bytes}});
+                        {"backup_bytes", change.backup_bytes}});
     }
     return list;
 }

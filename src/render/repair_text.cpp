@@ -26,8 +26,8 @@ std::string change_line(const RecordedChange& change, const TextStyle& style) {
     constexpr std::size_t state_width = 12;
     std::string state = Message::of("change-state", change.state).in(style.language);
     state.append(state_width - std::min(state_width, display_width(state)), ' ');
-    return fmt::format("{:>3}  {}  {}{:>5} MB  cudoctor {}\n", change.id, printable(change.time), state, change.backup_megabytes(),
-                       printable(change.command_text()));
+    return fmt::format("{:>3}  {}  {}{:>5} MB  cudoctor {}\n", change.id, printable(change.time),
+                       state, change.backup_megabytes(), printable(change.command_text()));
 }
 
 } // namespace

@@ -110,7 +110,8 @@ private:
             throw Failure(Message("repair.not-a-file").with("path", path));
         }
         FileStep step{.path = path,
-                      .in_place = content.kind == Content::Kind::Edit && present.kind == Kind::File};
+                      .in_place =
+                          content.kind == Content::Kind::Edit && present.kind == Kind::File};
         std::uint64_t size = 0;
         if (content.is_file()) {
             step.digest = digest_of(*shop_, content.source);

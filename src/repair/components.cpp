@@ -77,7 +77,7 @@ Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
 }
 
 Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
-                            const Version& cuda) {
+                         const Version& cuda) {
     const Downloadable& source = request.source();
     const Version& version = request.version;
     const int major = (source.part_of_cuda && version.known() ? version : cuda).major();

@@ -37,6 +37,6 @@ Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
                         const PlannedDownload& download);
 /// What pip is to install for it.
 Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
-                            const Version& cuda);
+                         const Version& cuda);
 
 } // namespace cudoctor

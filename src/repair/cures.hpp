@@ -27,7 +27,8 @@ struct Cure {
 
 /// The ways in which software alone can mend the finding, the preferred one first.
 std::vector<Cure> cures_for(const Workshop& shop, const Snapshot& snapshot, const Finding& finding);
-/// True if `earlier` changes packages that `later` was worked out from, so that it is out of date then.
+/// True if `earlier` changes packages that `later` was worked out from, so that it is out of date
+/// then.
 bool depends_on(const Cure& later, const Cure& earlier, const Snapshot& snapshot);
 
 } // namespace cudoctor

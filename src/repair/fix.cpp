@@ -23,6 +23,12 @@ std::ptrdiff_t count_errors(const Findings& findings) {
     return count;
 }
 
+std::ptrdiff_t count_unchecked(const Findings& findings) {
+    return std::ranges::count_if(findings, [](const Finding& finding) {
+        return finding.code == Code::NothingChecked && finding.severity != Severity::Note;
+    });
+}
+
 void note_failing_frameworks(const Findings& findings, std::set<FrameworkId>& failing) {
     for (const auto& finding : findings) {
         if (finding.severity == Severity::Error && finding.framework) {
@@ -111,7 +117,7 @@ private:
         std::erase_if(state_.findings, [&](const Finding& finding) {
             return !shop_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
         });
-        append(state_.findings, diagnose(state_.snapshot));
+        append(state_.findings, diagnose_target(state_.snapshot));
     }
 
     bool is_healthy() const {
@@ -154,7 +160,8 @@ private:
             }
         }
         std::ranges::stable_sort(cures, std::greater(), [](const Cure& cure) {
-            return std::pair(cure.finding.code == Code::ArchiveCorrupt, cure.packages.removals.size());
+            return std::pair(cure.finding.code == Code::ArchiveCorrupt,
+                             cure.packages.removals.size());
         });
         return cures;
     }
@@ -189,7 +196,8 @@ private:
             reasons.push_back(cure.finding);
             reasons.back().fix.clear();
             if (std::ranges::any_of(planned, [&](const Cure& earlier) {
-                    return earlier.steps != cure.steps && depends_on(cure, earlier, state_.snapshot);
+                    return earlier.steps != cure.steps &&
+                           depends_on(cure, earlier, state_.snapshot);
                 })) {
                 deferred.push_back(label_of(cure.finding));
                 continue;
@@ -258,7 +266,8 @@ private:
         }
     }
 
-    /// Applies a cure, and the cures of the faults that it reveals. Returns false unless the machine is better for it.
+    /// Applies a cure, and the cures of the faults that it reveals. Returns false unless the
+    /// machine is better for it.
     bool mend(Transaction& transaction, const Cure& first, const Findings& before) {
         try {
             apply(transaction, first);
@@ -277,7 +286,9 @@ private:
         }
         const Finding* const left = find_same(state_.findings, first.finding);
         const bool helped = left == nullptr || left->severity > first.finding.severity;
-        const bool harmed = count_errors(state_.findings) > count_errors(before) ||
+        // A finding is also gone when its framework can no longer be judged.
+        const bool harmed = count_unchecked(state_.findings) > count_unchecked(before) ||
+                            count_errors(state_.findings) > count_errors(before) ||
                             harms_another(first.finding, before, state_.findings);
         if (helped && !harmed) {
             return true;

@@ -140,7 +140,10 @@ private:
                 std::erase_if(rows().preloads, [&](const auto& earlier) {
                     return paths.same(paths.name(earlier.value), use->name);
                 });
-                rows().preloads.push_back({framework.module, use->chosen()->file.path});
+                const std::string& path = use->chosen()->file.path;
+                if (std::ranges::count(rows().preloads, path, &StartupHook::Setting::value) == 0) {
+                    rows().preloads.push_back({framework.module, path});
+                }
                 add_alias_if_unversioned(framework, *use);
             }
         }
@@ -152,9 +155,10 @@ private:
         const Paths paths = host_->paths();
         const auto& header = images_.header(use.chosen()->file.path);
         if (header && !header->soname.empty() && header->soname != paths.name(use.name)) {
-            const std::string path =
-                paths.join(python().site, hook_alias_start + framework.module + "_" + paths.name(use.name));
-            changes_.put(path, transaction_->content_of(library_alias(paths.name(use.name), header->soname)));
+            const std::string path = paths.join(python().site, hook_alias_start + framework.module +
+                                                                   "_" + paths.name(use.name));
+            changes_.put(path, transaction_->content_of(
+                                   library_alias(paths.name(use.name), header->soname)));
             rows().preloads.push_back({framework.module, path});
         }
     }

@@ -123,15 +123,14 @@ NamedValues Stage::environment() const {
 
 Strings Stage::installer(bool with_prefix) const {
     const std::string uv = find_uv();
-    Strings command = !uv.empty()
-            ? Strings{uv, "pip", "install", "--python", python_->executable}
-            : Strings{python_->executable,
-                      runner_,
-                      site_,
-                      prefix_,
-                      "install",
-                      "--disable-pip-version-check",
-                      "--no-warn-script-location"};
+    Strings command = !uv.empty() ? Strings{uv, "pip", "install", "--python", python_->executable}
+                                  : Strings{python_->executable,
+                                            runner_,
+                                            site_,
+                                            prefix_,
+                                            "install",
+                                            "--disable-pip-version-check",
+                                            "--no-warn-script-location"};
     append(command, with_prefix ? Strings{"--prefix", prefix_} : Strings());
     return command;
 }

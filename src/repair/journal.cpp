@@ -73,7 +73,7 @@ Json batch_json(const Batch& batch) {
         files.push_back({{"path", text_json(path)},
                          {"backup", text_json(backup)},
                          {"digest", text_json(digest)},
-{"in_place", in_place}});
+                         {"in_place", in_place}});
     }
     for (const auto& [path, mode] : batch.removed_folders) {
         folders.push_back({{"path", text_json(path)}, {"mode", mode}});
@@ -88,7 +88,7 @@ Json batch_json(const Batch& batch) {
             {"removed_folders", std::move(folders)},
             {"new_folders", texts_json(batch.new_folders)},
             {"variables", std::move(variables)},
-{"locked_folders", texts_json(batch.locked_folders)}};
+            {"locked_folders", texts_json(batch.locked_folders)}};
 }
 
 void read_batch(const Json& json, Batch& batch) {
@@ -192,7 +192,8 @@ std::string Journal::header_file(ChangeState state) const {
 }
 
 std::optional<ChangeState> Journal::state() const {
-    for (const auto state : {ChangeState::Unfinished, ChangeState::Finished, ChangeState::Undone, ChangeState::Pruned}) {
+    for (const auto state : {ChangeState::Unfinished, ChangeState::Finished, ChangeState::Undone,
+                             ChangeState::Pruned}) {
         if (shop_->host->is_file(header_file(state))) {
             return state;
         }

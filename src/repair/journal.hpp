@@ -14,8 +14,8 @@ constexpr int journal_version = 2;
 
 struct FileStep {
     std::string path;
-    std::string backup; ///< The name that what was there gets; empty if nothing was.
-    std::string digest; ///< Of what is put there; empty if nothing is.
+    std::string backup;    ///< The name that what was there gets; empty if nothing was.
+    std::string digest;    ///< Of what is put there; empty if nothing is.
     bool in_place = false; ///< The file is written into, and its backup is a copy.
 };
 

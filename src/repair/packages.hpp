@@ -22,8 +22,8 @@ struct PackageOrder {
 
 /// The folder into which packages go for this user.
 std::string install_site(const Workshop& shop, const Python& python);
-/// Throws Refusal if taking the `removed` packages out and putting the `added` ones in would replace
-/// a package of conda's, or break what another package requires.
+/// Throws Refusal if taking the `removed` packages out and putting the `added` ones in would
+/// replace a package of conda's, or break what another package requires.
 void require_harmless(const Workshop& shop, const Python& python, const Strings& removed,
                       const std::vector<Package>& added);
 

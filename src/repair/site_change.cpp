@@ -78,7 +78,8 @@ private:
     /// pip and uv write the list of files at each install. conda links it from its cache.
     bool is_newer(const Package& package) const {
         const std::string list = file_list_of(paths_, package);
-        return is_newer(package.from_conda || !shop_->host->is_file(list) ? package.metadata : list);
+        return is_newer(package.from_conda || !shop_->host->is_file(list) ? package.metadata
+                                                                          : list);
     }
 
     /// A list that is gone reads as empty.
@@ -208,8 +209,8 @@ private:
         }
         for (const auto& broken : find_newly_broken(installed_, afterwards)) {
             if (broken.substitute.empty()) {
-change_.broken_requirements.push_back(broken.describe());
-}
+                change_.broken_requirements.push_back(broken.describe());
+            }
         }
     }
 
@@ -217,7 +218,8 @@ change_.broken_requirements.push_back(broken.describe());
     bool is_made_anew() const {
         const std::string prefix = prefix_of_site(paths_, change_.site);
         const std::string settings = paths_.join(prefix, "pyvenv.cfg");
-        const Strings records = shop_->host->entries(paths_.join(prefix, "conda-meta"), "", ".json");
+        const Strings records =
+            shop_->host->entries(paths_.join(prefix, "conda-meta"), "", ".json");
         if (!records.empty()) {
             return std::ranges::all_of(records,
                                        [&](const std::string& path) { return is_newer(path); });

@@ -14,7 +14,8 @@ namespace cudoctor {
 
 /// Keeps other runs out for as long as the editor lives, and clears the scratch of earlier ones.
 void lock_state(const Workshop& shop);
-/// Keeps the runs of every user out of an environment or a toolkit, for as long as the editor lives.
+/// Keeps the runs of every user out of an environment or a toolkit, for as long as the editor
+/// lives.
 void lock_folder(const Workshop& shop, const std::string& folder);
 
 /// All that one run of a command changes. Each function throws Failure.

@@ -66,7 +66,8 @@ public:
         }
         Strings moved = files_of(plan_.batches);
         for (const auto& package : plan_.evictions) {
-            append(moved, removable_files(*shop_->host, package, prefix_of_site(paths_, package.site)));
+            append(moved,
+                   removable_files(*shop_->host, package, prefix_of_site(paths_, package.site)));
         }
         require_changeable(*shop_, moved);
         describe_other_files();
@@ -84,8 +85,9 @@ private:
         for (const auto& [key, file] : files_) {
             if (finished_ && !file.backup.empty() && !is_compiled_python(paths_, file.path) &&
                 !shop_->editor->look(file.backup).exists()) {
-                throw impossible(
-                    Message("undo.backup-gone").with("path", file.path).with("backup", file.backup));
+                throw impossible(Message("undo.backup-gone")
+                                     .with("path", file.path)
+                                     .with("backup", file.backup));
             }
         }
     }
@@ -123,7 +125,8 @@ private:
         }
         for (auto& broken : change.broken_requirements) {
             obstacles_.push_back(Message("undo.needed").with("requirement", broken));
-            plan_.notes.push_back(Message("undo.now-broken").with("requirement", std::move(broken)));
+            plan_.notes.push_back(
+                Message("undo.now-broken").with("requirement", std::move(broken)));
         }
         for (auto& batch : plan_.batches) {
             std::erase_if(batch.files, [&](const FileStep& step) {

@@ -81,7 +81,8 @@ std::optional<Mismatch> compare(const Snapshot& snapshot, const Companion& rule,
         return mismatch;
     }
     // torchaudio 2.11.0 declares no requirement.
-    if (is_free && Version::parse(anchor.version).known() && Version::parse(anchor.version) < rule.first_anchor) {
+    if (is_free && Version::parse(anchor.version).known() &&
+        Version::parse(anchor.version) < rule.first_anchor) {
         return Mismatch{Severity::Error,
                         Message("package.requires")
                             .with("package", package.name)
@@ -169,10 +170,9 @@ Findings check_companions(const Snapshot& snapshot) {
                                ? installed_build(snapshot, *framework)
                                : Build{.package = anchor->name, .version = anchor->version};
         findings.push_back(describe(*package, *anchor, *mismatch));
-        findings.back().fix =
-            framework != nullptr && framework->from_conda
-                ? conda_companion_steps(*snapshot.python, *package, *anchor)
-                : match_steps(snapshot, kept, rule);
+        findings.back().fix = framework != nullptr && framework->from_conda
+                                  ? conda_companion_steps(*snapshot.python, *package, *anchor)
+                                  : match_steps(snapshot, kept, rule);
     }
     if (auto finding = check_numpy(*snapshot.python)) {
         findings.push_back(std::move(*finding));

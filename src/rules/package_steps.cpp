@@ -99,12 +99,12 @@ Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& 
     const Python& python = snapshot.python.value();
     Fix fix = uninstall_steps(python, Message("fix.remove-build").with("framework", companion),
                               {companion});
-    for (auto& step : install_steps(
-             python,
-             Message("fix.install-matching")
-                 .with("package", companion)
-                 .with("anchor", anchor.package),
-             pip_arguments(anchor, {pin_companion(snapshot, rule, anchor)}))) {
+    for (auto& step :
+         install_steps(python,
+                       Message("fix.install-matching")
+                           .with("package", companion)
+                           .with("anchor", anchor.package),
+                       pip_arguments(anchor, {pin_companion(snapshot, rule, anchor)}))) {
         add_once(fix, std::move(step));
     }
     return fix;

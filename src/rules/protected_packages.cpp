@@ -53,8 +53,7 @@ std::vector<Package> predict(const Python& python, const NamedPackages& named) {
     for (const auto& wanted : named.installed) {
         const Package* const present = python.package(wanted.package);
         if (!wanted.specifiers.empty() && (present == nullptr || replaces(named, *present))) {
-            packages.push_back(
-                {wanted.package, wanted.pin().empty() ? "0" : wanted.pin()});
+            packages.push_back({wanted.package, wanted.pin().empty() ? "0" : wanted.pin()});
         }
     }
     for (const auto& package : python.packages) {
@@ -84,10 +83,11 @@ Fix cautions_for(const Python& python, const NamedPackages& named, const Finding
         const bool has_own_fix = std::ranges::any_of(findings, [&](const Finding& finding) {
             return finding.code == Code::CompanionMismatch && finding.subject == broken.asker.name;
         });
-        const bool may_be_met = std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
-            return wanted.package == broken.requirement.package && wanted.pin().empty() &&
-                   wanted.overlaps(broken.requirement);
-        });
+        const bool may_be_met =
+            std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+                return wanted.package == broken.requirement.package && wanted.pin().empty() &&
+                       wanted.overlaps(broken.requirement);
+            });
         if (!broken.substitute.empty()) {
             cautions.push_back({Message("fix.other-name")
                                     .with("requirement", broken.describe())

@@ -26,9 +26,8 @@ void name_startup_hook(const Snapshot& snapshot, Findings& findings) {
         };
         const LibraryUses uses = uses_of(*framework, *component);
         if (const auto* const use = find_first(uses, is_supplied)) {
-            finding.evidence.push_back(because(Message("repair.hook-supplies")
-                                                   .with("path", file_of(*use).path)
-                                                   .with("site", snapshot.python->site)));
+            finding.evidence.push_back(
+                because(Message("repair.hook-supplies").with("path", file_of(*use).path)));
         }
     }
 }

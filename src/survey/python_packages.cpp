@@ -60,8 +60,9 @@ std::vector<Requirement> parse_requirements(std::string_view metadata,
         }
         const std::string_view named = before(requirement, "@"); // An address asks for no version.
         const std::size_t versions = std::min(named.find_first_of("<>=~!"), named.size());
-        requirements.push_back({normal_package_name(named.substr(0, named.find_first_of(" (<>=~!["))),
-                                std::string(trim(named.substr(versions), " )"))});
+        requirements.push_back(
+            {normal_package_name(named.substr(0, named.find_first_of(" (<>=~!["))),
+             std::string(trim(named.substr(versions), " )"))});
     }
     return requirements;
 }

@@ -17,10 +17,11 @@ std::vector<Package> read_packages(Surveyor& surveyor, const Strings& import_pat
 
 /// What a package needs on this system, or what its `extra` adds to that.
 std::vector<Requirement> read_requirements(Surveyor& surveyor, const Package& package,
-const Version& python, const std::string& extra);
+                                           const Version& python, const std::string& extra);
 
 /// The same from the text of a METADATA file.
-std::vector<Requirement> parse_requirements(std::string_view metadata, const MarkerSubject& subject);
+std::vector<Requirement> parse_requirements(std::string_view metadata,
+                                            const MarkerSubject& subject);
 
 /// The files that a package installed, relative to its site folder and with forward slashes.
 Strings read_installed_files(Surveyor& surveyor, const Package& package);

@@ -123,6 +123,11 @@ public:
                 if (file.ends_with(".pth") && !(hidden && rules().skips_hidden)) {
                     add_path_file(file);
                 }
+                // Python imports a module once, so only the first site's hook runs.
+                if (surveyor_->paths().name(file) == hook_starter_name &&
+                    !std::exchange(has_hook_, true)) {
+                    python_->hook = read_startup_hook(*surveyor_, site);
+                }
             }
         }
     }
@@ -215,6 +220,7 @@ private:
     Surveyor* surveyor_;
     Python* python_;
     Strings sites_;
+    bool has_hook_ = false;
     std::optional<PathFileRules> rules_;
 };
 
@@ -270,11 +276,9 @@ void read_import_path(Surveyor& surveyor, bool sees_base, Python& python) {
     if (python.kind == PythonKind::Embedded) { // It ignores the environment.
         if (path.add_override(path_override_file(host, python))) {
             path.add_sites(own_sites);
-            python.hook = read_startup_hook(surveyor, python.site);
         }
         return;
     }
-    python.hook = read_startup_hook(surveyor, python.site);
     for (const auto& entry : host.paths().split_list(host.variable_text("PYTHONPATH"))) {
         path.add(entry);
     }

@@ -15,7 +15,7 @@ POSIX_LINES = [
     "export LD_LIBRARY_PATH='/it'\\''s 库'\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"",
     'A=~/x; LD_LIBRARY_PATH="$VIRTUAL_ENV/lib:$A"  # export CUDA_HOME=/no',
     "unset LD_LIBRARY_PATH; CUDA_HOME=/not/exported\nexport PYTHONPATH=${PYTHONPATH:-/b}",
-    'if [ -d /absent ]; then export CUDA_HOME=/a\nelif test -d /usr; then\nexport CUDA_HOME=/b; fi',
+    "if [ -d /absent ]; then export CUDA_HOME=/a\nelif test -d /usr; then\nexport CUDA_HOME=/b; fi",
     '[[ -n "$HOME" && ":$LD_LIBRARY_PATH:" != *":/a:"* ]] && export LD_LIBRARY_PATH+=:/a',
     'for d in "$VIRTUAL_ENV"/lib/*/site-*; do export PYTHONPATH="$d:$PYTHONPATH"; done',
     'case ":$LD_LIBRARY_PATH:" in\n*:/a:*) ;;\n*) export LD_LIBRARY_PATH=/a;;\nesac',

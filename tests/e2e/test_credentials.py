@@ -45,7 +45,9 @@ def test_what_is_no_credential_stays(linux):
     url = "https://files.example:8443/packages/ab/cd/" + "0123456789" * 3 + "/torch@2.whl"
     assert url in linux.explain(linux.put("/log", FAILURE + url)).evidence("download-failed")
     command = r"https://a.example python -u C:\train.py"
-    assert command in linux.explain(linux.put("/log", FAILURE + command)).evidence("download-failed")
+    assert command in linux.explain(linux.put("/log", FAILURE + command)).evidence(
+        "download-failed"
+    )
     linux.env["PYTHONPATH"] = "/opt/secret:/opt/token=1"
     assert linux.check().snapshot["system"]["variables"]["PYTHONPATH"] == linux.env["PYTHONPATH"]
 

@@ -7,7 +7,13 @@ import pytest
 
 from support import installs
 from support.archives import flipped
-from support.indexes import from_an_ide, program_for_cuda_11, publish, publish_cuda_11, publish_nvidia
+from support.indexes import (
+    from_an_ide,
+    program_for_cuda_11,
+    publish,
+    publish_cuda_11,
+    publish_nvidia,
+)
 from support.repairs import change, codes, fingerprint
 
 LOADED = "print(*{line.split(None, 5)[-1] for line in open('/proc/self/maps')}, sep='')"

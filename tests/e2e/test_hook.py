@@ -104,6 +104,19 @@ def test_a_list_of_format_1_still_counts_and_is_named_and_renewed(host, venv, ho
     assert hooked not in Path(venv.site, "_cudoctor_hook.txt").read_text()
 
 
+def test_it_counts_in_any_site_that_python_reads(host, venv, hooked):
+    other = Path(venv.site).with_name("other-packages")
+    other.mkdir()
+    for path in Path(venv.site).glob("_cudoctor_*"):
+        path.rename(other / path.name)
+    hook_list = other / "_cudoctor_hook.txt"
+    rows = hook_list.read_text().splitlines(keepends=True)
+    hook_list.write_text("".join(row for row in rows if not row.startswith("while")))
+    assert loaded_cudnn(host, venv) == 8201 and predicted_cudnn(host).startswith(hooked)
+    host.put(f"{venv.site}/other.pth", f"import site; site.addsitedir('{other}')\n")
+    assert loaded_cudnn(host, venv) == 8600 and "/project/cudnn/" in predicted_cudnn(host)
+
+
 def test_on_windows_its_folders_go_with_the_framework(windows):
     give_a_state_folder(windows)
     windows.driver()

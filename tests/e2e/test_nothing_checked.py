@@ -3,6 +3,7 @@
 import pytest
 
 from support import installs
+from support.repairs import give_a_state_folder
 
 
 def test_no_python_and_no_framework(machine):
@@ -65,3 +66,11 @@ def test_a_windows_launcher_is_followed_or_named(windows):
     assert report.notes == [("python-unknown", launcher)] and report.unchecked
     windows.put(launcher + ".__target__", environment.python)
     assert windows.check().snapshot["python"]["executable"] == environment.python
+
+
+def test_fix_does_not_call_it_healthy(linux):
+    give_a_state_folder(linux)
+    linux.driver()
+    done = linux.cudoctor("fix", installs.python(linux).prefix, "--yes")
+    assert done.returncode == 0
+    assert b"nothing-checked" in done.stdout and b"no problem" not in done.stdout

@@ -172,7 +172,9 @@ def test_backups_have_a_size_and_can_be_pruned(machine):
     installed = fingerprint(machine.host(machine.path("libraries")))
 
     def listed():
-        return [(c["state"], c["backup_bytes"]) for c in machine.ask("undo", "--list")[1]["changes"]]
+        return [
+            (c["state"], c["backup_bytes"]) for c in machine.ask("undo", "--list")[1]["changes"]
+        ]
 
     size = sum(path.stat().st_size for path in state.glob("journal/3/*-backup/*"))
     assert listed()[2] == ("finished", size) and size > 0

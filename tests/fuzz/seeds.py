@@ -130,6 +130,12 @@ def environments():
     yield "if test -d /a\n  set -gx LD_LIBRARY_PATH '/a' $LD_LIBRARY_PATH (x)\nend"
     yield 'if defined X (goto a) else (\r\nset "PATH=%~dp0a;%PATH%"\r\n)\r\n:a\r\n'
     yield "MAPPING = {'torch': '/a'}\n$a = 'x'; $env:PATH = \"$($a);\" + (Join-Path $a b)"
+    yield "format\t2\t\nfor\ta\t\nwhile\tnone\t../b\npreload\ta\tc.so\nfolder\tPATH\t/d\n"
+
+
+def requirements():
+    yield 'Requires-Dist: a[b] (<2,>=1.2) ; python_version < "3.13" and ("n" not in os_name)'
+    yield "Requires-Dist: a @ file:///b\nRequires-Dist: c~=1.0; extra == 'gpu'\n"
 
 
 SEEDS = {
@@ -150,6 +156,7 @@ SEEDS = {
     "manifests": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "start-up": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "environments": environments,
+    "requirements": requirements,
     "credentials": lambda: [
         "https://a:b@example.invalid/t/c/d.whl?e=f",
         'password="a" --token b {"Authorization": "c"} d:e@example.invalid',

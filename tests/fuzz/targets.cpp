@@ -26,6 +26,8 @@
 #include "rules/comparison.hpp"
 #include "rules/log_rules.hpp"
 #include "rules/rules.hpp"
+#include "survey/python_packages.hpp"
+#include "survey/startup_hook.hpp"
 #include "survey/survey.hpp"
 
 namespace cudoctor::fuzz {
@@ -257,15 +259,26 @@ bool start_up_files(std::string_view bytes) {
         put(commands + (windows ? "python.exe" : "python"), "");
         put(site + "a.pth", "import finder\n" + std::string(bytes));
         put(site + "finder.py", bytes);
+        for (const char* name : {hook_starter_name, hook_program_name, hook_list_name}) {
+            put(site + name, bytes);
+        }
         for (const char* script : {"activate", "activate.fish", "activate.bat", "Activate.ps1"}) {
             put(commands + script, bytes);
         }
         const auto snapshot = survey(host, {.target = ".", .libraries_only = true, .shell = shell});
         promise(static_cast<bool>(snapshot), "a script ends the check");
         diagnose_and_show(*snapshot, style_for(bytes));
-        counted = counted || !snapshot->activation.counted.empty();
+        counted = counted || !snapshot->activation.counted.empty() ||
+                  (snapshot->python && !snapshot->python->hook.preloads.empty());
     }
     return counted;
+}
+
+bool requirements(std::string_view bytes) {
+    const auto of_extra = [&](const std::string& extra) {
+        return parse_requirements(bytes, {Os::Linux, Version{3, 11}, extra});
+    };
+    return !of_extra("").empty() || !of_extra("gpu").empty();
 }
 
 bool credentials(std::string_view bytes) {
@@ -277,7 +290,7 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 19> all{{{"pe", pe},
+    static constexpr std::array<Target, 20> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -294,6 +307,7 @@ std::span<const Target> targets() {
                                                  {"manifests", manifests},
                                                  {"start-up", startup_manifest},
                                                  {"environments", start_up_files},
+                                                 {"requirements", requirements},
                                                  {"credentials", credentials},
                                                  {"settings", settings}}};
     return all;

@@ -95,8 +95,8 @@ protected:
             testing::TempDir(), "cudoctor-faults-" + std::to_string(std::time(nullptr))));
         host_ = make_native_host(
             plain->environment_with("CUDOCTOR_HOME", plain->paths().join(top_, "state")));
-        for (const char* name :
-             {"kept", "replaced", "twice", "edited", "equal", "site/package/a.py", "site/package/sub/b.py"}) {
+        for (const char* name : {"kept", "replaced", "twice", "edited", "equal",
+                                 "site/package/a.py", "site/package/sub/b.py"}) {
             make_folders(shop(*real_), host_->paths().parent(path(name)));
             write_new(shop(*real_), path(name), name);
         }
