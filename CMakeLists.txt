@@ -68,7 +68,8 @@ if(CUDOCTOR_PRECOMPILE)
   set_source_files_properties(${hot_sources} src/host/linux/host.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON)
   # Unoptimised code has many symbols, and the default linker takes seconds over them.
-  target_link_options(cudoctor_core PUBLIC -fuse-ld=gold)
+  # gold would export the C++ library's unique symbols, which clash with a loaded library's.
+  target_link_options(cudoctor_core PUBLIC -fuse-ld=gold -Wl,--no-gnu-unique)
 endif()
 
 if(CUDOCTOR_SANITIZE)

@@ -115,7 +115,7 @@ def test_the_driver_is_a_major_too_old(machine):
     update, remove, install = report.findings[0]["fix"]
     assert ("527.41" if machine.windows else "525.60.13") in update["text"]
     assert remove["alternative"] and "torchvision" in remove["command"]
-    assert install["command"][4:6] == ["torch==2.6.0+cu118", "torchvision"]
+    assert install["command"][4:6] == ["torch==2.6.0+cu118", "torchvision==0.21.0"]
 
 
 def test_ptx_needs_a_driver_as_new_as_the_build(machine):

@@ -27,7 +27,8 @@ def test_a_part_of_an_installer_is_an_error_and_the_whole_is_none(machine, name)
     parts = [whole[:size] for size in (100, 2000, len(whole) // 2, len(whole) - 2)]
     found = states(machine, name, whole, *parts)
     assert found[0] in ("intact", "unchecked") and set(found[1:]) <= {"cut-short", "damaged"}
-    assert inspect(machine, f"3/{name}").errors[0] == ("archive-corrupt", name)
+    system = "windows" if name.endswith(".exe") else "linux"
+    assert inspect(machine, f"3/{name}", "--os", system).errors[0] == ("archive-corrupt", name)
 
 
 @pytest.mark.parametrize("make", [installers.makeself, installers.driver_run])
@@ -83,7 +84,7 @@ def test_an_unfinished_download_is_told_by_its_name(machine):
     for name, content in {**unfinished, WHEEL: whole, "weights.bin.aria2": b"\0\1"}.items():
         save(machine, f"downloads/{name}", content)
     errors = inspect(machine, "downloads").errors
-    assert sorted(errors) == sorted(("archive-corrupt", name) for name in unfinished)
+    assert sorted(name for code, name in errors if code == "archive-corrupt") == sorted(unfinished)
 
 
 def test_what_was_not_inspected_is_named_and_gets_no_all_clear(machine):

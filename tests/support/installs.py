@@ -64,6 +64,8 @@ def python(machine, version="3.11.9", prefix=None, conda=True, activate=True):
 
 def venv(machine, base, prefix, settings=""):
     home = machine.paths.dirname(base.python)
+    if "include-system-site-packages" not in settings:
+        settings += "\ninclude-system-site-packages = false\n"
     machine.put(machine.join(prefix, "pyvenv.cfg"), f"home = {home}\n{settings}")
     if machine.windows:
         executable = machine.put(machine.join(prefix, "Scripts/python.exe"), machine.python_program)
