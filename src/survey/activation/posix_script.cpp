@@ -232,11 +232,12 @@ private:
     Strings expand_all(const Strings& words, Truth runs) {
         Strings fields;
         for (const auto& word : runs == Truth::No ? Strings() : words) {
-            const bool whole = is_assignment(word) || words.front() == "[[";
-            const std::size_t name = is_assignment(word) ? word.find('=') + 1 : 0;
-            append(fields, whole
-                               ? Strings{word.substr(0, name) + expander().text(word.substr(name))}
-                               : expander().fields(word));
+            if (is_assignment(word) || words.front() == "[[") {
+                const std::size_t name = is_assignment(word) ? word.find('=') + 1 : 0;
+                fields.push_back(word.substr(0, name) + expander().text(word.substr(name)));
+            } else {
+                append(fields, expander().fields(word));
+            }
         }
         return fields;
     }
