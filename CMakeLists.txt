@@ -19,21 +19,23 @@ endif()
 
 include(cmake/dependencies.cmake)
 
-file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/* scripts/* sdk/* templates/*)
 add_custom_command(
   OUTPUT embedded_data.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DDATA_DIR=${PROJECT_SOURCE_DIR}/data" -DOUTPUT=embedded_data.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DOUTPUT=embedded_data.cpp
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_data.cmake"
   DEPENDS ${data_files} cmake/embed_data.cmake
   VERBATIM)
 
 string(TOLOWER "${CMAKE_SYSTEM_NAME}" platform)
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp src/survey/*/*.cpp src/host/${platform}/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cpp$|/src/os/(linux|windows)/")
+file(GLOB platform_sources CONFIGURE_DEPENDS src/os/${platform}/*.cpp)
+list(APPEND sources ${platform_sources})
 
 # `check` reads a generated project's settings with that project's own parser.
-add_library(cudoctor_core STATIC ${sources} data/project/src/settings.cpp embedded_data.cpp)
-target_include_directories(cudoctor_core PUBLIC src data)
+add_library(cudoctor_core STATIC ${sources} templates/project/src/settings.cpp embedded_data.cpp)
+target_include_directories(cudoctor_core PUBLIC src .)
 target_link_libraries(cudoctor_core PUBLIC cudoctor_dependencies)
 target_compile_options(cudoctor_core PUBLIC
   -Wall -Wextra -Wconversion -Wshadow
@@ -50,7 +52,7 @@ if(WIN32)
   target_link_options(cudoctor_core PUBLIC -static)
 else()
   # Else the program gets a copy of `environ`, which tools/portable.py's linker leaves empty.
-  set_source_files_properties(src/host/linux/host.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
+  set_source_files_properties(src/os/linux/host.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
   # Not -static: the probe must load the driver with the machine's own glibc.
   target_link_libraries(cudoctor_core PUBLIC ${CMAKE_DL_LIBS})
   target_link_options(cudoctor_core PUBLIC -static-libstdc++ -static-libgcc -Wl,-z,noexecstack)
@@ -63,9 +65,9 @@ if(CUDOCTOR_PRECOMPILE)
   # ccache needs this option to cache a file that uses a precompiled header.
   target_compile_options(cudoctor_core PRIVATE -fpch-preprocess)
   # Every test spends most of its time in these few files, which seldom change.
-  file(GLOB hot_sources src/base/*.cpp src/knowledge/packages.cpp src/solver/*.cpp)
+  file(GLOB hot_sources src/base/*.cpp src/tables/packages.cpp src/solver/*.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
-  set_source_files_properties(${hot_sources} src/host/linux/host.cpp PROPERTIES
+  set_source_files_properties(${hot_sources} src/os/linux/host.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON)
   # Unoptimised code has many symbols, and the default linker takes seconds over them.
   # gold would export the C++ library's unique symbols, which clash with a loaded library's.
@@ -85,7 +87,7 @@ add_executable(cudoctor src/cli/main.cpp)
 target_link_libraries(cudoctor PRIVATE cudoctor_core)
 target_link_options(cudoctor PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
 install(TARGETS cudoctor)
-install(DIRECTORY data/startup/ DESTINATION share/cudoctor PATTERN .clang-tidy EXCLUDE)
+install(DIRECTORY sdk/ DESTINATION share/cudoctor PATTERN .clang-tidy EXCLUDE)
 
 if(CUDOCTOR_TESTS)
   add_subdirectory(tests)

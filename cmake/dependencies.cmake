@@ -26,7 +26,7 @@ if(CMAKE_CROSSCOMPILING)
     target_link_libraries(cudoctor_dependencies INTERFACE
       "${CUDOCTOR_WINDOWS_LIBRARIES}/lib/lib${library}.a")
   endforeach()
-  set_source_files_properties(src/formats/tar.cpp src/formats/xz.cpp PROPERTIES
+  set_source_files_properties(src/formats/archive/tar.cpp src/formats/archive/xz.cpp PROPERTIES
     COMPILE_DEFINITIONS "LIBARCHIVE_STATIC;LZMA_API_STATIC")
   target_link_libraries(cudoctor_dependencies INTERFACE bcrypt)
 else()

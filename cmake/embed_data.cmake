@@ -1,13 +1,15 @@
-# Writes OUTPUT, a C++ file that holds the tables, programs and templates under DATA_DIR. Run with `cmake -P`.
-file(GLOB_RECURSE files RELATIVE "${DATA_DIR}" "${DATA_DIR}/*")
+# Writes OUTPUT, a C++ file that holds the tables, scripts and templates under ROOT. Run with `cmake -P`.
+file(GLOB_RECURSE files RELATIVE "${ROOT}"
+     "${ROOT}/data/*" "${ROOT}/scripts/*" "${ROOT}/sdk/*" "${ROOT}/templates/*")
 list(FILTER files EXCLUDE REGEX "__pycache__|(^|/)\\.|~$")
 list(SORT files)
 
 set(arrays "")
 set(entries "")
-foreach(name IN LISTS files)
+foreach(path IN LISTS files)
+  string(REGEX REPLACE "^data/" "" name "${path}")
   string(MAKE_C_IDENTIFIER "${name}" id)
-  file(READ "${DATA_DIR}/${name}" hex HEX)
+  file(READ "${ROOT}/${path}" hex HEX)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
   string(APPEND arrays "constexpr char ${id}[] = {${bytes}};\n")
   string(APPEND entries "    {\"${name}\", {${id}, sizeof ${id}}},\n")

@@ -56,12 +56,12 @@ foreach(target IN LISTS stand_ins)
 endforeach()
 
 # The tests build these as a user would. Here they get our warnings, and the linter.
-file(GLOB project_sources CONFIGURE_DEPENDS ../data/project/src/*.cpp)
-add_library(generated_project OBJECT ${project_sources} ../data/startup/cudoctor_startup.c
+file(GLOB project_sources CONFIGURE_DEPENDS ../templates/project/src/*.cpp)
+add_library(generated_project OBJECT ${project_sources} ../sdk/cudoctor_startup.c
             stand_ins/paddle/paddle_inference.cpp)
-set_source_files_properties(../data/startup/cudoctor_startup.c PROPERTIES LANGUAGE CXX)
+set_source_files_properties(../sdk/cudoctor_startup.c PROPERTIES LANGUAGE CXX)
 set_target_properties(generated_project PROPERTIES CXX_STANDARD 17)
-target_include_directories(generated_project PRIVATE ../data/startup stand_ins/paddle stand_ins)
+target_include_directories(generated_project PRIVATE ../sdk stand_ins/paddle stand_ins)
 target_compile_definitions(generated_project PRIVATE
   PADDLE_SDK_HAS_GPU=1 PADDLE_SDK_HAS_TENSORRT=1 PADDLE_DLL_INFERENCE NOMINMAX)
 target_compile_options(generated_project PRIVATE

@@ -1,7 +1,7 @@
 // Takes the arguments of stand_ins/python_windows.cpp, and answers from cudoctor's model of the
 // loader. No command of the product lets a test choose the flags.
-#include "host/console.hpp"
 #include "loader/windows_process.hpp"
+#include "os/console.hpp"
 
 int main(int argc, char** argv) {
     using namespace cudoctor;

@@ -47,5 +47,5 @@ def notices(system: str, more: Dict[str, str]) -> bytes:
 
 def start_up_check() -> Dict[str, bytes]:
     """Under a prefix, where find_package looks."""
-    files = sorted((ROOT / "data/startup").glob("cudoctor*"))
+    files = sorted((ROOT / "sdk").glob("cudoctor*"))
     return {f"share/cudoctor/{path.name}": path.read_bytes() for path in files}

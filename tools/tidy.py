@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCE_FOLDERS = ("src", "sdk", "templates", "tests")
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def read_units(build: Path) -> list[Unit]:
     units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if any(source.is_relative_to(ROOT / folder) for folder in ("src", "data", "tests")):
+        if any(source.is_relative_to(ROOT / folder) for folder in SOURCE_FOLDERS):
             words = shlex.split(entry["command"])
             headers = tuple(includes[words[words.index("-o") + 1]])
             units.append(Unit(source, build, entry["command"], headers))

@@ -13,11 +13,11 @@
 namespace cudoctor {
 
 struct DataFile {
-    std::string_view name; ///< Relative to data/.
+    std::string_view name; ///< A table's name is relative to data/, any other to the project.
     std::string_view content;
 };
 
-/// The files of data/. The build generates the definition.
+/// Returns the files of data/, scripts/, sdk/ and templates/. The build generates the definition.
 std::span<const DataFile> embedded_data();
 /// Throws if there is no such file, which only a broken build can lack.
 std::string_view embedded_file(std::string_view name);

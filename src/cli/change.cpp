@@ -6,11 +6,11 @@
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "cli/progress_bar.hpp"
-#include "host/console.hpp"
+#include "collect/machine/system.hpp"
+#include "collect/state.hpp"
+#include "os/console.hpp"
 #include "render/repair.hpp"
 #include "rules/rules.hpp"
-#include "survey/state.hpp"
-#include "survey/system.hpp"
 
 namespace cudoctor {
 namespace {
@@ -28,22 +28,23 @@ Strings without_mirror(const Options& options) {
 class Dialogue {
 public:
     Dialogue(const Host& host, const Options& options, const TextStyle& style)
-        : host_(&host), options_(&options), style_(style), system_(survey_system(host)) {
+        : host_(&host), options_(&options), style_(style), system_(collect_system(host)) {
         system_.shell = options.shell.value_or(system_.shell);
     }
 
-    ExitStatus run(const std::function<void(const Workshop&, RepairReport&)>& work) {
+    ExitStatus run(const std::function<void(const RepairContext&, RepairReport&)>& work) {
         const auto editor = make_native_editor();
-        const Workshop shop{.host = host_,
-                            .editor = editor.get(),
-                            .progress = bar_.callback(),
-                            .tell = [this](const Message& message) { tell(message); },
-                            .approve = [this](const Findings& reasons,
-                                              const Fix& steps) { return approve(reasons, steps); },
-                            .download = {options_->repair.mirror, options_->repair.stall_limit},
-                            .command = without_mirror(*options_)};
+        const RepairContext context{
+            .host = host_,
+            .editor = editor.get(),
+            .progress = bar_.callback(),
+            .tell = [this](const Message& message) { tell(message); },
+            .approve = [this](const Findings& reasons,
+                              const Fix& steps) { return approve(reasons, steps); },
+            .download = {options_->repair.mirror, options_->repair.stall_limit},
+            .command = without_mirror(*options_)};
         try {
-            work(shop, report_);
+            work(context, report_);
         } catch (const BadRequest& bad) {
             bar_.erase();
             return refuse(bad.reason, *options_);
@@ -139,7 +140,7 @@ private:
 } // namespace
 
 ExitStatus run_change(const Host& host, const Options& options, const TextStyle& style,
-                      const std::function<void(const Workshop&, RepairReport&)>& work) {
+                      const std::function<void(const RepairContext&, RepairReport&)>& work) {
     return Dialogue(host, options, style).run(work);
 }
 

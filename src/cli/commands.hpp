@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "cli/options.hpp"
-#include "model/report.hpp"
-#include "render/text.hpp"
+#include "model/json/report.hpp"
+#include "render/text/text.hpp"
 
 namespace cudoctor {
 
@@ -30,8 +30,8 @@ ExitStatus run_bundle(const Host& host, const Options& options, const TextStyle&
 ExitStatus run_compare(const Host& host, const Options& options, const TextStyle& style);
 ExitStatus run_completions(const Host& host, const Options& options, const TextStyle& style);
 /// `check` on a generated project or a bundle. None if the target is neither.
-std::optional<ExitStatus> run_check_delivery(const Host& host, const Options& options,
-                                             const TextStyle& style);
+std::optional<ExitStatus> run_check_deployment(const Host& host, const Options& options,
+                                               const TextStyle& style);
 
 /// "cudoctor 1.2.3"
 std::string_view name_and_version();

@@ -2,8 +2,8 @@
 
 #include "cli/target.hpp"
 #include "cli/typed_versions.hpp"
-#include "knowledge/cuda.hpp"
-#include "knowledge/gpus.hpp"
+#include "tables/cuda.hpp"
+#include "tables/gpus.hpp"
 
 namespace cudoctor {
 namespace {
@@ -88,7 +88,7 @@ Result<Snapshot, Message> machine_to_fit(const Host& host, const Options& option
         Snapshot{.system = {.os = host.facts().os,
                             .architecture = Architecture::X64,
                             .shell = host.is_windows() ? Shell::Cmd : Shell::Bash}};
-    if (!options.survey.target.empty() || (!flags.os && !other_gpu)) {
+    if (!options.collect.target.empty() || (!flags.os && !other_gpu)) {
         snapshot = look_at_target(host, options);
         if (!snapshot) {
             return snapshot;

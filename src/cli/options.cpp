@@ -63,7 +63,7 @@ std::optional<Message> take_values(const Typed& typed, Options& options) {
         return error;
     }
     auto error =
-        take_seconds("--driver-timeout", typed.time_limit, options.survey.driver_time_limit);
+        take_seconds("--driver-timeout", typed.time_limit, options.collect.driver_time_limit);
     return error ? error
                  : take_seconds("--deep-timeout", typed.deep_time_limit,
                                 options.deep_options.time_limit);
@@ -161,18 +161,18 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
     }
     std::optional<std::string> target = typed.target;
     if (!words.empty()) {
-        (which ? options.survey.library : target.emplace()) = words.front();
+        (which ? options.collect.library : target.emplace()) = words.front();
     }
     if (target && target->empty()) {
         return Message("usage.empty-target");
     }
-    options.survey.target = target.value_or("");
+    options.collect.target = target.value_or("");
     if (contains(std::array{Repair, Install, Use}, options.command) &&
-        names_report(options.survey.target)) {
+        names_report(options.collect.target)) {
         return Message("report.needs-machine").with("what", name_of(options.command));
     }
-    options.survey.libraries_only = which || options.command == Deps;
-    options.survey.spares_gpu_code = options.command == Deps;
+    options.collect.libraries_only = which || options.command == Deps;
+    options.collect.spares_gpu_code = options.command == Deps;
     return std::nullopt;
 }
 

@@ -6,9 +6,9 @@
 
 #include "base/message.hpp"
 #include "base/text.hpp"
-#include "deep/deep.hpp"
+#include "collect/deep/deep.hpp"
+#include "collect/snapshot.hpp"
 #include "model/machine.hpp"
-#include "survey/survey.hpp"
 
 namespace cudoctor {
 
@@ -84,7 +84,7 @@ struct Options {
     bool help = false;
     bool version = false;
     std::optional<Shell> shell;
-    SurveyOptions survey;
+    CollectOptions collect;
     DeepOptions deep_options;
     std::optional<std::string> topic; ///< The argument of a command that has no target.
     Strings user_command;             ///< What `explain` or `use` is to run.

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/encoding.hpp"
-#include "host/console.hpp"
+#include "os/console.hpp"
 #include "render/inspection.hpp"
 
 namespace cudoctor {

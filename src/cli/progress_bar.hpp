@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "inspect/one_file.hpp"
+#include "collect/files/one_file.hpp"
 
 namespace cudoctor {
 

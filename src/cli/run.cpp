@@ -5,25 +5,26 @@
 #include "base/unreadable.hpp"
 #include "cli/commands.hpp"
 #include "cli/target.hpp"
-#include "deep/probes.hpp"
-#include "host/console.hpp"
-#include "knowledge/builds.hpp"
-#include "render/json.hpp"
+#include "collect/deep/probes.hpp"
+#include "collect/machine/driver_probe.hpp"
+#include "os/console.hpp"
+#include "render/json/json.hpp"
 #include "rules/rules.hpp"
-#include "survey/driver_probe.hpp"
+#include "tables/builds.hpp"
 
 namespace cudoctor {
 namespace {
 
 ExitStatus run_command(const Host& host, Options options) {
-    options.survey.shell = options.shell;
-    options.survey.activates = options.user_command.empty(); // A command runs in our own variables.
-    std::string& library = options.survey.library;
+    options.collect.shell = options.shell;
+    options.collect.activates =
+        options.user_command.empty(); // A command runs in our own variables.
+    std::string& library = options.collect.library;
     if (host.is_windows() && !library.empty() && !has_text(library, ".")) {
         library += ".dll"; // As LoadLibrary does.
     }
-    if (const std::string& target = options.survey.target;
-        !target.empty() && !host.silent_among({host.absolute(target)}).empty()) {
+    if (const std::string& target = options.collect.target;
+        !target.empty() && !host.unresponsive_folders({host.absolute(target)}).empty()) {
         return refuse(unreadable(target, FileError::NoAnswer), options);
     }
     const bool colour = !options.json && host.variable_text("NO_COLOR").empty() && enable_colour();
@@ -43,7 +44,7 @@ ExitStatus run_command(const Host& host, Options options) {
         return run_report(host, options);
     }
     if (const auto status =
-            options.command == Check ? run_check_delivery(host, options, style) : std::nullopt) {
+            options.command == Check ? run_check_deployment(host, options, style) : std::nullopt) {
         return *status;
     }
     if (!options.reports.empty()) {
@@ -77,7 +78,7 @@ std::optional<Message> take_data_from(const Host& host, const std::string& folde
     return any ? std::nullopt : std::optional(Message("usage.no-data").with("folder", folder));
 }
 
-void become_probe_if_asked(const Strings& arguments) {
+void run_probe_if_asked(const Strings& arguments) {
     if (arguments.size() == 3 && arguments[0] == driver_probe_flag) {
         run_driver_probe(arguments[1], arguments[2]);
     }
@@ -137,7 +138,7 @@ ExitStatus refuse(const Message& reason, const Options& options) {
 }
 
 ExitStatus run(const Strings& arguments) {
-    become_probe_if_asked(arguments);
+    run_probe_if_asked(arguments);
     outlive_closed_pipes();
     const Options options = parse_options(arguments, system_locale());
     const ExitStatus status = run_parsed(options);

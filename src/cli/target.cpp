@@ -4,14 +4,14 @@
 
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
-#include "host/console.hpp"
-#include "rules/phrases.hpp"
+#include "model/describe.hpp"
+#include "os/console.hpp"
 
 namespace cudoctor {
 namespace {
 
-Result<Snapshot, Message> survey_here(const Host& host, Options options) {
-    auto snapshot = survey(host, options.survey);
+Result<Snapshot, Message> collect_here(const Host& host, Options options) {
+    auto snapshot = collect(host, options.collect);
     if (snapshot && options.deep) {
         if (!options.json) { // A step may take minutes.
             options.deep_options.announce = [&](const DeepStep& step) {
@@ -20,7 +20,7 @@ Result<Snapshot, Message> survey_here(const Host& host, Options options) {
             };
         }
         snapshot->deep =
-            run_deep_steps(*host_as_surveyed(host, *snapshot), *snapshot, options.deep_options);
+            run_deep_steps(*host_as_collected(host, *snapshot), *snapshot, options.deep_options);
     }
     return snapshot;
 }
@@ -71,13 +71,13 @@ std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patte
 }
 
 Result<Snapshot, Message> look_at_target(const Host& host, Options options) {
-    const std::string target = options.survey.target;
+    const std::string target = options.collect.target;
     const std::optional<Shell> shell = options.shell;
     const bool saved = names_report(target) && !host.is_folder(host.absolute(target));
     if (saved && (options.deep || options.command == CommandName::Which)) {
         return Message("report.needs-machine").with("what", options.deep ? "--deep" : "which");
     }
-    auto snapshot = saved ? read_report(host, target) : survey_here(host, std::move(options));
+    auto snapshot = saved ? read_report(host, target) : collect_here(host, std::move(options));
     if (snapshot) {
         snapshot->system.shell = shell.value_or(snapshot->system.shell);
     }

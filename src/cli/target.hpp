@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "model/report.hpp"
+#include "model/json/report.hpp"
 
 namespace cudoctor {
 

@@ -4,7 +4,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "knowledge/gpus.hpp"
+#include "tables/gpus.hpp"
 
 namespace cudoctor {
 namespace {

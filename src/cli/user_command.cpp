@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/process.hpp"
+#include "os/process.hpp"
 
 namespace cudoctor {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "logs/reader.hpp"
+#include "collect/logs/reader.hpp"
 
 // The command after `explain --` or `use --`.
 namespace cudoctor {

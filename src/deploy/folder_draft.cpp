@@ -4,7 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "formats/byte_source.hpp"
-#include "host/sha256.hpp"
+#include "os/sha256.hpp"
 
 namespace cudoctor {
 namespace {
@@ -28,50 +28,51 @@ Strings entries_in_the_way(const Host& host, const std::string& folder) {
     return std::move(*names);
 }
 
-FolderDraft::FolderDraft(const Workshop& shop, std::string folder, std::uint64_t size)
-    : shop_(&shop), folder_(std::move(folder)), draft_(shop.paths().join(folder_, draft_name)) {
-    require_rights(shop, folder_);
-    remove_tree(shop, draft_);
-    require_space(shop, folder_, size);
-    const std::string existing = existing_ancestor(*shop.host, folder_);
-    for (std::string above = folder_; above != existing; above = shop.paths().parent(above)) {
+FolderDraft::FolderDraft(const RepairContext& context, std::string folder, std::uint64_t size)
+    : context_(&context), folder_(std::move(folder)),
+      draft_(context.paths().join(folder_, draft_name)) {
+    require_rights(context, folder_);
+    remove_tree(context, draft_);
+    require_space(context, folder_, size);
+    const std::string existing = existing_ancestor(*context.host, folder_);
+    for (std::string above = folder_; above != existing; above = context.paths().parent(above)) {
         first_made_ = above;
     }
-    make_folders(shop, draft_);
+    make_folders(context, draft_);
 }
 
 FolderDraft::~FolderDraft() {
     try {
-        remove_tree(*shop_, draft_);
+        remove_tree(*context_, draft_);
         for (std::string made = folder_;
-             !published_ && !first_made_.empty() && shop_->paths().is_within(made, first_made_);
-             made = shop_->paths().parent(made)) {
-            shop_->editor->remove(made);
+             !published_ && !first_made_.empty() && context_->paths().is_within(made, first_made_);
+             made = context_->paths().parent(made)) {
+            context_->editor->remove(made);
         }
     } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the next run clears what is left.
     }
 }
 
 std::string FolderDraft::place(const std::string& inner) const {
-    const std::string path = shop_->paths().join(draft_, inner);
-    make_folders(*shop_, shop_->paths().parent(path));
+    const std::string path = context_->paths().join(draft_, inner);
+    make_folders(*context_, context_->paths().parent(path));
     return path;
 }
 
 void FolderDraft::write(const std::string& inner, std::string_view content, unsigned mode) const {
-    write_new(*shop_, place(inner), content, mode);
+    write_new(*context_, place(inner), content, mode);
 }
 
 std::string
 FolderDraft::copy(const std::string& inner, const std::string& source, unsigned mode,
                   const std::function<void(std::uint64_t, std::span<char>)>& edit) const {
-    const auto file = shop_->host->open(source);
+    const auto file = context_->host->open(source);
     if (!file) {
         throw cannot_read(source, file.error());
     }
     const std::uint64_t size = (*file)->size();
     Sha256 hash;
-    shop_->editor->write(place(inner), mode, Durability::Lazy, [&](const Write& write) {
+    context_->editor->write(place(inner), mode, Durability::Lazy, [&](const Write& write) {
         std::string chunk;
         for (std::uint64_t at = 0; at < size; at += chunk.size()) {
             chunk.resize(std::min<std::uint64_t>(chunk_size, size - at));
@@ -83,8 +84,8 @@ FolderDraft::copy(const std::string& inner, const std::string& source, unsigned 
             }
             hash.add(chunk);
             write(chunk);
-            if (shop_->progress) {
-                shop_->progress(inner, at + chunk.size(), size);
+            if (context_->progress) {
+                context_->progress(inner, at + chunk.size(), size);
             }
         }
     });
@@ -92,18 +93,18 @@ FolderDraft::copy(const std::string& inner, const std::string& source, unsigned 
 }
 
 void FolderDraft::publish() {
-    const Paths paths = shop_->paths();
-    const Strings old = entries_in_the_way(*shop_->host, folder_);
+    const Paths paths = context_->paths();
+    const Strings old = entries_in_the_way(*context_->host, folder_);
     for (const auto& name : old) {
-        if (const std::string path = paths.join(folder_, name); shop_->editor->is_in_use(path)) {
+        if (const std::string path = paths.join(folder_, name); context_->editor->is_in_use(path)) {
             throw Failure(Message("bundle.in-use").with("path", path));
         }
     }
     for (const auto& name : old) {
-        remove_tree(*shop_, paths.join(folder_, name));
+        remove_tree(*context_, paths.join(folder_, name));
     }
-    for (const auto& path : shop_->host->entries(draft_)) {
-        shop_->editor->rename(path, paths.join(folder_, paths.name(path)));
+    for (const auto& path : context_->host->entries(draft_)) {
+        context_->editor->rename(path, paths.join(folder_, paths.name(path)));
     }
     published_ = true;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "repair/files.hpp"
+#include "apply/transaction/files.hpp"
 
 namespace cudoctor {
 
@@ -17,7 +17,7 @@ Strings entries_in_the_way(const Host& host, const std::string& folder);
 /// it have forward slashes. Each function throws Failure.
 class FolderDraft {
 public:
-    FolderDraft(const Workshop& shop, std::string folder, std::uint64_t size);
+    FolderDraft(const RepairContext& context, std::string folder, std::uint64_t size);
     FolderDraft(const FolderDraft&) = delete;
     FolderDraft& operator=(const FolderDraft&) = delete;
     ~FolderDraft();
@@ -36,7 +36,7 @@ public:
     void publish();
 
 private:
-    const Workshop* shop_;
+    const RepairContext* context_;
     std::string folder_;
     std::string draft_;
     std::string first_made_; ///< The folder, or the highest above it, that was not there.

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/ld_cache.hpp"
+#include "formats/binary/ld_cache.hpp"
 #include "loader/process.hpp"
 
 namespace cudoctor {

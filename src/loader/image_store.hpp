@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "formats/image.hpp"
-#include "host/host.hpp"
+#include "formats/binary/image.hpp"
+#include "os/host.hpp"
 
 namespace cudoctor {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "knowledge/libraries.hpp"
+#include "tables/libraries.hpp"
 
 namespace cudoctor {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/lists.hpp"
-#include "knowledge/libraries.hpp"
+#include "tables/libraries.hpp"
 
 namespace cudoctor {
 namespace {
@@ -13,14 +13,14 @@ constexpr std::string_view session_manager =
 
 } // namespace
 
-WindowsProcess::WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged,
-                               Strings first_folders)
+WindowsProcess::WindowsProcess(ImageStore& images, std::string program, Strings path,
+                               bool is_store_app, Strings first_folders)
     : Process(images, std::move(program), std::move(first_folders)), path_(std::move(path)),
       system_folder_(architecture() == Architecture::X86
                          ? host().paths().join(host().facts().windows_folder, "SysWOW64")
                          : host().system32()),
-      packaged_(packaged), safe_search_(host().registry_value(std::string(session_manager),
-                                                              "SafeDllSearchMode") != "0") {
+      is_store_app_(is_store_app), safe_search_(host().registry_value(std::string(session_manager),
+                                                                      "SafeDllSearchMode") != "0") {
     for (const auto& [name, file] :
          host().registry_values(std::string(session_manager) + "\\KnownDLLs")) {
         known_dlls_.push_back(lower(file));
@@ -103,7 +103,8 @@ std::vector<Place> WindowsProcess::places_for(const std::string& name,
     const bool altered = request.search == dll_search::altered_path && !own_folder.empty();
     std::uint32_t flags = request.search & ~dll_search::altered_path;
     if (flags == 0) {
-        flags = packaged_ && default_search_ == 0 ? dll_search::default_folders : default_search_;
+        flags =
+            is_store_app_ && default_search_ == 0 ? dll_search::default_folders : default_search_;
         flags |= flags != 0 && altered ? dll_search::library_folder : 0;
     }
     std::vector<Place> places;

@@ -12,7 +12,7 @@ namespace cudoctor {
 class WindowsProcess final : public Process {
 public:
     /// `path` holds PATH's entries as written. A packaged program is one from the Microsoft Store.
-    WindowsProcess(ImageStore& images, std::string program, Strings path, bool packaged,
+    WindowsProcess(ImageStore& images, std::string program, Strings path, bool is_store_app,
                    Strings first_folders = {});
 
     /// As `os.environ["PATH"] = ...` does inside the process.
@@ -40,7 +40,7 @@ private:
     Strings added_folders_; ///< The latest first.
     Strings known_dlls_;
     std::string system_folder_;
-    bool packaged_;
+    bool is_store_app_;
     bool safe_search_;
 };
 

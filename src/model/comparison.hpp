@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
 #include "base/text.hpp"
-#include "formats/npy.hpp"
+#include "formats/arrays/npy.hpp"
 
 // What `compare` finds. B is the reference, as in numpy.isclose(A, B).
 namespace cudoctor {
@@ -76,5 +77,10 @@ struct Comparison {
     std::vector<ComparedPair> pairs;
     Strings skipped; ///< The names of the files in the folders that hold no outputs.
 };
+
+/// To three digits: "1.23e-05".
+std::string figure_text(double value);
+/// "[0, 3]: 0.25 against 0.5"
+Message describe_element(const Element& element);
 
 } // namespace cudoctor

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "knowledge/frameworks.hpp"
+#include "tables/frameworks.hpp"
 
 // The part of a Snapshot that `--deep` adds.
 namespace cudoctor {
@@ -26,7 +26,7 @@ constexpr auto names_of(SkipReason /*tag*/) {
 }
 
 /// What a real process loaded, or a real library said, against what the files had told.
-struct Surprise {
+struct PredictionMismatch {
     std::string name;
     std::string predicted; ///< A path or a version; empty for "nothing".
     std::string real;
@@ -46,7 +46,7 @@ struct DeepStep {
     /// Of a convolution: the largest difference from the exact result, if it ran there.
     std::optional<double> cpu_error;
     std::optional<double> gpu_error;
-    std::vector<Surprise> surprises;
+    std::vector<PredictionMismatch> mismatches;
 
     bool went_wrong() const {
         return outcome != DeepOutcome::Passed && outcome != DeepOutcome::Skipped;

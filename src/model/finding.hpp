@@ -9,7 +9,7 @@
 #include "base/enum_names.hpp"
 #include "base/message.hpp"
 #include "base/text.hpp"
-#include "knowledge/frameworks.hpp"
+#include "tables/frameworks.hpp"
 
 namespace cudoctor {
 

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/archive_entry.hpp"
-#include "formats/paddle_model.hpp"
-#include "knowledge/wheel_tags.hpp"
+#include "formats/archive/archive_entry.hpp"
+#include "formats/paddle/paddle_model.hpp"
+#include "formats/python/wheel_tags.hpp"
+#include "model/finding.hpp"
 #include "model/snapshot.hpp"
 
 // What `inspect` learns of files. Plain data, in no language and about no machine.
@@ -170,5 +171,21 @@ struct Inspection {
     Strings pip_caches; ///< The folders that were searched.
     Strings skipped;    ///< The files in the folders that are of no kind that can be inspected.
 };
+
+struct TargetMachine {
+    Snapshot snapshot;
+    bool lacks_gpu = false; ///< A machine that is described without a GPU may still have one.
+};
+
+struct Assessment {
+    Findings findings;
+    /// For each file, whether nothing rules it out on the machine; none if too little is known.
+    std::vector<std::optional<bool>> fits;
+};
+
+/// "cuDNN 8.6.0", "nvidia-cudnn-cu12 9.1.0.70"; empty if it is neither a product nor a package.
+std::string release_title(const BuildFacts& build);
+/// "CUDA 11.8", for the key and the value of a name's field.
+Message describe_field(const std::string& key, const std::string& value);
 
 } // namespace cudoctor

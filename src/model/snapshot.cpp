@@ -64,10 +64,10 @@ const LibraryUse* find_main_cudnn(const std::vector<LibraryUse>& libraries, cons
 
 const LibraryUse* Framework::main_cudnn() const { return find_main_cudnn(libraries, cudnn); }
 
-Framework Framework::under(const Circumstance& circumstance) const {
+Framework Framework::under(const ImportOrderVariant& variant) const {
     Framework changed = *this;
-    changed.libraries = circumstance.libraries;
-    changed.circumstances.clear();
+    changed.libraries = variant.libraries;
+    changed.variants.clear();
     changed.library_code.clear();
     return changed;
 }

@@ -8,11 +8,11 @@
 
 #include "base/file.hpp"
 #include "base/paths.hpp"
-#include "formats/fatbin.hpp"
-#include "knowledge/packages.hpp"
+#include "formats/binary/fatbin.hpp"
 #include "loader/trace.hpp"
 #include "model/deep.hpp"
 #include "model/machine.hpp"
+#include "tables/packages.hpp"
 
 namespace cudoctor {
 
@@ -75,7 +75,7 @@ struct Python {
     bool home_is_wrong = false;  ///< PYTHONHOME names a folder without its standard library.
     std::string fatal_path_file; ///< A .pth file whose encoding ends its start.
     bool conda_base = false;
-    bool packaged = false;           ///< From the Microsoft Store, or a venv on such a Python.
+    bool is_store_app = false;       ///< From the Microsoft Store, or a venv on such a Python.
     bool externally_managed = false; ///< pip refuses to install into it.
     std::string site;                ///< Where pip installs.
     std::string user_site;
@@ -152,20 +152,20 @@ struct GpuCode {
 };
 
 /// The package, or its extra, that brings NVIDIA's libraries where the framework finds them.
-struct Supplier {
+struct CudaExtra {
     std::string request; ///< For pip, such as "tensorflow[and-cuda]==2.22.0"; empty if none.
     std::vector<Requirement> requirements;
 };
 
 /// What a framework loads in a program that has done something else first.
-struct Circumstance {
+struct ImportOrderVariant {
     enum class Kind : std::uint8_t { Preloaded, AfterImportOf, AfterUseOf };
     Kind kind =
         Kind::Preloaded; ///< Preloaded: it has called the framework's own function for that.
     FrameworkId other = FrameworkId::Native;
     std::vector<LibraryUse> libraries;
 };
-constexpr auto names_of(Circumstance::Kind /*tag*/) {
+constexpr auto names_of(ImportOrderVariant::Kind /*tag*/) {
     return enum_names("preloaded", "after-import-of", "after-use-of");
 }
 
@@ -174,7 +174,7 @@ struct Framework {
     FrameworkId id = FrameworkId::Paddle;
     std::string title;
     Architecture architecture = Architecture::Unknown; ///< Of its process.
-    bool packaged = false;                             ///< Its process is a Store program.
+    bool is_store_app = false;                         ///< Its process is a Store program.
     std::string module;                                ///< What a program imports.
     std::string package; ///< The distribution; empty if none claims the folder.
     std::string version;
@@ -190,16 +190,16 @@ struct Framework {
     std::vector<GpuTarget> targets;
     std::string targets_source;
     std::vector<Requirement> requirements; ///< NVIDIA's wheels that it depends on.
-    Supplier supplier;
+    CudaExtra cuda_extra;
     bool needs_toolkit = false; ///< NVIDIA's wheels do not serve it.
     bool needs_avx = false;
     std::vector<LibraryUse> libraries;
-    std::vector<GpuCode> library_code;       ///< Of the cuDNN and the TensorRT that it loads.
-    std::vector<Circumstance> circumstances; ///< Only those that change what it loads.
+    std::vector<GpuCode> library_code;        ///< Of the cuDNN and the TensorRT that it loads.
+    std::vector<ImportOrderVariant> variants; ///< Only those that change what it loads.
 
     const FrameworkProfile& profile() const { return profile_of(id); }
     /// The same framework with the libraries of one of its circumstances.
-    Framework under(const Circumstance& circumstance) const;
+    Framework under(const ImportOrderVariant& variant) const;
 
     const Requirement* requirement_for(const Component& component) const;
     const LibraryUse* library(const std::string& name, const Paths& paths) const;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/json_document.hpp"
-#include "render/table.hpp"
-#include "rules/comparison.hpp"
-#include "rules/phrases.hpp"
+#include "model/comparison.hpp"
+#include "model/describe.hpp"
+#include "render/json/document.hpp"
+#include "render/text/table.hpp"
 
 namespace cudoctor {
 namespace {

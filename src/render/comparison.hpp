@@ -3,7 +3,7 @@
 #include <string>
 
 #include "model/comparison.hpp"
-#include "render/text.hpp"
+#include "render/text/text.hpp"
 
 namespace cudoctor {
 

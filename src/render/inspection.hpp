@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <string>
 
-#include "render/text.hpp"
-#include "rules/inspect_rules.hpp"
+#include "model/inspection.hpp"
+#include "render/text/text.hpp"
 
 namespace cudoctor {
 
-std::string render_inspection_text(const Inspection& inspection, const Machine& machine,
+std::string render_inspection_text(const Inspection& inspection, const TargetMachine& machine,
                                    const Assessment& assessment, const TextStyle& style);
 std::string render_inspection_json(const Inspection& inspection, const System& system,
                                    const Assessment& assessment, Language language);

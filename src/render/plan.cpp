@@ -1,15 +1,16 @@
 #include "render/plan.hpp"
 
 #include "base/encoding.hpp"
-#include "render/json_document.hpp"
-#include "render/shell.hpp"
-#include "rules/phrases.hpp"
+#include "model/describe.hpp"
+#include "render/json/document.hpp"
+#include "render/shell/command_line.hpp"
+#include "solver/pins.hpp"
 
 namespace cudoctor {
 namespace {
 
 Message describe_machine(const Snapshot& machine, const PackagePlan& plan) {
-    const Site site = site_of(machine);
+    const MachineFacts site = facts_of(machine);
     std::string system = site.os == Os::Windows ? "Windows" : "Linux";
     std::vector<Message> parts{Message::verbatim(machine.system.wsl ? "WSL2" : system)};
     parts.push_back(site.gpu.empty()
@@ -103,7 +104,7 @@ std::string render_requirements(const PlanReport& report, Language language) {
             text += comment(step.text);
         }
     }
-    for (const auto& arguments : install_arguments(report.plan, site_of(*report.machine))) {
+    for (const auto& arguments : install_arguments(report.plan, facts_of(*report.machine))) {
         for (const auto& argument : arguments) {
             // One file has one main index, and the pins' suffixes pick among the others.
             text += argument.starts_with("--")

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "render/text.hpp"
-#include "rules/plan_advice.hpp"
+#include "render/text/text.hpp"
+#include "solver/plan.hpp"
 
 namespace cudoctor {
 

@@ -8,7 +8,7 @@
 #include "base/credentials.hpp"
 #include "base/data.hpp"
 #include "base/lists.hpp"
-#include "model/snapshot_json.hpp"
+#include "model/json/snapshot_json.hpp"
 #include "render/folder_names.hpp"
 
 namespace cudoctor {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/repair.hpp"
-#include "render/text.hpp"
+#include "render/text/text.hpp"
 
 // What `fix`, `install`, `use` and `undo` print.
 namespace cudoctor {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "render/text.hpp"
+#include "render/text/text.hpp"
 
 // The reports for people. `made_by` is our own name and version.
 namespace cudoctor {

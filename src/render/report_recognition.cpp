@@ -3,7 +3,7 @@
 #include <array>
 
 #include "formats/json_limits.hpp"
-#include "model/snapshot_json.hpp"
+#include "model/json/snapshot_json.hpp"
 #include "render/report_pages.hpp"
 
 namespace cudoctor {

@@ -1,7 +1,7 @@
 #include "render/summary.hpp"
 
 #include "base/lists.hpp"
-#include "rules/phrases.hpp"
+#include "model/describe.hpp"
 
 namespace cudoctor {
 namespace {

@@ -31,7 +31,7 @@ public:
         for (auto& finding : findings_on(framework)) {
             finding.framework = framework.id;
             if (Finding* const root = cause_of(finding, framework)) {
-                hang_under(*root, std::move(finding));
+                add_consequence(*root, std::move(finding));
             } else {
                 findings_.push_back(std::move(finding));
             }
@@ -57,10 +57,10 @@ private:
         auto old_driver = check_driver_version(*snapshot_, framework);
         if (architecture && architecture->severity == Severity::Error) {
             if (old_driver) {
-                hang_under(*architecture, std::move(*old_driver));
+                add_consequence(*architecture, std::move(*old_driver));
             }
             if (driver_ && gpus_are_obsolete(*snapshot_)) {
-                hang_under(*architecture, *std::exchange(driver_, std::nullopt));
+                add_consequence(*architecture, *std::exchange(driver_, std::nullopt));
             }
             return {std::move(*architecture)};
         }
@@ -83,7 +83,7 @@ private:
             }
             return other.code == Code::CompanionMismatch &&
                    component_of(finding.subject) != nullptr &&
-                   framework.supplier.request.starts_with(other.subject + "==");
+                   framework.cuda_extra.request.starts_with(other.subject + "==");
         });
     }
 
@@ -121,7 +121,7 @@ bool has_error(const Findings& findings) {
     return std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
 }
 
-void hang_under(Finding& root, Finding consequence) {
+void add_consequence(Finding& root, Finding consequence) {
     consequence.fix.clear();
     root.severity = std::min(root.severity, consequence.severity);
     root.consequences.push_back(std::move(consequence));

@@ -56,7 +56,7 @@ void name_startup_hook(const Snapshot& snapshot, Findings& findings);
 void sort_by_depth(Findings& findings);
 bool has_error(const Findings& findings);
 /// The root's fix is the only one: a consequence's own would lead the user away from it.
-void hang_under(Finding& root, Finding consequence);
+void add_consequence(Finding& root, Finding consequence);
 /// Whether no GPU in use can run a GPU build of any framework: cuDNN has never supported it.
 bool gpus_are_obsolete(const Snapshot& snapshot);
 /// An error where the GPU is wanted, which it is unless every framework is a CPU build.

@@ -26,8 +26,8 @@ Requests neighbours_of(const Snapshot& snapshot, const Framework& framework) {
     return requests;
 }
 
-std::optional<Build> pick(const Snapshot& snapshot, const Framework& framework, const Site& site,
-                          Device device) {
+std::optional<Build> pick(const Snapshot& snapshot, const Framework& framework,
+                          const MachineFacts& site, Device device) {
     const Product* const product = product_of(framework);
     const bool is_x64 =
         snapshot.system.architecture == Architecture::X64 && snapshot.python &&
@@ -61,23 +61,23 @@ std::optional<Build> pick(const Snapshot& snapshot, const Framework& framework, 
 } // namespace
 
 std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Framework& framework,
-                                    Leeway leeway) {
-    Site site = site_of(snapshot);
+                                    AllowedChanges allowed) {
+    MachineFacts site = facts_of(snapshot);
     if (site.capabilities.empty()) {
         return std::nullopt;
     }
-    if (leeway != Leeway::None) {
+    if (allowed != AllowedChanges::None) {
         const Version last = site.last_driver();
         site = site.with_driver(last.known() ? Version{last.major() + 4} : Version());
     }
-    if (leeway == Leeway::DriverAndPython) {
+    if (allowed == AllowedChanges::DriverAndPython) {
         site.python = {};
     }
     return pick(snapshot, framework, site, Device::Cuda);
 }
 
 std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Framework& framework) {
-    return pick(snapshot, framework, site_of(snapshot), Device::Cpu);
+    return pick(snapshot, framework, facts_of(snapshot), Device::Cpu);
 }
 
 std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor) {

@@ -9,13 +9,13 @@
 namespace cudoctor {
 
 /// What a pick may ask the user to change besides the package.
-enum class Leeway : std::uint8_t { None, Driver, DriverAndPython };
+enum class AllowedChanges : std::uint8_t { None, Driver, DriverAndPython };
 
 /// A build of the framework that runs on the newest GPU in use: the installed version if there is
 /// one, else the newest of its major, else the newest. One that goes with the other frameworks
 /// installed comes first.
 std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Framework& framework,
-                                    Leeway leeway);
+                                    AllowedChanges allowed);
 /// Likewise for the CPU, of a Python package.
 std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Framework& framework);
 /// What pip must be told so that it takes the release of a companion that goes with `anchor`.

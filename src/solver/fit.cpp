@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/lists.hpp"
-#include "knowledge/cuda.hpp"
+#include "tables/cuda.hpp"
 
 namespace cudoctor {
 namespace {
@@ -32,7 +32,7 @@ CodeFit judge_code(const Build& build, const Version& capability) {
     return build.targets.empty() ? CodeFit::Cubin : judge_targets(build.targets, capability);
 }
 
-std::optional<Misfit> find_gpu_misfit(const Build& build, const Site& site) {
+std::optional<Misfit> find_gpu_misfit(const Build& build, const MachineFacts& site) {
     for (const auto& capability : site.capabilities) {
         CodeFit fit = judge_libraries(build, capability);
         const bool doubtful = fit == CodeFit::Cubin && build.unconfirmed;
@@ -93,19 +93,19 @@ std::string name_of_build(const Build& build) { return build.product->title + " 
 
 } // namespace
 
-Version Site::last_driver() const {
+Version MachineFacts::last_driver() const {
     return capabilities.empty() ? Version() : generation_of(capabilities.front()).last_driver;
 }
 
-Site Site::with_driver(const Version& version) const {
-    Site site = *this;
+MachineFacts MachineFacts::with_driver(const Version& version) const {
+    MachineFacts site = *this;
     site.driver = version;
     site.cuda_level = version.known() ? cuda_level_of_driver(version, os) : Version();
     return site;
 }
 
-Site Site::in_wsl() const {
-    Site site = *this;
+MachineFacts MachineFacts::in_wsl() const {
+    MachineFacts site = *this;
     site.os = Os::Linux;
     site.python = {};
     return site;
@@ -122,13 +122,13 @@ std::vector<const Gpu*> gpus_in_use(const Snapshot& snapshot) {
     return gpus;
 }
 
-Site site_of(const Snapshot& snapshot) {
-    Site site{.os = snapshot.system.os,
-              .glibc = snapshot.system.glibc,
-              .lacks_avx = snapshot.system.lacks_avx,
-              .python = snapshot.python ? snapshot.python->version.first(2) : Version(),
-              .driver = snapshot.driver.version,
-              .cuda_level = snapshot.driver.cuda_level};
+MachineFacts facts_of(const Snapshot& snapshot) {
+    MachineFacts site{.os = snapshot.system.os,
+                      .glibc = snapshot.system.glibc,
+                      .lacks_avx = snapshot.system.lacks_avx,
+                      .python = snapshot.python ? snapshot.python->version.first(2) : Version(),
+                      .driver = snapshot.driver.version,
+                      .cuda_level = snapshot.driver.cuda_level};
     for (const Gpu* gpu : gpus_in_use(snapshot)) {
         if (site.gpu.empty() || gpu->capabilities > site.capabilities) {
             site.gpu = gpu->name;
@@ -144,7 +144,7 @@ Site site_of(const Snapshot& snapshot) {
     return site;
 }
 
-std::optional<Misfit> find_misfit(const Build& build, const Site& site) {
+std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site) {
     if (build.os != site.os) {
         const std::string_view system = site.os == Os::Windows ? "Windows" : "Linux";
         return Misfit{Kind::System, build.cuda.known()

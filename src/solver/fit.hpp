@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "base/message.hpp"
-#include "knowledge/builds.hpp"
 #include "model/snapshot.hpp"
+#include "tables/builds.hpp"
 
 // Whether one build suits a machine, and two suit each other.
 namespace cudoctor {
 
 /// What of a machine decides. What is unknown rules nothing out.
-struct Site {
+struct MachineFacts {
     Os os = Os::Linux;
     Version glibc;
     bool lacks_avx = false;
@@ -24,13 +24,13 @@ struct Site {
 
     /// The newest branch of the driver that the GPU can have; unknown while there is no last one.
     Version last_driver() const;
-    Site with_driver(const Version& version) const;
+    MachineFacts with_driver(const Version& version) const;
     /// The same GPU and driver, under a Linux with a Python of its own.
-    Site in_wsl() const;
+    MachineFacts in_wsl() const;
 };
 /// For the newest of the GPUs in use. Without a driver it counts on the newest that the GPU can
 /// get.
-Site site_of(const Snapshot& snapshot);
+MachineFacts facts_of(const Snapshot& snapshot);
 /// The GPUs that a program would use: the visible ones, or all if none is.
 std::vector<const Gpu*> gpus_in_use(const Snapshot& snapshot);
 
@@ -49,7 +49,7 @@ struct Misfit {
     Kind kind = Kind::System;
     Message reason;
 };
-std::optional<Misfit> find_misfit(const Build& build, const Site& site);
+std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site);
 /// Why the two cannot share an environment, if they cannot.
 std::optional<Message> find_clash(const Build& one, const Build& other);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "knowledge/cuda.hpp"
+#include "tables/cuda.hpp"
 
 namespace cudoctor {
 namespace {
@@ -39,7 +39,7 @@ auto rank_of(const BuildSet& builds) {
     return rank;
 }
 
-std::optional<Solution> solve(const Requests& requests, Site site, Device device) {
+std::optional<Solution> solve(const Requests& requests, MachineFacts site, Device device) {
     const bool needs_python =
         std::ranges::any_of(requests, [](const Request& r) { return !r.product->is_archive; });
     std::optional<Solution> best;
@@ -55,7 +55,7 @@ std::optional<Solution> solve(const Requests& requests, Site site, Device device
 }
 
 /// Why a build cannot take the place of the one picked for its product.
-std::optional<Misfit> reject(const Build& build, const Site& site, const BuildSet& picked) {
+std::optional<Misfit> reject(const Build& build, const MachineFacts& site, const BuildSet& picked) {
     if (auto misfit = find_misfit(build, site)) {
         return misfit;
     }
@@ -69,8 +69,8 @@ std::optional<Misfit> reject(const Build& build, const Site& site, const BuildSe
 }
 
 /// For each release newer than the picked one, the reason of its build that came closest.
-void add_rejections(const Request& request, const Site& site, Device device, const BuildSet& picked,
-                    std::vector<Rejection>& rejections) {
+void add_rejections(const Request& request, const MachineFacts& site, Device device,
+                    const BuildSet& picked, std::vector<Rejection>& rejections) {
     const auto* own =
         find_first(picked, [&](const Build* b) { return b->product == request.product; });
     std::vector<Rejection> releases;
@@ -103,7 +103,7 @@ void add_rejections(const Request& request, const Site& site, Device device, con
     }
 }
 
-Requests smallest_conflict(Requests requests, const Site& site, Device device) {
+Requests smallest_conflict(Requests requests, const MachineFacts& site, Device device) {
     for (std::size_t i = requests.size(); i-- > 0 && requests.size() > 1;) {
         Requests fewer = requests;
         fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
@@ -115,7 +115,7 @@ Requests smallest_conflict(Requests requests, const Site& site, Device device) {
 }
 
 /// The drivers that first run a newer CUDA, as far as this GPU can have them, the oldest first.
-std::vector<Version> newer_drivers(const Site& site) {
+std::vector<Version> newer_drivers(const MachineFacts& site) {
     std::vector<Version> drivers;
     const Version last = site.last_driver();
     for (const auto& build : known_builds()) {
@@ -132,67 +132,70 @@ std::vector<Version> newer_drivers(const Site& site) {
 }
 
 /// From the least trouble to the most.
-std::vector<Remedy> possible_remedies(const Requests& requests, const Site& site, Device device) {
-    std::vector<Remedy> remedies;
+std::vector<PlanAlternative> possible_alternatives(const Requests& requests,
+                                                   const MachineFacts& site, Device device) {
+    std::vector<PlanAlternative> alternatives;
     for (std::size_t i = requests.size(); i-- > 0;) {
         if (requests[i].is_constrained()) {
-            remedies.push_back({.free_request = i});
+            alternatives.push_back({.free_request = i});
         }
     }
     const auto drivers = device == Device::Cuda ? newer_drivers(site) : std::vector<Version>();
     const auto pythons = site.python.known() ? pythons_around(site.python) : std::vector<Version>();
     for (const auto& driver : drivers) {
-        remedies.push_back({.driver = driver});
+        alternatives.push_back({.driver = driver});
     }
     for (const auto& python : pythons) {
-        remedies.push_back({.python = python});
+        alternatives.push_back({.python = python});
     }
-    remedies.push_back({.separate = true});
+    alternatives.push_back({.separate = true});
     if (site.os == Os::Windows) {
-        remedies.push_back({.wsl = true});
+        alternatives.push_back({.wsl = true});
     } else if (site.glibc.known()) {
-        remedies.push_back({.glibc = {99}});
+        alternatives.push_back({.glibc = {99}});
     }
     for (const auto& driver : drivers) {
         for (const auto& python : pythons) {
-            remedies.push_back({.driver = driver, .python = python});
+            alternatives.push_back({.driver = driver, .python = python});
         }
     }
-    return remedies;
+    return alternatives;
 }
 
-bool try_remedy(Remedy& remedy, Requests requests, Site site, Device device) {
-    if (remedy.separate) {
+bool try_alternative(PlanAlternative& alternative, Requests requests, MachineFacts site,
+                     Device device) {
+    if (alternative.separate) {
         return requests.size() > 1 && std::ranges::all_of(requests, [&](const Request& request) {
                    return request.product->anchor.empty() && solve({request}, site, device);
                });
     }
-    if (remedy.free_request) {
-        requests[*remedy.free_request] = {requests[*remedy.free_request].product};
+    if (alternative.free_request) {
+        requests[*alternative.free_request] = {requests[*alternative.free_request].product};
     }
-    site = remedy.driver.known() ? site.with_driver(remedy.driver) : site;
-    site.python = remedy.python.known() ? remedy.python : site.python;
-    site.glibc = remedy.glibc.known() ? remedy.glibc : site.glibc;
-    const auto solution = solve(requests, remedy.wsl ? site.in_wsl() : site, device);
+    site = alternative.driver.known() ? site.with_driver(alternative.driver) : site;
+    site.python = alternative.python.known() ? alternative.python : site.python;
+    site.glibc = alternative.glibc.known() ? alternative.glibc : site.glibc;
+    const auto solution = solve(requests, alternative.wsl ? site.in_wsl() : site, device);
     if (solution) {
-        remedy.outcome = solution->builds;
-        if (remedy.glibc.known()) {
-            remedy.glibc = (*std::ranges::max_element(remedy.outcome, {}, &Build::glibc))->glibc;
+        alternative.outcome = solution->builds;
+        if (alternative.glibc.known()) {
+            alternative.glibc =
+                (*std::ranges::max_element(alternative.outcome, {}, &Build::glibc))->glibc;
         }
     }
     return solution.has_value();
 }
 
-Obstacle find_obstacle(const Requests& requests, const Site& site, Device device) {
+Obstacle find_obstacle(const Requests& requests, const MachineFacts& site, Device device) {
     Obstacle obstacle{.conflict = smallest_conflict(requests, site, device)};
     // All but the last have a set, and against that the last one's builds show what is in the way.
     const Requests others(obstacle.conflict.begin(), obstacle.conflict.end() - 1);
     const auto solved = solve(others, site, device);
     add_rejections(obstacle.conflict.back(), site, device, solved ? solved->builds : BuildSet(),
                    obstacle.rejections);
-    for (auto& remedy : possible_remedies(requests, site, device)) {
-        if (try_remedy(remedy, requests, site, device)) {
-            obstacle.remedy = std::move(remedy);
+    for (auto& alternative : possible_alternatives(requests, site, device)) {
+        if (try_alternative(alternative, requests, site, device)) {
+            obstacle.alternative = std::move(alternative);
             break;
         }
     }
@@ -201,7 +204,7 @@ Obstacle find_obstacle(const Requests& requests, const Site& site, Device device
 
 } // namespace
 
-PackagePlan make_plan(const Requests& requests, const Site& site) {
+PackagePlan make_plan(const Requests& requests, const MachineFacts& site) {
     const bool has_gpu = !site.gpu.empty();
     PackagePlan plan{.device = Device::Cuda};
     auto solution = has_gpu ? solve(requests, site, Device::Cuda) : std::nullopt;
@@ -209,7 +212,7 @@ PackagePlan make_plan(const Requests& requests, const Site& site) {
         plan.device = Device::Cpu;
         solution = solve(requests, site, Device::Cpu);
     }
-    if (Site trusting = site; !solution && has_gpu) {
+    if (MachineFacts trusting = site; !solution && has_gpu) {
         trusting.trusts_unconfirmed = true;
         plan.device = Device::Cuda;
         solution = solve(requests, trusting, Device::Cuda);
@@ -221,7 +224,7 @@ PackagePlan make_plan(const Requests& requests, const Site& site) {
     }
     plan.python = solution->python;
     plan.builds = solution->builds;
-    Site chosen = site;
+    MachineFacts chosen = site;
     chosen.python = plan.python;
     for (const auto& request : requests) {
         add_rejections(request, chosen, *plan.device, plan.builds, plan.rejections);
@@ -230,6 +233,21 @@ PackagePlan make_plan(const Requests& requests, const Site& site) {
         plan.obstacle = find_obstacle(requests, site, Device::Cuda);
     }
     return plan;
+}
+
+Message describe_rejection(const Rejection& rejection) {
+    Message releases = Message::verbatim(rejection.versions.front());
+    if (rejection.cuda.known()) {
+        releases =
+            Message("summary.for-cuda").with("version", releases).with("cuda", rejection.cuda);
+    } else if (rejection.versions.size() > 1) {
+        releases =
+            Message("plan.range").with("first", rejection.versions.back()).with("last", releases);
+    }
+    return Message("plan.rejection")
+        .with("product", rejection.product->title)
+        .with("releases", releases)
+        .with("reason", rejection.misfit.reason);
 }
 
 } // namespace cudoctor

@@ -16,7 +16,7 @@ struct Rejection {
 };
 
 /// One change after which a set exists. Of its parts, those that stay as they are are empty.
-struct Remedy {
+struct PlanAlternative {
     std::optional<std::size_t> free_request; ///< Whose constraint has to go.
     Version driver;
     Version python;
@@ -30,7 +30,7 @@ struct Remedy {
 struct Obstacle {
     Requests conflict; ///< No smaller part of the requests fails too.
     std::vector<Rejection> rejections;
-    std::optional<Remedy> remedy;
+    std::optional<PlanAlternative> alternative;
 };
 
 struct PackagePlan {
@@ -44,6 +44,9 @@ struct PackagePlan {
 };
 
 /// The newest set that uses the GPU, or else the newest for the CPU.
-PackagePlan make_plan(const Requests& requests, const Site& site);
+PackagePlan make_plan(const Requests& requests, const MachineFacts& site);
+
+/// Returns a line such as "PyTorch 2.9.0 to 2.16.0: it has no wheel for Python 3.9".
+Message describe_rejection(const Rejection& rejection);
 
 } // namespace cudoctor

@@ -99,7 +99,8 @@ BuildSet candidates_for(const Request& request, Device device) {
     return candidates;
 }
 
-std::optional<BuildSet> newest_set(const Requests& requests, const Site& site, Device device) {
+std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts& site,
+                                   Device device) {
     std::vector<BuildSet> choices;
     for (const auto& request : requests) {
         choices.push_back(candidates_for(request, device));

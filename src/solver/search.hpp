@@ -35,6 +35,7 @@ const Build& variant_of(const Build& build, const BuildSet& set);
 BuildSet candidates_for(const Request& request, Device device);
 /// The set with the newest build for the first request, of those the newest for the second, and so
 /// on. For the GPU, all of it uses the GPU.
-std::optional<BuildSet> newest_set(const Requests& requests, const Site& site, Device device);
+std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts& site,
+                                   Device device);
 
 } // namespace cudoctor

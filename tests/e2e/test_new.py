@@ -154,5 +154,5 @@ def test_with_msvc_every_file_gets_the_sdks_runtime(tmp_path, stated, imports, o
     done = projects.configure(project, *msvc(tmp_path))
     assert done.returncode == 0, done.stderr
     commands = json.loads((project / "build/compile_commands.json").read_text())
-    assert len(commands) == len(list(ROOT.glob("data/project/src/*.cpp"))) + 1
+    assert len(commands) == len(list(ROOT.glob("templates/project/src/*.cpp"))) + 1
     assert all({f"-{option}", "/O2", "/utf-8"} <= set(c["command"].split()) for c in commands)

@@ -148,7 +148,7 @@ def test_a_manifest_that_is_cut_anywhere_is_damaged(linux, callers):
 
 
 def test_it_needs_only_the_c_library_and_kernel32(tmp_path):
-    source = ROOT / "data/startup/cudoctor_startup.c"
+    source = ROOT / "sdk/cudoctor_startup.c"
     subprocess.run(
         [
             "x86_64-w64-mingw32-gcc-posix",

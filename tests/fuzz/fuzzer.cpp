@@ -1,7 +1,7 @@
 // libFuzzer's entry. It owns the command line, so CUDOCTOR_FUZZ_TARGET names the target.
 #include <cstdint>
 
-#include "host/host.hpp"
+#include "os/host.hpp"
 #include "targets.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.

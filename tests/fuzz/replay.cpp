@@ -2,7 +2,7 @@
 // prints whether it was accepted. `replay` alone lists the targets.
 #include <iostream>
 
-#include "host/host.hpp"
+#include "os/host.hpp"
 #include "targets.hpp"
 
 int main(int argc, char** argv) try {

@@ -1,5 +1,5 @@
 // The start-up check's own reader, without the file and the driver. Its functions are static.
-#include "startup/cudoctor_startup.c" // NOLINT(bugprone-suspicious-include)
+#include "sdk/cudoctor_startup.c" // NOLINT(bugprone-suspicious-include)
 
 #include <algorithm>
 #include <vector>

@@ -3,32 +3,32 @@
 #include <array>
 #include <stdexcept>
 
+#include "apply/transaction/journal.hpp"
 #include "base/credentials.hpp"
 #include "base/encoding.hpp"
-#include "deploy/compare.hpp"
-#include "formats/embedded_names.hpp"
-#include "formats/image.hpp"
-#include "formats/ld_cache.hpp"
-#include "formats/payload.hpp"
-#include "inspect/inspect.hpp"
-#include "logs/reader.hpp"
+#include "collect/files/inspect.hpp"
+#include "collect/logs/reader.hpp"
+#include "collect/python/packages.hpp"
+#include "collect/python/startup_hook.hpp"
+#include "collect/snapshot.hpp"
+#include "deploy/compare/compare.hpp"
+#include "formats/archive/payload.hpp"
+#include "formats/binary/embedded_names.hpp"
+#include "formats/binary/image.hpp"
+#include "formats/binary/ld_cache.hpp"
 #include "memory_host.hpp"
-#include "model/manifest.hpp"
-#include "project/src/settings.hpp"
+#include "model/json/manifest.hpp"
 #include "render/comparison.hpp"
-#include "render/fleet.hpp"
 #include "render/inspection.hpp"
-#include "render/json.hpp"
-#include "render/loads.hpp"
+#include "render/json/json.hpp"
 #include "render/redaction.hpp"
 #include "render/report_pages.hpp"
-#include "repair/journal.hpp"
-#include "rules/comparison.hpp"
-#include "rules/log_rules.hpp"
+#include "render/text/fleet.hpp"
+#include "render/text/loads.hpp"
+#include "rules/deployment/outputs.hpp"
+#include "rules/logs/rules.hpp"
 #include "rules/rules.hpp"
-#include "survey/python_packages.hpp"
-#include "survey/startup_hook.hpp"
-#include "survey/survey.hpp"
+#include "templates/project/src/settings.hpp"
 
 namespace cudoctor::fuzz {
 namespace {
@@ -66,10 +66,11 @@ bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
     if (!inspection) {
         return false;
     }
-    const Machine machine{{.system = {.os = host.facts().os, .architecture = Architecture::X64},
-                           .driver = {.version = {576, 57}, .cuda_level = {12, 9}},
-                           .gpus = {{.name = "GPU", .capabilities = {Version{8, 6}}}},
-                           .python = Python{.version = {3, 11}, .executable = "python"}}};
+    const TargetMachine machine{
+        {.system = {.os = host.facts().os, .architecture = Architecture::X64},
+         .driver = {.version = {576, 57}, .cuda_level = {12, 9}},
+         .gpus = {{.name = "GPU", .capabilities = {Version{8, 6}}}},
+         .python = Python{.version = {3, 11}, .executable = "python"}}};
     const Assessment assessment = assess(*inspection, machine);
     show(render_inspection_text(*inspection, machine, assessment, style));
     render_inspection_json(*inspection, machine.snapshot.system, assessment, style.language);
@@ -108,7 +109,7 @@ bool library(std::string_view bytes, Os os, const std::string& path) {
     MemoryHost host(os);
     host.put(path, std::string(bytes));
     inspect(host, {path}, style_for(bytes));
-    if (const auto snapshot = survey(host, {.target = path, .libraries_only = true})) {
+    if (const auto snapshot = collect(host, {.target = path, .libraries_only = true})) {
         diagnose_and_show(*snapshot, style_for(bytes));
     }
     return true;
@@ -215,9 +216,9 @@ bool journal(std::string_view bytes) {
     MemoryHost host(Os::Linux);
     host.put("/journal/1/finished.json", std::move(header));
     host.put("/journal/1/batch-1.json", std::move(batch));
-    const Workshop shop{.host = &host};
+    const RepairContext context{.host = &host};
     try {
-        const Journal stored(shop, "/journal/1");
+        const Journal stored(context, "/journal/1");
         stored.describe();
         return stored.batches().size() == 1;
     } catch (const Failure& failure) {
@@ -265,7 +266,8 @@ bool start_up_files(std::string_view bytes) {
         for (const char* script : {"activate", "activate.fish", "activate.bat", "Activate.ps1"}) {
             put(commands + script, bytes);
         }
-        const auto snapshot = survey(host, {.target = ".", .libraries_only = true, .shell = shell});
+        const auto snapshot =
+            collect(host, {.target = ".", .libraries_only = true, .shell = shell});
         promise(static_cast<bool>(snapshot), "a script ends the check");
         diagnose_and_show(*snapshot, style_for(bytes));
         counted = counted || !snapshot->activation.counted.empty() ||

@@ -352,7 +352,7 @@ def test_ptxas_compiles_the_kernel_of_deep(tmp_path, architecture):
     tools = downloads.conda(
         "cuda-nvcc-tools=12.0", "cuda-nvcc-dev_linux-64=12.0", "cuda-cudart-dev=12.0"
     )
-    ptx = LINUX_BUILD / "../../data/deep/squares.ptx"
+    ptx = LINUX_BUILD / "../../scripts/deep/squares.ptx"
     subprocess.run(
         [tools / "bin/ptxas", "-arch", architecture, ptx, "-o", tmp_path / "cubin"], check=True
     )

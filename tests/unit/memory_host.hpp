@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/lists.hpp"
-#include "host/host.hpp"
+#include "os/host.hpp"
 
 namespace cudoctor {
 

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "knowledge/builds.hpp"
-#include "knowledge/cuda.hpp"
 #include "model/snapshot.hpp"
+#include "tables/builds.hpp"
+#include "tables/cuda.hpp"
 
 namespace cudoctor {
 

@@ -1,10 +1,10 @@
-#include "formats/image.hpp"
+#include "formats/binary/image.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "formats/ld_cache.hpp"
+#include "formats/binary/ld_cache.hpp"
 #include "memory_host.hpp"
 #include "small_images.hpp"
 

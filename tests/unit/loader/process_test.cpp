@@ -24,8 +24,8 @@ protected:
         }
         host.put(R"(C:\tools\y.dll)", small_pe({"api-ms-win-crt-heap-l1-1-0.dll"}));
     }
-    WindowsProcess start(bool packaged = false) {
-        return {images, R"(C:\app\app.exe)", {R"(C:\tools)"}, packaged};
+    WindowsProcess start(bool is_store_app = false) {
+        return {images, R"(C:\app\app.exe)", {R"(C:\tools)"}, is_store_app};
     }
 
     const std::string session = R"(HKLM\SYSTEM\CurrentControlSet\Control\Session Manager)";

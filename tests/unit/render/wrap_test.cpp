@@ -1,4 +1,4 @@
-#include "render/wrap.hpp"
+#include "render/text/wrap.hpp"
 
 #include <gtest/gtest.h>
 

@@ -22,7 +22,8 @@ TEST(Fixes, ABuildThatIsOfferedRaisesNoFinding) {
     int offered = 0;
     for (int round = 0; round < 1000; ++round) {
         Snapshot snapshot = with_any_build(random);
-        if (const auto build = pick_gpu_build(snapshot, snapshot.frameworks[0], Leeway::None)) {
+        if (const auto build =
+                pick_gpu_build(snapshot, snapshot.frameworks[0], AllowedChanges::None)) {
             snapshot.frameworks = {installed(*build)};
             ASSERT_TRUE(diagnose(snapshot).empty())
                 << round << ' ' << build->package << build->version;

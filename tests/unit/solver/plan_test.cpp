@@ -86,7 +86,7 @@ TEST(Plan, PassesTheRulesAndNothingNewerDoes) {
         BuildSet set;
         Rank best;
         brute_force(working, set, best);
-        const PackagePlan plan = make_plan(requests, site_of(machine));
+        const PackagePlan plan = make_plan(requests, facts_of(machine));
         const bool uses_gpu = plan.device == Device::Cuda && !plan.rests_on_a_guess;
         ASSERT_TRUE((uses_gpu ? rank_of(plan.builds) : Rank()) == best)
             << round << ' ' << requests[0].text();
@@ -107,17 +107,19 @@ TEST(Plan, ARemedyWorksAndIsNoDriverThatTheGpuCannotGet) {
     for (int round = 0; round < 150; ++round) {
         Snapshot machine = random_machine(random);
         const Requests requests = random_requests(random);
-        const PackagePlan plan = make_plan(requests, site_of(machine));
-        if (!plan.obstacle || !plan.obstacle->remedy || !plan.obstacle->remedy->driver.known()) {
+        const PackagePlan plan = make_plan(requests, facts_of(machine));
+        if (!plan.obstacle || !plan.obstacle->alternative ||
+            !plan.obstacle->alternative->driver.known()) {
             continue;
         }
-        const Remedy& remedy = *plan.obstacle->remedy;
+        const PlanAlternative& alternative = *plan.obstacle->alternative;
         const Version last = generation_of(machine.gpus[0].capabilities[0]).last_driver;
-        ASSERT_TRUE(!last.known() || remedy.driver.major() < last.major() + 5) << round;
-        machine.driver.version = remedy.driver;
-        machine.driver.cuda_level = cuda_level_of_driver(remedy.driver, machine.system.os);
-        machine.python->version = remedy.python.known() ? remedy.python : machine.python->version;
-        for (const Build* build : remedy.outcome) {
+        ASSERT_TRUE(!last.known() || alternative.driver.major() < last.major() + 5) << round;
+        machine.driver.version = alternative.driver;
+        machine.driver.cuda_level = cuda_level_of_driver(alternative.driver, machine.system.os);
+        machine.python->version =
+            alternative.python.known() ? alternative.python : machine.python->version;
+        for (const Build* build : alternative.outcome) {
             ASSERT_TRUE(works_on_gpu(*build, machine)) << round;
         }
         ++drivers;

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "base/unreadable.hpp"
+#include "collect/files/one_file.hpp"
+#include "model/finding.hpp"
+#include "os/editor.hpp"
+#include "os/host.hpp"
+
+namespace cudoctor {
+
+struct DownloadOptions {
+    std::string mirror;
+    std::chrono::seconds stall_limit{};
+};
+
+/// What every repair works with.
+struct RepairContext {
+    const Host* host = nullptr;
+    Editor* editor = nullptr;
+    Progress progress;                        ///< May be empty.
+    std::function<void(const Message&)> tell; ///< A line for a person who waits.
+    /// Shows the steps and why they are wanted. False if they are not to be taken.
+    std::function<bool(const Findings& reasons, const Fix& steps)> approve;
+    DownloadOptions download;
+    Strings command; ///< As it was typed, for the journal.
+
+    Paths paths() const { return host->paths(); }
+};
+
+inline Failure cannot_read(const std::string& path, FileError reason) {
+    return Failure(unreadable(path, reason));
+}
+
+/// What was asked for cannot be read or makes no sense.
+struct BadRequest : Failure {
+    using Failure::Failure;
+};
+
+template <typename T>
+T require_value(Result<T, Message> result) {
+    if (!result) {
+        throw BadRequest(result.error());
+    }
+    return std::move(*result);
+}
+
+/// A failure that has a code, and advice.
+struct Refusal : Failure {
+    explicit Refusal(Findings why) : Failure(why.front().message), findings(std::move(why)) {}
+    Findings findings;
+};
+
+} // namespace cudoctor

@@ -1,0 +1,357 @@
+#include "apply/fix.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "apply/hook/hook.hpp"
+#include "apply/nvidia/components.hpp"
+#include "apply/repairs.hpp"
+#include "apply/variables/variables.hpp"
+#include "base/lists.hpp"
+#include "collect/files/inspect.hpp"
+#include "rules/files/rules.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::ptrdiff_t count_errors(const Findings& findings) {
+    std::ptrdiff_t count = 0;
+    for (const auto& finding : findings) {
+        count += (finding.severity == Severity::Error ? 1 : 0) + count_errors(finding.consequences);
+    }
+    return count;
+}
+
+std::ptrdiff_t count_unchecked(const Findings& findings) {
+    return std::ranges::count_if(findings, [](const Finding& finding) {
+        return finding.code == Code::NothingChecked && finding.severity != Severity::Note;
+    });
+}
+
+void note_failing_frameworks(const Findings& findings, std::set<FrameworkId>& failing) {
+    for (const auto& finding : findings) {
+        if (finding.severity == Severity::Error && finding.framework) {
+            failing.insert(*finding.framework);
+        }
+        note_failing_frameworks(finding.consequences, failing);
+    }
+}
+
+/// True if a framework other than the repaired one had no error before, and has one now.
+bool harms_another(const Finding& repaired, const Findings& before, const Findings& afterwards) {
+    std::set<FrameworkId> allowed;
+    note_failing_frameworks(before, allowed);
+    if (repaired.framework) {
+        allowed.insert(*repaired.framework);
+    }
+    std::set<FrameworkId> failing;
+    note_failing_frameworks(afterwards, failing);
+    return !std::ranges::includes(allowed, failing);
+}
+
+const Finding* find_same(const Findings& findings, const Finding& wanted) {
+    return find_first(findings, [&](const Finding& finding) {
+        return finding.code == wanted.code && finding.subject == wanted.subject &&
+               finding.framework == wanted.framework;
+    });
+}
+
+std::string label_of(const Finding& finding) {
+    return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
+}
+
+std::string topic_of(const Repair& repair) {
+    return join({"fix", std::string(name_of(repair.finding.code)), repair.finding.subject}, " ");
+}
+
+/// Only entries that pip cannot use: what the index served stays.
+Findings find_damaged_cache_entries(const RepairContext& context) {
+    Findings findings;
+    for (const auto& file :
+         inspect_pip_caches(*context.host, {}, context.progress).value_or({}).files) {
+        if (file.integrity > Integrity::Altered) {
+            append(findings, check_file_itself(file));
+        }
+    }
+    return findings;
+}
+
+class Fixer {
+public:
+    Fixer(const RepairContext& context, CollectOptions target, RepairReport& report)
+        : context_(&context), target_(std::move(target)), report_(&report) {}
+
+    void run() {
+        look();
+        damaged_entries_ = find_damaged_cache_entries(*context_);
+        look_as_a_new_terminal();
+        report_->findings = state_.findings;
+        if (approve_plan()) {
+            const Findings before = state_.findings;
+            transact(*context_, *report_,
+                     [&](Transaction& transaction) { apply_repairs(transaction); });
+            look(); // Until now our own change was unfinished.
+            sum_up(before);
+        }
+        report_->findings = state_.findings;
+        append(report_->findings, std::move(refusals_));
+        if (!state_.saved.empty()) {
+            add_once(report_->notes, Message("repair.new-terminal"));
+        }
+    }
+
+private:
+    struct State {
+        Snapshot snapshot;
+        Findings findings;
+        std::vector<VariableChanges> saved; ///< This terminal does not have them yet.
+    };
+
+    void look() {
+        std::unique_ptr<Host> later;
+        for (const auto& changes : state_.saved) {
+            later =
+                make_native_host(environment_once_saved(later ? *later : *context_->host, changes));
+        }
+        state_.snapshot = require_value(collect(later ? *later : *context_->host, target_));
+        state_.findings = damaged_entries_; // First, so that pip does not replay them to us.
+        std::erase_if(state_.findings, [&](const Finding& finding) {
+            return !context_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
+        });
+        append(state_.findings, diagnose_target(state_.snapshot));
+    }
+
+    bool is_healthy() const {
+        return std::ranges::all_of(state_.findings, [](const Finding& finding) {
+            return finding.severity == Severity::Note;
+        });
+    }
+
+    void sum_up(const Findings& before) {
+        Strings mended;
+        Strings left;
+        for (const auto& finding : before) {
+            if (finding.severity != Severity::Note &&
+                find_same(state_.findings, finding) == nullptr && !report_->change.empty()) {
+                add_once(mended, label_of(finding));
+            }
+        }
+        for (const auto& finding : state_.findings) {
+            if (finding.severity != Severity::Note) {
+                add_once(left, label_of(finding));
+            }
+        }
+        if (report_->change.empty()) {
+            report_->notes.push_back(Message("repair.unchanged"));
+        }
+        if (!mended.empty()) {
+            report_->notes.push_back(Message("repair.mended").with("findings", mended));
+        }
+        report_->notes.push_back(left.empty() ? Message("repair.now-healthy")
+                                              : Message("repair.some-left").with("findings", left));
+    }
+
+    /// The first untried cure of each finding. One that removes packages goes before one that would
+    /// only install some of them again.
+    std::vector<Repair> next_repairs() const {
+        std::vector<Repair> repairs;
+        for (const auto& finding : state_.findings) {
+            if (auto untried = untried_repairs(finding); !untried.empty()) {
+                repairs.push_back(std::move(untried.front()));
+            }
+        }
+        std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) {
+            return std::pair(repair.finding.code == Code::ArchiveCorrupt,
+                             repair.packages.removals.size());
+        });
+        return repairs;
+    }
+
+    std::vector<Repair> untried_repairs(const Finding& finding) const {
+        std::vector<Repair> repairs = repairs_for(*context_, state_.snapshot, finding);
+        std::erase_if(repairs,
+                      [&](const Repair& repair) { return contains(tried_, repair.steps); });
+        return repairs;
+    }
+
+    /// What an earlier run has saved for the user is not to be saved again.
+    void look_as_a_new_terminal() {
+        for (const auto& finding : state_.findings) {
+            for (const auto& repair : untried_repairs(finding)) {
+                if (repair.scope == Scope::User && !repair.variables.empty() &&
+                    are_saved(*context_, topic_of(repair), repair.variables)) {
+                    state_.saved.push_back(repair.variables);
+                }
+            }
+        }
+        if (!state_.saved.empty() || !damaged_entries_.empty()) {
+            look();
+        }
+    }
+
+    bool approve_plan() {
+        Findings reasons;
+        Fix steps;
+        std::vector<Repair> planned;
+        Strings deferred;
+        for (auto& repair : next_repairs()) {
+            reasons.push_back(repair.finding);
+            reasons.back().fix.clear();
+            if (std::ranges::any_of(planned, [&](const Repair& earlier) {
+                    return earlier.steps != repair.steps &&
+                           depends_on(repair, earlier, state_.snapshot);
+                })) {
+                deferred.push_back(label_of(repair.finding));
+                continue;
+            }
+            for (const auto& step : repair.steps) {
+                add_once(steps, step);
+            }
+            planned.push_back(std::move(repair));
+        }
+        sort_by_depth(reasons);
+        if (!deferred.empty()) {
+            steps.push_back({Message("repair.check-again").with("findings", deferred)});
+        }
+        if (steps.empty()) {
+            report_->notes.push_back(is_healthy() ? Message("repair.nothing-to-do")
+                                                  : Message("repair.nothing-automatic"));
+            return false;
+        }
+        approved_ = steps;
+        return context_->approve(reasons, steps);
+    }
+
+    /// A change can bring to light what the plan could not know.
+    bool approve(const Repair& repair) {
+        if (std::ranges::all_of(repair.steps,
+                                [&](const FixStep& step) { return contains(approved_, step); })) {
+            return true;
+        }
+        Finding reason = repair.finding;
+        reason.fix.clear();
+        if (!context_->approve({reason}, repair.steps)) {
+            return false;
+        }
+        append(approved_, repair.steps);
+        return true;
+    }
+
+    /// The first for a finding that `wanted` accepts. It counts as tried from here on.
+    std::optional<Repair> next_repair(const std::function<bool(const Finding&)>& wanted) {
+        for (;;) {
+            std::vector<Repair> repairs = next_repairs();
+            Repair* const repair =
+                find_first(repairs, [&](const Repair& next) { return wanted(next.finding); });
+            if (repair == nullptr) {
+                return std::nullopt;
+            }
+            tried_.push_back(repair->steps);
+            if (approve(*repair)) {
+                return std::move(*repair);
+            }
+        }
+    }
+
+    void apply_repairs(Transaction& transaction) {
+        if (state_.snapshot.python) {
+            transaction.lock(install_site(*context_, *state_.snapshot.python));
+        }
+        look(); // Another run may have ended since the plan was made.
+        while (const auto repair = next_repair([](const Finding& /*any*/) { return true; })) {
+            const State before = state_;
+            const std::size_t mark = transaction.mark();
+            if (!apply_repair(transaction, *repair, before.findings)) {
+                transaction.roll_back(mark);
+                state_ = before;
+            }
+        }
+    }
+
+    /// Applies a cure, and the cures of the faults that it reveals. Returns false unless the
+    /// machine is better for it.
+    bool apply_repair(Transaction& transaction, const Repair& first, const Findings& before) {
+        try {
+            apply(transaction, first);
+            while (const auto next = next_repair([&](const Finding& finding) {
+                       const Finding* const old = find_same(before, finding);
+                       return old == nullptr || (find_same({first.finding}, finding) != nullptr &&
+                                                 !first.archives.empty());
+                   })) {
+                apply(transaction, *next);
+            }
+        } catch (const Refusal& refusal) {
+            append(refusals_, refusal.findings);
+            return give_up(first, refusal);
+        } catch (const Failure& failure) {
+            return give_up(first, failure);
+        }
+        const Finding* const left = find_same(state_.findings, first.finding);
+        const bool helped = left == nullptr || left->severity > first.finding.severity;
+        // A finding is also gone when its framework can no longer be judged.
+        const bool harmed = count_unchecked(state_.findings) > count_unchecked(before) ||
+                            count_errors(state_.findings) > count_errors(before) ||
+                            harms_another(first.finding, before, state_.findings);
+        if (helped && !harmed) {
+            return true;
+        }
+        const std::string& subject = first.finding.subject;
+        report_->notes.push_back(helped ? Message("repair.did-harm").with("subject", subject)
+                                        : Message("repair.did-not-help").with("subject", subject));
+        return false;
+    }
+
+    /// The finding's other cure would meet the same network or the same disk.
+    bool give_up(const Repair& repair, const Failure& failure) {
+        report_->error = report_->error.value_or(failure.reason);
+        for (const auto& other : untried_repairs(repair.finding)) {
+            tried_.push_back(other.steps);
+        }
+        return false;
+    }
+
+    void apply(Transaction& transaction, const Repair& repair) {
+        if (!repair.packages.empty()) {
+            change_packages(transaction, state_.snapshot.python.value(), repair.packages);
+        }
+        for (const auto& operands : repair.archives) {
+            fetch_and_place(transaction, state_.snapshot,
+                            plan_download(*context_, state_.snapshot,
+                                          {operands.at(0), Version::parse(operands.at(1))},
+                                          {operands.at(3), Version::parse(operands.at(2))}));
+        }
+        Changes changes(context_->paths());
+        for (const auto& path : repair.set_aside) {
+            changes.take_away(path);
+        }
+        for (const auto& [path, target] : repair.links) {
+            changes.put(path, {Content::Kind::LinkTo, target});
+        }
+        transaction.apply(changes);
+        if (repair.scope == Scope::Environment) {
+            extend_hook(transaction, target_, repair);
+        } else if (!repair.variables.empty()) {
+            save_variables(transaction, topic_of(repair), repair.variables);
+            state_.saved.push_back(repair.variables);
+        }
+        look();
+    }
+
+    const RepairContext* context_;
+    CollectOptions target_;
+    RepairReport* report_;
+    State state_;
+    Findings damaged_entries_;
+    Findings refusals_;
+    Fix approved_;
+    std::vector<Fix> tried_;
+};
+
+} // namespace
+
+void fix_target(const RepairContext& context, const CollectOptions& target, RepairReport& report) {
+    Fixer(context, target, report).run();
+}
+
+} // namespace cudoctor

@@ -1,0 +1,316 @@
+#include "apply/install.hpp"
+
+#include <algorithm>
+
+#include "apply/nvidia/components.hpp"
+#include "apply/nvidia/load_proof.hpp"
+#include "apply/nvidia/placement.hpp"
+#include "apply/nvidia/toolkits.hpp"
+#include "apply/nvidia/verification.hpp"
+#include "apply/packages/packages.hpp"
+#include "base/lists.hpp"
+#include "collect/files/inspect.hpp"
+#include "collect/machine/inventory.hpp"
+#include "rules/files/rules.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+bool is_wheel(const InspectedFile& file) {
+    return file.kind == FileKind::Wheel || file.named.kind == FileKind::Wheel;
+}
+
+bool is_nvidia_archive(const InspectedFile& file, const Paths& paths) {
+    return file.kind == FileKind::Archive &&
+           std::ranges::any_of(file.libraries, [&](const InspectedLibrary& library) {
+               return component_of(paths.name(library.file.path)) != nullptr;
+           });
+}
+
+class Installer {
+public:
+    Installer(const RepairContext& context, const CollectOptions& target,
+              const InstallRequest& request, RepairReport& report)
+        : context_(&context), host_(context.host), target_(&target), request_(&request),
+          report_(&report), snapshot_(require_value(collect(*host_, target))) {}
+
+    void run() {
+        std::vector<ComponentRequest> components;
+        for (const auto& item : request_->items) {
+            const bool on_disk = host_->kind(host_->absolute(item)) != EntryKind::Missing;
+            if (auto component = on_disk ? std::nullopt : ComponentRequest::parse(item)) {
+                components.push_back(std::move(*component));
+            } else {
+                take_files(item);
+            }
+        }
+        const Findings warnings = verify();
+        for (const auto& file : inspection_.files) {
+            is_wheel(file) ? plan_wheel(file) : plan_archive(file);
+        }
+        for (const auto& component : components) {
+            plan_component(component);
+        }
+        if (!wheels_.empty()) {
+            require_harmless(*context_, python(), {}, new_releases());
+        }
+        report_->findings = warnings;
+        if (context_->approve(warnings, steps_)) {
+            transact(*context_, *report_, [&](Transaction& transaction) { apply(transaction); });
+            prove();
+        }
+    }
+
+private:
+    struct Unpacking {
+        const InspectedFile* file;
+        Archive archive;
+        Destination destination;
+    };
+    struct Placed {
+        Destination destination;
+        Strings files;
+    };
+
+    /// Of a folder with wheels only those count: it may be the user's Downloads.
+    void take_files(const std::string& item) {
+        const std::string path = host_->absolute(item);
+        if (host_->kind(path) == EntryKind::Missing && !has_text(item, "*")) {
+            throw BadRequest(Message("install.no-such-thing").with("name", item));
+        }
+        const Strings wheels = host_->entries(path, "", ".whl");
+        auto files = require_value(inspect_items(*host_, wheels.empty() ? Strings{item} : wheels,
+                                                 context_->progress))
+                         .files;
+        const bool any_wheel = std::ranges::any_of(files, is_wheel);
+        std::erase_if(files, [&](const InspectedFile& file) {
+            const bool wanted =
+                is_wheel(file) ||
+                (!any_wheel && (is_nvidia_archive(file, host_->paths()) || !file.faults.empty()));
+            return !wanted || file.name_only;
+        });
+        if (files.empty()) {
+            throw BadRequest(Message("install.not-installable").with("path", path));
+        }
+        append(inspection_.files, std::move(files));
+    }
+
+    /// A wheel that a browser has renamed is installed under its right name.
+    Findings verify() {
+        Inspection renamed = inspection_;
+        for (auto& file : renamed.files) {
+            file.rename_to.clear();
+        }
+        return require_sound_and_fitting(renamed, snapshot_);
+    }
+
+    const Python& python() const {
+        if (!snapshot_.python) {
+            throw BadRequest(Message("install.no-python"));
+        }
+        // pip would refuse too, if it were not installing into a scratch folder.
+        if (snapshot_.python->externally_managed &&
+            !contains(Strings{"1", "true", "yes"},
+                      lower(host_->variable_text("PIP_BREAK_SYSTEM_PACKAGES")))) {
+            throw Failure(Message("install.managed").with("path", snapshot_.python->executable));
+        }
+        return *snapshot_.python;
+    }
+
+    void plan_wheel(const InspectedFile& file) {
+        if (!request_->destination.into.empty()) {
+            throw BadRequest(Message("install.wheels-into"));
+        }
+        const bool twin = std::ranges::any_of(wheels_, [&](const InspectedFile* other) {
+            return other->build.package == file.build.package &&
+                   other->build.version == file.build.version;
+        });
+        if (!twin) {
+            wheels_.push_back(&file);
+            steps_.push_back({Message("install.wheel")
+                                  .with("release", release_title(file.build))
+                                  .with("prefix", python().prefix)});
+        }
+    }
+
+    /// Whether a wheel of the installed version changes anything shows only once it is unpacked.
+    std::vector<Package> new_releases() const {
+        std::vector<Package> releases;
+        for (const InspectedFile* wheel : wheels_) {
+            const Package release{normal_package_name(wheel->build.package), wheel->build.version};
+            const Package* const present = python().package(release.name);
+            if (present == nullptr || present->version != release.version) {
+                releases.push_back(release);
+            }
+        }
+        return releases;
+    }
+
+    void plan_archive(const InspectedFile& file) {
+        Archive archive(*context_, file);
+        Destination destination =
+            choose_destination(possible_destinations(*host_, snapshot_, request_->destination),
+                               file, snapshot_.system.os);
+        steps_.push_back({Message("install.archive")
+                              .with("name", file.name)
+                              .with("count", std::ssize(archive.entries()))
+                              .with("folder", destination.folder)});
+        unpackings_.push_back({&file, std::move(archive), std::move(destination)});
+    }
+
+    bool goes_through_pip(const Downloadable& source) const {
+        if (!request_->destination.into.empty() &&
+            (request_->through_pip || source.folder.empty())) {
+            throw BadRequest(source.folder.empty()
+                                 ? Message("install.no-archives").with("name", source.component)
+                                 : Message("install.wheels-into"));
+        }
+        const bool lacks_toolkit =
+            possible_destinations(*host_, snapshot_, request_->destination).empty();
+        return request_->through_pip || source.folder.empty() ||
+               (request_->destination.into.empty() && snapshot_.python &&
+                (!target_->target.empty() || (lacks_toolkit && context_->download.mirror.empty())));
+    }
+
+    void plan_component(const ComponentRequest& component) {
+        const Downloadable& source = component.source();
+        const Version& cuda = request_->destination.cuda;
+        if (goes_through_pip(source)) {
+            const Strings requirements = requirements_for(
+                snapshot_, component, cuda.known() ? cuda : cuda_of_target(snapshot_));
+            append(requirements_, requirements);
+            add_once(steps_, FixStep{Message("install.licence").with("licence", source.licence)});
+            steps_.push_back({Message("install.through-pip")
+                                  .with("requirement", requirements)
+                                  .with("prefix", python().prefix)});
+            return;
+        }
+        constexpr std::uint64_t megabyte = 1000000;
+        const auto& [archive, destination] = downloads_.emplace_back(
+            plan_download(*context_, snapshot_, component, request_->destination));
+        const std::string licence = archive.licence_url.empty()
+                                        ? source.licence
+                                        : source.licence + " (" + archive.licence_url + ")";
+        add_once(steps_, FixStep{Message("install.licence").with("licence", licence)});
+        steps_.push_back(
+            {Message("install.download")
+                 .with("url", archive.file.url)
+                 .with("size", static_cast<std::int64_t>(archive.file.size / megabyte + 1))
+                 .with("folder", destination.folder)});
+    }
+
+    /// pip puts them in order.
+    Strings offline_arguments(Transaction& transaction) const {
+        const Paths paths = host_->paths();
+        Strings arguments{"--no-index"};
+        for (const InspectedFile* wheel : wheels_) {
+            std::string path = wheel->path;
+            if (!wheel->rename_to.empty()) {
+                path = paths.join(transaction.scratch_folder(), paths.name(wheel->rename_to));
+                context_->editor->copy(wheel->path, path, Durability::Lazy);
+            }
+            arguments.push_back(path);
+        }
+        return arguments;
+    }
+
+    void apply(Transaction& transaction) {
+        for (const auto& download : downloads_) {
+            placed_.push_back(
+                {download.destination, fetch_and_place(transaction, snapshot_, download)});
+        }
+        for (const auto& [file, archive, destination] : unpackings_) {
+            placed_.push_back(
+                {destination, place_archive(transaction, *file, archive, destination)});
+        }
+        PackageOrder order;
+        if (!requirements_.empty()) {
+            const std::string& mirror = context_->download.mirror;
+            append(order.installs.emplace_back(requirements_),
+                   mirror.empty() ? Strings() : Strings{"--index-url", mirror});
+        }
+        if (!wheels_.empty()) {
+            order.installs.push_back(offline_arguments(transaction));
+            for (const InspectedFile* wheel : wheels_) {
+                order.given_as_files.push_back(normal_package_name(wheel->build.package));
+            }
+        }
+        if (!order.empty()) {
+            transaction.lock(install_site(*context_, python()));
+            // Another run may have ended since the plan was made.
+            snapshot_.python = require_value(collect(*host_, *target_)).python;
+            package_files_ = change_packages(transaction, python(), order);
+        }
+    }
+
+    void advise(const Placed& placed) {
+        const Paths paths = host_->paths();
+        const auto* const library = find_first(placed.files, [&](const std::string& path) {
+            return component_of(paths.name(path)) != nullptr;
+        });
+        const bool searched =
+            library != nullptr &&
+            std::ranges::any_of(snapshot_.system.library_path(), [&](const std::string& entry) {
+                return paths.same(host_->real_path(entry), paths.parent(*library));
+            });
+        if (library != nullptr && !searched) {
+            add_once(report_->notes, placed.destination.toolkit
+                                         ? Message("install.then-use")
+                                               .with("name", snapshot_.system.library_path_name())
+                                               .with("cuda", placed.destination.toolkit->version)
+                                         : Message("install.then-add")
+                                               .with("name", snapshot_.system.library_path_name())
+                                               .with("folder", paths.parent(*library)));
+        }
+    }
+
+    /// An archive alone may well lack what it imports, where pip has brought all that a wheel
+    /// needs.
+    void prove() {
+        if (report_->change.empty()) {
+            add_once(report_->notes, Message("install.already"));
+        }
+        for (const auto& placed : placed_) {
+            const auto& toolkit = placed.destination.toolkit;
+            prove_loading(*context_, snapshot_, placed.files,
+                          toolkit ? Strings{library_folder_of(*host_, *toolkit)} : Strings(),
+                          Severity::Warning, *report_);
+            advise(placed);
+        }
+        if (!package_files_.empty()) {
+            prove_loading(*context_, snapshot_, package_files_,
+                          nvidia_wheel_folders(*host_, python().site), Severity::Error, *report_);
+        }
+        const Snapshot afterwards = require_value(collect(*host_, *target_));
+        Findings left = diagnose_libraries(afterwards);
+        append(left, check_companions(afterwards));
+        if (std::ranges::count(left, Severity::Error, &Finding::severity) > 0) {
+            add_once(report_->notes, Message("install.then-fix"));
+        }
+    }
+
+    const RepairContext* context_;
+    const Host* host_;
+    const CollectOptions* target_;
+    const InstallRequest* request_;
+    RepairReport* report_;
+    Snapshot snapshot_;
+    Inspection inspection_;
+    Fix steps_;
+    std::vector<const InspectedFile*> wheels_;
+    Strings requirements_;
+    std::vector<Unpacking> unpackings_;
+    std::vector<PlannedDownload> downloads_;
+    std::vector<Placed> placed_;
+    Strings package_files_;
+};
+
+} // namespace
+
+void install_items(const RepairContext& context, const CollectOptions& target,
+                   const InstallRequest& request, RepairReport& report) {
+    Installer(context, target, request, report).run();
+}
+
+} // namespace cudoctor

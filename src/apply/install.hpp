@@ -1,0 +1,19 @@
+#pragma once
+
+#include "apply/nvidia/destination.hpp"
+#include "collect/snapshot.hpp"
+#include "model/repair.hpp"
+
+namespace cudoctor {
+
+struct InstallRequest {
+    Strings items; ///< Files, folders, and names such as cudnn@8.9.
+    DestinationRequest destination;
+    bool through_pip = false; ///< For the names.
+};
+
+/// The command `install`. It installs all of the items or none. Throws Failure.
+void install_items(const RepairContext& context, const CollectOptions& target,
+                   const InstallRequest& request, RepairReport& report);
+
+} // namespace cudoctor

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "apply/context.hpp"
+#include "model/inspection.hpp"
+
+namespace cudoctor {
+
+/// Throws Refusal unless each file was verified to its end and fits the machine. Returns the
+/// warnings and notes.
+Findings require_sound_and_fitting(const Inspection& inspection, const Snapshot& snapshot);
+
+} // namespace cudoctor

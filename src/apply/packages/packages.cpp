@@ -1,0 +1,243 @@
+#include "apply/packages/packages.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "apply/packages/installed.hpp"
+#include "apply/packages/staging.hpp"
+#include "apply/transaction/files.hpp"
+#include "base/lists.hpp"
+#include "collect/files/folders.hpp"
+#include "collect/python/package_health.hpp"
+#include "model/describe.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// A copy in a base Python's site is not the environment's, and stays.
+bool is_replaceable(const Paths& paths, const Python& python, const std::string& site,
+                    const Package& package) {
+    return paths.same(package.site, site) ||
+           (paths.same(package.site, python.user_site) && python.prefix == python.base_prefix);
+}
+
+Refusal owned_by_conda(const Strings& names) {
+    return Refusal({{.code = Code::PackageConflict,
+                     .subject = names.front(),
+                     .message = Message("repair.condas").with("packages", names),
+                     .evidence = {because(Message("repair.conda-loses-track"))},
+                     .fix = {{Message("fix.owned-by-conda").with("packages", names)}}}});
+}
+
+/// True if the installed release has each of the staged one's files, and no others.
+bool is_installed_already(const RepairContext& context, const Package& staged,
+                          const Package* installed) {
+    if (installed == nullptr || installed->version != staged.version ||
+        !context.host->is_file(file_list_of(context.paths(), *installed))) {
+        return false;
+    }
+    const Paths paths = context.paths();
+    // What an installer writes by itself differs from run to run.
+    const auto own_files = [&](const Package& package) {
+        std::set<std::string> files;
+        for (const auto& path :
+             listed_files(*context.host, package, file_list_of(paths, package))) {
+            const bool generated =
+                path.ends_with(".pyc") || !paths.is_within(path, package.site) ||
+                (paths.is_within(path, package.metadata) && paths.name(path) != "METADATA");
+            if (!generated) {
+                files.insert(paths.relative(path, package.site));
+            }
+        }
+        return files;
+    };
+    const std::set<std::string> files = own_files(staged);
+    return files == own_files(*installed) && std::ranges::all_of(files, [&](const auto& file) {
+               return have_same_content(context, paths.join(staged.site, file),
+                                        paths.join(installed->site, file));
+           });
+}
+
+class PackageChanges {
+public:
+    PackageChanges(const RepairContext& context, const Python& python)
+        : host_(context.host), python_(&python), site_(install_site(context, python)),
+          changes_(context.paths()) {
+        changes_.pruned_folders = {site_, python.user_site.empty() ? site_ : python.user_site};
+    }
+
+    const std::string& site() const { return site_; }
+    const Changes& changes() const { return changes_; }
+    const Strings& new_files() const { return new_files_; }
+
+    void remove(const std::string& name) {
+        for (const auto& package : python_->packages) {
+            if (package.name == name && is_replaceable(host_->paths(), *python_, site_, package)) {
+                remove(package);
+            }
+        }
+    }
+
+    void add(const Package& staged, const std::string& stage) {
+        const Paths paths = host_->paths();
+        for (const auto& source : listed_files(*host_, staged, file_list_of(paths, staged))) {
+            if (paths.is_within(source, stage) && host_->is_file(source)) {
+                const std::string path = paths.absolute(paths.relative(source, staged.site), site_);
+                if (!changes_.files().contains(paths.key(path)) && host_->is_file(path)) {
+                    overwritten_.push_back(path);
+                }
+                put(path, source);
+            }
+        }
+    }
+
+    /// conda may have the same files under another name, as its opencv has opencv-python's.
+    void require_no_file_of_condas() const {
+        const Paths paths = host_->paths();
+        const std::string folder = paths.join(python_->prefix, "conda-meta");
+        for (const auto& record :
+             overwritten_.empty() ? Strings() : host_->entries(folder, "", ".json")) {
+            const std::string text = host_->read_bytes(record).value_or("");
+            const Strings words = split_words(replace_all(text, "\\\\", "/"), "\"");
+            const std::set<std::string> listed(words.begin(), words.end());
+            if (std::ranges::any_of(overwritten_, [&](const std::string& path) {
+                    return listed.contains(
+                        replace_all(paths.relative(path, python_->prefix), "\\", "/"));
+                })) {
+                throw owned_by_conda({std::string(before(paths.name(record), ".json"))});
+            }
+        }
+    }
+
+    /// pip would replace the whole of a --target.
+    void replace_folder(const std::string& folder, const std::string& staged) {
+        const Paths paths = host_->paths();
+        changes_.pruned_folders.push_back(folder);
+        for (const auto& path : files_under(*host_, folder).value_or(Strings())) {
+            changes_.take_away(path);
+        }
+        for (const auto& path : files_under(*host_, staged).value_or(Strings())) {
+            put(paths.join(folder, paths.relative(path, staged)), path);
+        }
+    }
+
+private:
+    void remove(const Package& package) {
+        // A RECORD may name any file at all.
+        const std::string top = prefix_of_site(host_->paths(), package.site);
+        for (const auto& path : removable_files(*host_, package, top)) {
+            changes_.take_away(path);
+        }
+    }
+
+    void put(const std::string& path, const std::string& source) {
+        changes_.put(path, {Content::Kind::CopyOf, source});
+        new_files_.push_back(path);
+    }
+
+    const Host* host_;
+    const Python* python_;
+    std::string site_;
+    Changes changes_;
+    Strings new_files_;
+    Strings overwritten_; ///< Files of packages that stay.
+};
+
+} // namespace
+
+NamedPackages PackageOrder::named() const {
+    NamedPackages named{removals};
+    for (const auto& arguments : installs) {
+        named.add_install(arguments);
+    }
+    return named;
+}
+
+std::string install_site(const RepairContext& context, const Python& python) {
+    // pip does the same for a Python that is all users'.
+    const bool for_user =
+        python.kind == PythonKind::System && !python.user_site.empty() &&
+        !context.editor->may_write_in(existing_ancestor(*context.host, python.site));
+    return for_user ? python.user_site : python.site;
+}
+
+void require_harmless(const RepairContext& context, const Python& python, const Strings& removed,
+                      const std::vector<Package>& added) {
+    Collector collector(*context.host, false);
+    std::vector<Package> before = python.packages;
+    read_origins(collector, before, python.version);
+    const std::string site = install_site(context, python);
+    std::vector<Package> afterwards = added;
+    Strings condas;
+    for (const auto& package : before) {
+        const bool hidden = std::ranges::count(afterwards, package.name, &Package::name) > 0;
+        const bool goes = is_replaceable(context.paths(), python, site, package) &&
+                          (contains(removed, package.name) ||
+                           std::ranges::count(added, package.name, &Package::name) > 0);
+        if (goes && package.from_conda) {
+            condas.push_back(package.name);
+        } else if (!goes && !hidden) {
+            afterwards.push_back(package);
+        }
+    }
+    if (!condas.empty()) {
+        throw owned_by_conda(condas);
+    }
+    Finding finding{.code = Code::PackageConflict, .fix = {{Message("repair.choose-for-others")}}};
+    Strings askers;
+    for (const auto& broken : find_newly_broken(before, afterwards)) {
+        if (broken.substitute.empty()) {
+            add_once(askers, broken.asker.name);
+            finding.evidence.push_back(because(broken.describe()));
+        }
+    }
+    if (!askers.empty()) {
+        finding.subject = askers.front();
+        finding.message = Message("repair.would-break").with("packages", askers);
+        throw Refusal({std::move(finding)});
+    }
+}
+
+Strings change_packages(Transaction& transaction, const Python& python, const PackageOrder& order) {
+    PackageChanges wanted(transaction.context(), python);
+    require_rights(transaction.context(), wanted.site()); // Before gigabytes are downloaded.
+    for (const auto& name : order.removals) {
+        wanted.remove(name);
+    }
+    Strings hidden = order.removals;
+    append(hidden, order.given_as_files);
+    // pip cannot uninstall the stage's copy of the old release, and would report that as installed.
+    for (const auto& request : order.named().installed) {
+        if (const Package* const old = python.package(request.package);
+            old != nullptr && !request.allows(old->version)) {
+            hidden.push_back(old->name);
+        }
+    }
+    const StagingPrefix stage(transaction, python, hidden);
+    for (Strings arguments : order.installs) {
+        const auto target = std::ranges::find(arguments, "--target");
+        const std::string folder =
+            target != arguments.end() ? std::exchange(target[1], transaction.scratch_folder()) : "";
+        stage.install(arguments);
+        if (!folder.empty()) {
+            wanted.replace_folder(folder, target[1]);
+        }
+    }
+    std::vector<Package> staged = stage.packages();
+    std::erase_if(staged, [&](const Package& package) {
+        return contains(order.given_as_files, package.name) &&
+               is_installed_already(transaction.context(), package, python.package(package.name));
+    });
+    require_harmless(transaction.context(), python, order.removals, staged);
+    for (const auto& package : staged) {
+        wanted.remove(package.name);
+    }
+    for (const auto& package : staged) {
+        wanted.add(package, stage.prefix());
+    }
+    wanted.require_no_file_of_condas();
+    transaction.apply(wanted.changes());
+    return wanted.new_files();
+}
+
+} // namespace cudoctor

@@ -1,0 +1,193 @@
+#include "apply/packages/staging.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "apply/transaction/files.hpp"
+#include "apply/variables/variables.hpp"
+#include "base/data.hpp"
+#include "base/encoding.hpp"
+#include "base/lists.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
+#include "collect/python/packages.hpp"
+#include "model/describe.hpp"
+#include "os/process.hpp"
+
+namespace cudoctor {
+namespace {
+
+constexpr std::string_view stand_in_mark = "cudoctor-copy\n";
+
+/// Its output names the indexes with their tokens, so it never gets the terminal itself. Its last
+/// words are kept as evidence.
+CommandResult run_installer(Command command) {
+    if (error_is_terminal()) { // pip then draws its progress bars into the pipe.
+        command.environment.emplace_back("TTY_COMPATIBLE", "1");
+    }
+    std::string said;
+    OutputRelay relay;
+    CommandResult result =
+        run_in_foreground(command, [&](Stream /*stream*/, std::string_view bytes) {
+            relay.feed(bytes);
+            said += bytes;
+            said.erase(0, said.size() - std::min(said.size(), child_output_limit));
+        });
+    relay.finish();
+    result.output = std::move(said);
+    return result;
+}
+
+Finding describe_failure(const Host& host, const Strings& arguments, const CommandResult& result) {
+    constexpr std::size_t quoted_limit = 4;
+    Finding finding{
+        .code = Code::DownloadFailed,
+        .subject = arguments.front().starts_with('-') ? "pip" : arguments.front(),
+        .message = Message("repair.pip-failed").with("arguments", join(arguments, " ")),
+        .evidence = {found(
+            Message("repair.pip-status").with("status", describe_status(result.status)))},
+        .fix = {{contains(arguments, "--no-index") ? Message("repair.add-wheels")
+                                                   : Message("repair.retry-pip")}}};
+    const Strings lines = split_lines(
+        is_valid_utf8(result.output) ? result.output : host.from_legacy_encoding(result.output));
+    for (std::size_t i = lines.size() - std::min(lines.size(), quoted_limit); i < lines.size();
+         ++i) {
+        finding.evidence.push_back({Evidence::Kind::Quote, Message::verbatim(lines[i])});
+    }
+    return finding;
+}
+
+} // namespace
+
+StagingPrefix::StagingPrefix(Transaction& transaction, const Python& python, const Strings& hidden)
+    : context_(&transaction.context()), python_(&python), prefix_(transaction.scratch_folder()) {
+    const Paths paths = context_->paths();
+    site_ = paths.join(prefix_, paths.is_within(python.site, python.prefix)
+                                    ? paths.relative(python.site, python.prefix)
+                                    : "Lib/site-packages");
+    make_folders(*context_, site_);
+    std::set<std::string> done(hidden.begin(), hidden.end());
+    for (const auto& package : python.packages) {
+        if (!package.version.empty() && done.insert(package.name).second) {
+            stand_in_for(package);
+        }
+    }
+    runner_ = paths.join(transaction.scratch_folder(), "staged_pip.py");
+    write_new(*context_, runner_, embedded_file("scripts/repair/staged_pip.py"));
+}
+
+void StagingPrefix::stand_in_for(const Package& package) const {
+    const Paths paths = context_->paths();
+    const std::string name =
+        replace_all(package.name, "-", "_") + "-" + package.version + ".dist-info";
+    const std::string folder = paths.join(site_, name);
+    make_folders(*context_, folder);
+    const std::string metadata = context_->host->read_text(paths.join(package.metadata, "METADATA"))
+                                     .value_or("Metadata-Version: 2.1\nName: " + package.name +
+                                               "\nVersion: " + package.version + "\n");
+    std::string record = name + "/RECORD,,\n";
+    for (const auto& [file, content] :
+         NamedValues{{"METADATA", metadata},
+                     {"INSTALLER", std::string(stand_in_mark)},
+                     {"WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"}}) {
+        write_new(*context_, paths.join(folder, file), content);
+        record += join({name, file}, "/") + ",,\n";
+    }
+    write_new(*context_, paths.join(folder, "RECORD"), record);
+}
+
+std::string StagingPrefix::find_uv() const {
+    const Host& host = *context_->host;
+    return python_->kind == PythonKind::Uv && python_->package("pip") == nullptr
+               ? host.find_on_path(host.is_windows() ? "uv.exe" : "uv")
+               : "";
+}
+
+NamedValues StagingPrefix::environment() const {
+    const Host& host = *context_->host;
+    VariableChanges changes{
+        // A "user = true" in pip's settings would send the packages elsewhere. TensorRT's setup.py
+        // declares its parts only if it is told not to install them with a pip of its own.
+        .set = {{"PIP_USER", "0"},
+                {"PYTHONDONTWRITEBYTECODE", "1"},
+                {"NVIDIA_TENSORRT_DISABLE_INTERNAL_PIP", "1"}},
+        // An installer that a build starts would take these for its target.
+        .unset = {"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PYTHON", "UV_SYSTEM_PYTHON"}};
+    if (const Strings folders = folders_to_activate(host, *python_); !folders.empty()) {
+        changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 has no ssl without them.
+    }
+    if (!find_uv().empty()) { // staged_pip.py does this for the builds that pip starts.
+        append(changes.set, {{"PIP_PREFIX", prefix_}, {"PIP_IGNORE_INSTALLED", "1"}});
+    }
+    return changed_environment(host, changes);
+}
+
+Strings StagingPrefix::installer(bool with_prefix) const {
+    const std::string uv = find_uv();
+    Strings command = !uv.empty() ? Strings{uv, "pip", "install", "--python", python_->executable}
+                                  : Strings{python_->executable,
+                                            runner_,
+                                            site_,
+                                            prefix_,
+                                            "install",
+                                            "--disable-pip-version-check",
+                                            "--no-warn-script-location"};
+    append(command, with_prefix ? Strings{"--prefix", prefix_} : Strings());
+    return command;
+}
+
+/// A build is a program, and can write wherever it likes if it sets out to.
+void StagingPrefix::require_unchanged(const Strings& entries_before) const {
+    Strings changed;
+    std::ranges::set_symmetric_difference(entries_before, context_->host->entries(python_->site),
+                                          std::back_inserter(changed));
+    std::erase(changed, context_->paths().join(python_->site, "__pycache__"));
+    if (!changed.empty()) {
+        throw Failure(Message("repair.changed-behind").with("paths", changed));
+    }
+}
+
+void StagingPrefix::install(const Strings& arguments) const {
+    Command command{installer(!contains(arguments, "--target")), {}, environment()};
+    append(command.arguments, arguments);
+    const Strings before = context_->host->entries(python_->site);
+    const CommandResult result = run_installer(command);
+    require_unchanged(before);
+    if (result.ending == CommandResult::Ending::NotStarted) {
+        throw Failure(Message("log.not-started").with("path", command.arguments.front()));
+    }
+    if (result.status != 0) {
+        throw Refusal({describe_failure(*context_->host, arguments, result)});
+    }
+}
+
+/// Each system has its own layout under a prefix, and some have two site folders.
+void StagingPrefix::find_packages(const std::string& folder, std::vector<Package>& packages) const {
+    const Host& host = *context_->host;
+    if (folder.ends_with("site-packages") || folder.ends_with("dist-packages")) {
+        Collector collector(host, false);
+        for (auto& package : read_packages(collector, {folder})) {
+            if (collector.text(host.paths().join(package.metadata, "INSTALLER")) != stand_in_mark) {
+                packages.push_back(std::move(package));
+            }
+        }
+        return;
+    }
+    for (const auto& entry : host.entries(folder)) {
+        if (context_->editor->look(entry).kind == DiskEntry::Kind::Folder) {
+            find_packages(entry, packages);
+        }
+    }
+}
+
+std::vector<Package> StagingPrefix::packages() const {
+    std::vector<Package> packages;
+    find_packages(prefix_, packages);
+    for (const auto& package : packages) {
+        if (std::ranges::count(packages, package.name, &Package::name) > 1) {
+            throw Failure(Message("repair.two-releases").with("package", package.name));
+        }
+    }
+    return packages;
+}
+
+} // namespace cudoctor

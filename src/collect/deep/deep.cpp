@@ -1,0 +1,207 @@
+#include "collect/deep/deep.hpp"
+
+#include <algorithm>
+
+#include "base/data.hpp"
+#include "base/lists.hpp"
+#include "collect/deep/child_report.hpp"
+#include "collect/deep/probes.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
+#include "collect/program/load_order.hpp"
+
+namespace cudoctor {
+namespace {
+
+DeepStep skipped(DeepStep step, SkipReason reason) {
+    step.outcome = DeepOutcome::Skipped;
+    step.skipped_for = reason;
+    return step;
+}
+
+/// One for each product that has a version to ask for.
+bool is_main_library(const LibraryUse& use) {
+    const Component* const component = component_of(use.name);
+    const std::string stem = LibraryName::parse(use.name).stem;
+    return use.chosen() != nullptr && use.feature != Feature::Unused && component != nullptr &&
+           !component->version_function.empty() &&
+           (equal_ignoring_case(stem, component->stems.front()) || stem == "nvinfer_lean");
+}
+
+class DeepRun {
+public:
+    DeepRun(const Host& host, const Snapshot& snapshot, const DeepOptions& options)
+        : host_(&host), snapshot_(&snapshot), options_(&options), images_(host) {
+        for (const auto& gpu : snapshot.gpus) {
+            if (gpu.visible && gpu.source == GpuSource::Cuda) {
+                gpus_.push_back(gpu.name);
+            }
+        }
+    }
+
+    void launch_kernels() {
+        if (gpus_.empty()) {
+            steps_.push_back(skipped({.subject = "GPU"}, SkipReason::NoGpu));
+        }
+        for (std::size_t number = 0; number < gpus_.size(); ++number) {
+            DeepStep step{.subject = gpus_[number]};
+            run_self({std::string(kernel_probe_flag), snapshot_->driver.cuda.path,
+                      std::to_string(number)},
+                     step);
+            steps_.push_back(std::move(step));
+        }
+    }
+
+    void load_libraries(const Framework& framework) {
+        for (const auto& use : framework.libraries) {
+            if (is_main_library(use) &&
+                std::ranges::count(steps_, use.chosen()->file.path, &DeepStep::subject) == 0) {
+                steps_.push_back(load_library(framework, use));
+            }
+        }
+    }
+
+    void run_framework(const Framework& framework) {
+        DeepStep import{
+            .kind = DeepStepKind::Import, .subject = framework.title, .framework = framework.id};
+        DeepStep convolution = import;
+        convolution.kind = DeepStepKind::Convolution;
+        run_python(framework, "import", import);
+        const bool on_gpu = framework.device == Device::Cuda && !gpus_.empty();
+        if (import.outcome == DeepOutcome::Passed) {
+            run_python(framework, on_gpu ? "gpu" : "cpu", convolution);
+        } else {
+            convolution = skipped(convolution, SkipReason::NoImport);
+        }
+        if (convolution.outcome == DeepOutcome::Passed && !convolution.gpu_error) {
+            convolution =
+                skipped(convolution, gpus_.empty() ? SkipReason::NoGpu : SkipReason::CpuBuild);
+        }
+        append(steps_, {std::move(import), std::move(convolution)});
+    }
+
+    std::vector<DeepStep> take() { return std::move(steps_); }
+
+private:
+    Strings run(const Strings& arguments, const NamedValues& environment, DeepStep& step) const {
+        if (options_->announce) {
+            options_->announce(step);
+        }
+        return read_child_report(*host_, host_->run({arguments, options_->time_limit, environment}),
+                                 step);
+    }
+
+    void run_self(Strings arguments, DeepStep& step) const {
+        arguments.insert(arguments.begin(), host_->facts().own_program);
+        run(arguments, host_->facts().environment, step);
+    }
+
+    DeepStep load_library(const Framework& framework, const LibraryUse& use) {
+        const LibraryFile& file = use.chosen()->file;
+        DeepStep step{
+            .kind = DeepStepKind::Library, .subject = file.path, .framework = framework.id};
+        std::vector<const LibraryUse*> wanted;
+        const LibraryUse* first_part = nullptr;
+        for (const auto& part : framework.libraries) { // cuDNN opens these by name.
+            const std::string stem = LibraryName::parse(part.name).stem;
+            if (&use == framework.main_cudnn() && stem.starts_with("cudnn_")) {
+                first_part =
+                    stem == "cudnn_graph" || stem == "cudnn_ops_infer" ? &part : first_part;
+                wanted.push_back(&part);
+            }
+        }
+        wanted.push_back(&use);
+        Strings arguments{std::string(library_probe_flag)};
+        for (const LibraryUse* library : in_load_order(images_, framework, wanted)) {
+            arguments.push_back(library->chosen()->file.path);
+        }
+        run_self(arguments, step);
+        // Some import the driver, and the CUDA runtime asks it before it answers anything.
+        const bool asked_for_driver = step.code != 0 || has_text(step.detail, "libcuda.so");
+        if (step.outcome == DeepOutcome::Failed && gpus_.empty() && asked_for_driver) {
+            return skipped(
+                {.kind = step.kind, .subject = step.subject, .framework = step.framework},
+                SkipReason::NoGpu);
+        }
+        const Version stated = Version::parse(step.version);
+        // cuDNN answers for its parts, and the other products' files are numbered apart from their
+        // releases.
+        const LibraryUse* const core = &use == framework.main_cudnn() ? first_part : &use;
+        const Version read = core != nullptr && core->chosen() != nullptr
+                                 ? core->chosen()->file.version
+                                 : file.version;
+        if (stated.known() && read.known() && stated != read.first(3) &&
+            contains(Strings{"cudnn", "tensorrt"}, component_of(use.name)->id)) {
+            step.mismatches.push_back({use.name, read.text(), step.version});
+        }
+        return step;
+    }
+
+    void run_python(const Framework& framework, const std::string& action, DeepStep& step) const {
+        const Python& python = snapshot_->python.value();
+        NamedValues environment = host_->facts().environment;
+        if (Strings path = folders_to_activate(*host_, python); !path.empty()) {
+            path.push_back(host_->variable_text("PATH"));
+            environment = host_->environment_with("PATH", join(path, ";"));
+        }
+        const Strings loaded = run({python.executable, "-B", "-c",
+                                    std::string(embedded_file("scripts/deep/run_framework.py")),
+                                    action, std::string(name_of(framework.id)), framework.module},
+                                   environment, step);
+        step.mismatches = find_mismatches(framework, loaded, step.outcome == DeepOutcome::Passed);
+    }
+
+    std::string identity(const std::string& path) const {
+        return host_->paths().key(host_->real_path(path));
+    }
+
+    /// NVIDIA's libraries that came from elsewhere than predicted, or not at all though the import
+    /// needs them.
+    std::vector<PredictionMismatch> find_mismatches(const Framework& framework,
+                                                    const Strings& loaded, bool succeeded) const {
+        std::vector<PredictionMismatch> mismatches;
+        for (const auto& use : framework.libraries) {
+            const LibraryName wanted = LibraryName::parse(use.name);
+            Strings namesakes = loaded;
+            std::erase_if(namesakes, [&](const std::string& path) {
+                const LibraryName name = LibraryName::parse(host_->paths().name(path));
+                return name.stem != wanted.stem ||
+                       (wanted.number.known() && name.number.major() != wanted.number.major());
+            });
+            const std::string predicted = use.chosen() != nullptr ? use.chosen()->file.path : "";
+            const bool as_predicted = std::ranges::any_of(namesakes, [&](const std::string& path) {
+                return identity(path) == identity(predicted);
+            });
+            const bool expected = succeeded && use.feature == Feature::Import && !predicted.empty();
+            if (component_of(use.name) != nullptr && !as_predicted &&
+                (expected || !namesakes.empty())) {
+                mismatches.push_back(
+                    {use.name, predicted, namesakes.empty() ? "" : namesakes.front()});
+            }
+        }
+        return mismatches;
+    }
+
+    const Host* host_;
+    const Snapshot* snapshot_;
+    const DeepOptions* options_;
+    ImageStore images_;
+    Strings gpus_; ///< Those that CUDA can use, in its order.
+    std::vector<DeepStep> steps_;
+};
+
+} // namespace
+
+std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
+                                     const DeepOptions& options) {
+    DeepRun run(host, snapshot, options);
+    run.launch_kernels();
+    for (const auto& framework : snapshot.frameworks) {
+        run.load_libraries(framework);
+        if (!framework.module.empty()) {
+            run.run_framework(framework);
+        }
+    }
+    return run.take();
+}
+
+} // namespace cudoctor

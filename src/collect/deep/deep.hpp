@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+#include "model/snapshot.hpp"
+#include "os/host.hpp"
+
+namespace cudoctor {
+
+struct DeepOptions {
+    std::chrono::seconds time_limit{180};          ///< For each step.
+    std::function<void(const DeepStep&)> announce; ///< Called before a step starts, if it is set.
+};
+
+/// Puts the snapshot to the test, each step in a child process. This runs the user's packages.
+std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
+                                     const DeepOptions& options);
+
+} // namespace cudoctor

@@ -1,0 +1,207 @@
+#include "collect/imports/installation.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "collect/python/editable_installs.hpp"
+#include "collect/python/packages.hpp"
+
+namespace cudoctor {
+namespace {
+
+bool matches(std::string_view text, std::string_view pattern) {
+    return has_text(pattern, "*")
+               ? text.starts_with(before(pattern, "*")) && text.ends_with(after(pattern, "*"))
+               : text == pattern;
+}
+
+const Package* package_in(const Python& python, const Strings& names, const std::string& site) {
+    for (const auto& name : names) {
+        if (const auto* package = find_first(python.packages, [&](const Package& p) {
+                return p.name == name && p.site == site;
+            })) {
+            return package;
+        }
+    }
+    return nullptr;
+}
+
+/// One copy of a module that `import` could find.
+struct ModuleCopy {
+    std::string folder;
+    std::string site;          ///< Where its package's metadata should be.
+    std::string source_folder; ///< Set if an editable install's finder serves it.
+};
+
+/// In the order in which `import` tries them.
+std::vector<ModuleCopy> find_copies(const Host& host, const Python& python,
+                                    const std::string& module) {
+    const Paths paths = host.paths();
+    const auto is_package = [&](const std::string& folder) {
+        return host.is_file(paths.join(folder, "__init__.py"));
+    };
+    std::vector<ModuleCopy> copies;
+    bool has_bare_folder = false;
+    for (const auto& site : python.import_path) {
+        if (const std::string folder = paths.join(site, module); is_package(folder)) {
+            copies.push_back({folder, site});
+        } else {
+            has_bare_folder = has_bare_folder || host.is_folder(folder);
+        }
+    }
+    for (const auto& editable : python.editables) {
+        if (editable.name != module || !is_package(editable.folder)) {
+            continue;
+        }
+        std::erase_if(copies, [&](const ModuleCopy& copy) {
+            return paths.same(copy.folder, editable.folder);
+        });
+        if (editable.precedes_path) { // scikit-build-core installs what it compiles as usual.
+            const std::string built = paths.join(editable.site, module);
+            copies.insert(copies.begin(), {host.is_folder(built) ? built : editable.folder,
+                                           editable.site, editable.folder});
+        } else if (!has_bare_folder) { // Python would take that folder for a namespace package.
+            copies.push_back({editable.folder, editable.site, editable.folder});
+        }
+    }
+    return copies;
+}
+
+/// Also notes the sources of an editable install that only adds a folder to the import path.
+const Package* find_package_of(Collector& collector, const Python& python, const ModuleCopy& copy,
+                               Framework& framework) {
+    const Strings& names = framework.profile().packages;
+    const Package* package = package_in(python, names, copy.site);
+    if (copy.site.ends_with("-packages")) {
+        return package;
+    }
+    if (package == nullptr) {
+        package = find_first(python.packages, [&](const Package& other) {
+            return contains(names, other.name) && is_editable(collector, other);
+        });
+    }
+    if (package != nullptr &&
+        (package->site != copy.site || package->metadata.ends_with(".egg-info"))) {
+        framework.source_folder = copy.source_folder.empty() ? copy.folder : copy.source_folder;
+    }
+    return package;
+}
+
+} // namespace
+
+std::optional<Framework> find_framework(Collector& collector, const Python& python, FrameworkId id,
+                                        const std::string& module) {
+    std::vector<ModuleCopy> copies = find_copies(collector.host(), python, module);
+    for (const auto& package : python.packages) {
+        // Uninstalling one of two packages that share the folder leaves the other without files.
+        if (copies.empty() && contains(profile_of(id).packages, package.name) &&
+            contains(read_installed_files(collector, package), module + "/__init__.py")) {
+            copies.push_back({collector.paths().join(package.site, module), package.site});
+        }
+    }
+    if (copies.empty()) {
+        return std::nullopt;
+    }
+    Framework framework{.id = id,
+                        .title = profile_of(id).title,
+                        .architecture = python.architecture,
+                        .is_store_app = python.is_store_app,
+                        .module = module,
+                        .folder = copies.front().folder,
+                        .source_folder = copies.front().source_folder,
+                        .hidden_folder = copies.size() > 1 ? copies[1].folder : ""};
+    if (const Package* const package =
+            find_package_of(collector, python, copies.front(), framework)) {
+        framework.package = package->name;
+        framework.version = package->version;
+        framework.from_conda = package->from_conda && framework.source_folder.empty();
+        framework.requirements = package->requirements;
+        std::erase_if(framework.requirements, [](const Requirement& requirement) {
+            return !requirement.package.starts_with("nvidia-") &&
+                   requirement.package != "cuda-toolkit";
+        });
+    }
+    return framework;
+}
+
+std::string find_own_file(Collector& collector, const Python& python, const Framework& framework,
+                          const Strings& patterns) {
+    const Paths paths = collector.paths();
+    for (const auto& pattern : patterns) {
+        const std::string path = paths.join(framework.folder, pattern);
+        for (const auto& file : collector.host().entries(paths.parent(path))) {
+            if (matches(paths.name(file), paths.name(path))) {
+                return file;
+            }
+        }
+    }
+    const std::string site = paths.parent(framework.folder);
+    const Package* const package = package_in(python, {framework.package}, site);
+    for (const auto& file :
+         package != nullptr ? read_installed_files(collector, *package) : Strings()) {
+        if (std::ranges::any_of(patterns, [&](const std::string& pattern) {
+                return matches(file, join({paths.name(framework.folder), pattern}, "/"));
+            })) {
+            return paths.join(site, file);
+        }
+    }
+    return {};
+}
+
+std::string find_source_file(const Host& host, const Framework& framework,
+                             const std::string& name) {
+    const std::string built = host.paths().join(framework.folder, name);
+    return framework.source_folder.empty() || host.is_file(built)
+               ? built
+               : host.paths().join(framework.source_folder, name);
+}
+
+std::string extension_ending(const Host& host) { return host.is_windows() ? ".pyd" : ".so"; }
+
+std::map<std::string, std::string>
+read_version_file(Collector& collector, const Framework& framework, const std::string& key) {
+    auto fields = read_assignments(collector.text(framework.build_source));
+    if (!fields.contains(key) && collector.host().is_file(framework.build_source)) {
+        collector.note(framework.build_source, FileError::Malformed);
+    }
+    return fields;
+}
+
+Version imported_cudnn(Collector& collector, const Strings& files) {
+    for (const auto& file : files) {
+        for (const auto& import : collector.describe(file).imports) {
+            if (const LibraryName name = LibraryName::parse(import); name.stem == "cudnn") {
+                return name.number.first(1);
+            }
+        }
+    }
+    return {};
+}
+
+CudaExtra read_cuda_extra(Collector& collector, const Package* package, const std::string& extra) {
+    CudaExtra cuda_extra;
+    if (package != nullptr) {
+        cuda_extra.requirements = read_requirements(collector, *package, {}, extra);
+    }
+    if (!cuda_extra.requirements.empty()) {
+        cuda_extra.request = package->name + "[" + extra + "]==" + package->version;
+    }
+    return cuda_extra;
+}
+
+Version cudnn_of_cuda_extra(const CudaExtra& cuda_extra) {
+    const auto* cudnn = find_first(cuda_extra.requirements, [](const Requirement& requirement) {
+        return component_of_package(requirement.package) == find_component("cudnn");
+    });
+    return cudnn != nullptr ? cudnn->floor().first(2) : Version();
+}
+
+Version cuda_in_package_name(std::string_view name) {
+    const int number = Version::parse(trim(after(name, "-cu"), "da")).major();
+    if (number >= 100) { // cupy-cuda117
+        return {number / 10, number % 10};
+    }
+    return number > 0 ? Version{number} : Version();
+}
+
+} // namespace cudoctor

@@ -1,0 +1,209 @@
+// What Paddle loads, and how: python/paddle/{fluid,base}/core.py, python/paddle/__init__.py and
+// paddle/phi/backends/dynload/dynamic_loader.cc.
+#include "base/lists.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
+#include "collect/machine/inventory.hpp"
+#include "collect/program/gpu_code.hpp"
+
+namespace cudoctor {
+namespace {
+
+class Paddle final : public Installation {
+public:
+    Paddle(Collector& collector, const Python& python, Framework found);
+    void simulate_import(SimulatedInterpreter& interpreter) const override;
+    void simulate_gpu_use(SimulatedInterpreter& interpreter) const override;
+
+private:
+    void read_build(Collector& collector, const Python& python);
+    void preload_wheels(SimulatedInterpreter& interpreter) const;
+    void load_on_windows(SimulatedInterpreter& interpreter) const;
+    void load_on_linux(SimulatedInterpreter& interpreter) const;
+
+    std::string extension_; ///< libpaddle.pyd or its like.
+    std::string libs_;
+    bool uses_wheels_ = false; ///< Paddle 3 takes NVIDIA's libraries from site-packages.
+};
+
+void Paddle::read_build(Collector& collector, const Python& python) {
+    Framework& framework = description();
+    framework.build_source =
+        find_own_file(collector, python, framework, {"version/__init__.py", "version.py"});
+    auto fields = read_version_file(collector, framework, "full_version");
+    const std::string& stated = fields["full_version"];
+    // Another package may have overwritten the files; else the distribution's version says more.
+    if (!stated.empty() && Version::parse(stated) != Version::parse(framework.version)) {
+        framework.version = stated;
+    }
+    if (fields.contains("cuda_version")) {
+        framework.cuda = Version::parse(fields["cuda_version"]).first(2);
+        framework.cudnn = Version::parse(fields["cudnn_version"]);
+        framework.device = framework.cuda.known() ? Device::Cuda : Device::Cpu;
+    } else if (framework.package == "paddlepaddle-gpu") {
+        framework.device = Device::Cuda;
+        framework.cuda = cuda_of_paddle_release(framework.version);
+        framework.build_source.clear();
+        if (framework.cuda.known()) {
+            framework.cudnn = {framework.cuda.major() < 11 ? 7 : 8};
+        }
+    } else if (framework.package == "paddlepaddle") {
+        framework.device = Device::Cpu;
+    }
+    const bool other_vendor = !fields["hip_version"].empty() || !fields["xpu_version"].empty() ||
+                              !fields["xpu_xre_version"].empty() || framework.package.empty();
+    if (framework.device == Device::Cpu && other_vendor) {
+        framework.device = Device::Other;
+    }
+    uses_wheels_ = framework.device == Device::Cuda && fields["with_pip_cuda_libraries"] == "ON";
+    for (const auto& architecture : split_words(fields["compiled_cuda_archs"], "[], ")) {
+        framework.targets.push_back(GpuTarget::parse(architecture, false));
+        framework.targets_source = framework.build_source;
+    }
+}
+
+/// Paddle tries a name in the folder of its flag, then bare, then in a folder fixed at build time.
+/// The wheels that we could run (2.5.2, 2.6.2) ignore those flags in the environment.
+std::vector<LoadRequest> attempts(const Paths& paths, const Strings& names, const Strings& folders,
+                                  const std::string& caller) {
+    std::vector<LoadRequest> requests;
+    for (const auto& name : names) {
+        for (const auto& folder : folders) {
+            requests.push_back({.name = paths.join(folder, name), .caller = caller});
+        }
+    }
+    return requests;
+}
+
+void Paddle::preload_wheels(SimulatedInterpreter& interpreter) const {
+    const Host& host = interpreter.host();
+    const Python& python = interpreter.python();
+    const Paths paths = host.paths();
+    Strings folders{libs_};
+    append(folders, nvidia_wheel_folders(host, paths.parent(framework().folder)));
+    Strings dlls;
+    for (const auto& folder : folders) {
+        for (auto& dll : host.entries(folder, "", ".dll")) {
+            const Component* const component = component_of(paths.name(dll));
+            const bool preloaded =
+                folder == libs_ || (component != nullptr && component->id != "cupti");
+            if (preloaded && !has_text(paths.name(dll), "32_")) {
+                dlls.push_back(std::move(dll));
+            }
+        }
+    }
+    folders.push_back(paths.join(python.prefix, "Library/bin"));
+    folders.push_back(paths.join(python.base_prefix, "Library/bin"));
+    interpreter.preload_dlls(folders, dlls);
+}
+
+void Paddle::load_on_windows(SimulatedInterpreter& interpreter) const {
+    const Paths paths = interpreter.host().paths();
+    const Framework& framework = this->framework();
+    LoadRecorder recorder = interpreter.recorder();
+    const Version version = Version::parse(framework.version);
+    Strings folders{""};
+    if (version.major() != 1) {
+        folders.push_back(R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v)" +
+                          framework.cuda.text() + "\\bin");
+    }
+    for (const auto& [stem, feature] : named_loads(framework.id, version, Os::Windows)) {
+        const std::string name = versioned_name(framework, stem, Os::Windows);
+        if (name.empty()) {
+            continue;
+        }
+        Strings names;
+        if (stem != "cudnn" && !uses_wheels_) {
+            names.push_back(
+                library_file_name(stem, replace_all(framework.cuda.text(), ".", ""), Os::Windows));
+        }
+        add_once(names, name);
+        recorder.load_first(attempts(paths, names, folders, extension_), name, feature);
+    }
+}
+
+void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
+    const Paths paths = interpreter.host().paths();
+    const Framework& framework = this->framework();
+    LoadRecorder recorder = interpreter.recorder();
+    // dlopen uses the search path of the file that calls it.
+    std::string caller = extension_;
+    for (const std::string name : {"libphi.so", "libphi_core.so"}) {
+        if (std::string path = interpreter.process().loaded_path(name); !path.empty()) {
+            caller = std::move(path);
+        }
+    }
+    for (const auto& [stem, feature] :
+         named_loads(framework.id, Version::parse(framework.version), Os::Linux)) {
+        const std::string versioned = versioned_name(framework, stem, Os::Linux);
+        if (versioned.empty()) {
+            continue;
+        }
+        // The "cudnnin" wheels of 2.5 and 2.6 bring cuDNN with them.
+        const bool bundled = interpreter.host().is_file(paths.join(libs_, versioned));
+        const std::string name =
+            uses_wheels_ || bundled ? versioned : library_file_name(stem, "", Os::Linux);
+        Strings folders{""};
+        if (uses_wheels_) {
+            folders.insert(
+                folders.begin(),
+                paths.join(paths.parent(framework.folder),
+                           wheel_folder(*component_of(name), framework.cuda.major(), Os::Linux)));
+        }
+        if (stem == "cudnn") {
+            folders.emplace_back("/usr/local/cuda/lib64");
+        }
+        recorder.load_first(attempts(paths, {name}, folders, caller), name, feature);
+    }
+}
+
+Paddle::Paddle(Collector& collector, const Python& python, Framework found)
+    : Installation(std::move(found)), libs_(collector.paths().join(framework().folder, "libs")) {
+    const Paths paths = collector.paths();
+    const std::string ending = extension_ending(collector.host());
+    const std::string without_avx = "fluid/core_noavx" + ending;
+    Strings names{"base/libpaddle" + ending, "fluid/libpaddle" + ending, "fluid/core_avx" + ending};
+    names.insert(collector.host().facts().lacks_avx ? names.begin() : names.end(), without_avx);
+    extension_ = find_own_file(collector, python, framework(), names);
+    read_build(collector, python);
+    // 2.4 has one file name for both kinds, and from 2.5 on there is only the one with AVX.
+    description().needs_avx =
+        has_text(extension_, "core_avx") || Version::parse(framework().version) >= Version{2, 5};
+    if (framework().device == Device::Cuda) {
+        read_gpu_targets(collector,
+                         {paths.join(libs_, "libphi_gpu.so"), paths.join(libs_, "libphi.so"),
+                          paths.join(libs_, "phi.dll"), extension_},
+                         description());
+    }
+}
+
+void Paddle::simulate_import(SimulatedInterpreter& interpreter) const {
+    const bool windows = interpreter.host().is_windows();
+    if (windows) {
+        interpreter.windows().prepend_to_path({libs_});
+        interpreter.windows().add_dll_folder(libs_);
+        if (!extension_.empty()) {
+            interpreter.windows().prepend_to_path({interpreter.host().paths().parent(extension_)});
+        }
+    }
+    interpreter.load_extension(extension_);
+    if (windows && uses_wheels_) {
+        preload_wheels(interpreter);
+    }
+}
+
+void Paddle::simulate_gpu_use(SimulatedInterpreter& interpreter) const {
+    if (interpreter.host().is_windows()) {
+        load_on_windows(interpreter);
+    } else {
+        load_on_linux(interpreter);
+    }
+    interpreter.recorder().load_on_demand(framework().cudnn);
+}
+
+} // namespace
+
+InstallationPointer find_paddle(Collector& collector, const Python& python) {
+    return find_installation<Paddle>(collector, python, FrameworkId::Paddle);
+}
+
+} // namespace cudoctor

@@ -1,0 +1,95 @@
+// What TensorRT's bindings load, and how: python/packaging. They have their libraries in a package
+// beside them or, up to 8.6.0, in their own folder. Failing that, on Windows they walk PATH.
+#include "base/lists.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
+
+namespace cudoctor {
+namespace {
+
+class TensorRt final : public Installation {
+public:
+    TensorRt(Collector& collector, const Python& python, Framework found)
+        : Installation(std::move(found)),
+          extension_(find_own_file(collector, python, framework(),
+                                   {"tensorrt*" + extension_ending(collector.host())})) {
+        Framework& build = description();
+        build.device = Device::Cuda;
+        build.cuda = cuda_in_package_name(build.package);
+        if (build.package.ends_with("-bindings")) {
+            build.cuda_extra.request =
+                replace_all(build.package, "-bindings", "-libs") + "==" + build.version;
+        }
+        const std::string libs = std::string(before(build.module, "_bindings")) + "_libs";
+        for (const auto& site : python.import_path) {
+            if (libs_.empty() && collector.host().is_folder(collector.paths().join(site, libs))) {
+                libs_ = collector.paths().join(site, libs);
+            }
+        }
+        if (collector.host().is_windows() && libs_.empty() && has_bindings()) {
+            read_names_for_path(collector);
+        }
+    }
+
+    bool has_bindings() const { return !extension_.empty(); }
+
+    void simulate_import(SimulatedInterpreter& interpreter) const override {
+        const Host& host = interpreter.host();
+        for (const auto& file : host.entries(libs_.empty() ? framework().folder : libs_)) {
+            if (component_of(host.paths().name(file)) != nullptr) {
+                interpreter.recorder().preload(interpreter.ctypes_request(file), Feature::Import);
+            }
+        }
+        load_from_path(interpreter);
+        interpreter.load_extension(extension_);
+    }
+
+    void simulate_gpu_use(SimulatedInterpreter& /*interpreter*/) const override {}
+
+private:
+    /// The bindings of NVIDIA's archive state their CUDA only in these names.
+    void read_names_for_path(Collector& collector) {
+        // Up to 8.6 the list has cuBLAS and cuDNN too, which the plug-ins import.
+        names_for_path_ = quoted_words(
+            collector.text(collector.paths().join(framework().folder, "__init__.py")), "64_");
+        append(names_for_path_, collector.describe(extension_).imports);
+        for (const auto& name : names_for_path_) {
+            if (!framework().cuda.known()) {
+                description().cuda = cuda_in_library_name(LibraryName::parse(name));
+            }
+        }
+    }
+
+    void load_from_path(SimulatedInterpreter& interpreter) const {
+        const Host& host = interpreter.host();
+        const Paths paths = host.paths();
+        for (const auto& name : names_for_path_) {
+            std::vector<LoadRequest> requests;
+            for (const auto& entry : interpreter.windows().path()) {
+                requests.push_back(
+                    interpreter.ctypes_request(paths.join(host.absolute(entry), name)));
+            }
+            interpreter.recorder().load_first(requests, name, Feature::Import);
+        }
+    }
+
+    std::string extension_;
+    std::string libs_; ///< The folder of its package of libraries, if there is one.
+    Strings names_for_path_;
+};
+
+} // namespace
+
+InstallationPointer find_tensorrt(Collector& collector, const Python& python) {
+    for (const std::string module :
+         {"tensorrt_bindings", "tensorrt", "tensorrt_lean_bindings", "tensorrt_lean"}) {
+        if (auto found = find_framework(collector, python, FrameworkId::TensorRt, module)) {
+            if (auto tensorrt = std::make_unique<TensorRt>(collector, python, std::move(*found));
+                tensorrt->has_bindings()) {
+                return tensorrt;
+            }
+        }
+    }
+    return nullptr;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "collect/logs/key_index.hpp"
+#include "collect/logs/signatures.hpp"
+#include "collect/logs/skeleton.hpp"
+
+namespace cudoctor {
+
+using SlotValues = std::vector<std::pair<Slot, std::string>>;
+
+struct Match {
+    const Signature* signature = nullptr;
+    const SlotValues* values = nullptr;
+    /// The lines that it lies in. A function, since most matches repeat an earlier one.
+    std::function<Quote()> quote;
+
+    /// Empty if the pattern has no such placeholder.
+    std::string value(Slot slot) const;
+};
+
+/// Runs the signatures over a stream of clean text, a block at a time.
+class Matcher {
+public:
+    using Listener = std::function<void(const Match&)>;
+
+    explicit Matcher(Listener listener);
+    Matcher(const Matcher&) = delete;
+    Matcher& operator=(const Matcher&) = delete;
+    ~Matcher();
+
+    void feed(std::string_view text);
+    /// Ends the text. What is fed next is another.
+    void finish();
+
+private:
+    class Search;
+    struct Found;
+
+    void scan(std::size_t end);
+    std::vector<Found> find_all(const Passage& passage);
+    /// Keeps the matches that start from `first` up to `last`, and of equal facts only the last.
+    static std::vector<Found> last_of_each_fact(std::vector<Found> all, std::size_t first,
+                                                std::size_t last);
+
+    Listener listener_;
+    KeyIndex index_;
+    std::vector<Search> searches_; ///< One for each signature.
+    std::string text_;
+    std::string skeleton_;
+    std::size_t scanned_ = 0;     ///< The start of text_ is there only as context.
+    std::int64_t first_line_ = 1; ///< The number of text_'s first line.
+};
+
+} // namespace cudoctor

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "collect/logs/decoder.hpp"
+#include "collect/logs/matcher.hpp"
+#include "model/log.hpp"
+#include "os/console.hpp"
+
+namespace cudoctor {
+
+/// Reads a log as it comes, in constant memory.
+class LogReader {
+public:
+    LogReader();
+
+    /// A command's two streams are decoded apart, so that neither cuts into the other's lines.
+    void feed(std::string_view bytes, Stream stream = Stream::Output);
+    bool is_binary() const { return decoders_[0].is_binary(); }
+    /// How the command ended counts as one more line.
+    LogReading finish(const std::optional<CommandEnding>& ending = std::nullopt);
+
+private:
+    struct Sighting {
+        const KnownSymptom* symptom = nullptr;
+        std::string library;
+        std::vector<const Signature*> quoted;
+        std::vector<Quote> quotes;
+    };
+
+    void pass_on();
+    void hear(const Match& match);
+    void note_symptom(const KnownSymptom& symptom, const Match& match);
+
+    std::array<LogDecoder, 2> decoders_;
+    std::string text_;
+    Matcher matcher_;
+    bool past_the_end_ = false;
+    std::vector<Sighting> sightings_;
+    LogReading reading_;
+};
+
+} // namespace cudoctor

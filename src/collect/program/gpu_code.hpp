@@ -1,0 +1,14 @@
+#pragma once
+
+#include "collect/collector.hpp"
+
+namespace cudoctor {
+
+/// Without those that only a linked library or a few special kernels have.
+std::vector<GpuTarget> significant_targets(std::vector<GpuTarget> targets);
+/// Fills in the framework's GPU targets from the first of these files that has device code.
+void read_gpu_targets(Collector& collector, const Strings& files, Framework& framework);
+/// Fills in those of the cuDNN and the TensorRT among its libraries.
+void read_library_code(Collector& collector, Framework& framework);
+
+} // namespace cudoctor

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "collect/collector.hpp"
+
+namespace cudoctor {
+
+/// Fills in the version of one of NVIDIA's libraries, and for cuDNN its CUDA, without loading it.
+void read_library_version(Collector& collector, LibraryFile& file);
+
+/// The number in a DLL's version resource; unknown if it has none.
+Version dll_file_version(Collector& collector, const std::string& path);
+
+/// The number of `#define NAME number` in a C header; 0 if there is none.
+int defined_number(std::string_view header, std::string_view name);
+
+} // namespace cudoctor

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "collect/collector.hpp"
+#include "loader/process.hpp"
+
+namespace cudoctor {
+
+/// Plays a framework's loads against a model of its process, and writes down each library.
+class LoadRecorder {
+public:
+    LoadRecorder(Collector& collector, Process& process, std::vector<LibraryUse>& uses)
+        : collector_(&collector), process_(&process), uses_(&uses) {}
+
+    /// Tries the requests in turn until one succeeds. If none does, the process goes on as though
+    /// the first that found a file had, so that one check names all that is missing. `name` is
+    /// what to call the library if none finds one.
+    void load_first(const std::vector<LoadRequest>& requests, const std::string& name,
+                    Feature feature);
+    void load(const LoadRequest& request, Feature feature);
+    /// A load whose failure the framework ignores.
+    void preload(const LoadRequest& request, Feature feature);
+    /// The same as it goes on a machine that has a driver.
+    void load_if_found(const LoadRequest& request, Feature feature);
+    /// Records the program and its imports, which are in the process already.
+    void record_start_up();
+    /// What the libraries themselves open later: cuDNN's parts, and delay imports. Comes after the
+    /// framework's own loads. `cudnn` is the one that it was built with.
+    void load_on_demand(const Version& cudnn, Feature cudnn_feature = Feature::Gpu);
+
+private:
+    LibraryUse& record(const Resolution& step, Feature feature, bool by_name);
+    void record_winner(const std::vector<Load>& loads, const std::string& name, Feature feature);
+    void record_imports(const Load& load, Feature feature);
+    Strings missing_symbols(const Resolution& step, const std::string& provider);
+    void check_cpp_runtime(const Resolution& step, LibraryUse& use);
+    void check_undefined_symbols(const Load& load);
+    void load_cudnn_parts(const Version& wanted, Feature feature);
+    void load_delay_imports();
+    LibraryUse* find_use(const std::string& name);
+    void load_cublas_for(const std::string& cudnn_core, const Strings& stems, Feature feature);
+
+    Collector* collector_;
+    Process* process_;
+    std::vector<LibraryUse>* uses_;
+};
+
+} // namespace cudoctor

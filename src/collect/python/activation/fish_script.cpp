@@ -1,0 +1,147 @@
+// Follows the `set` commands of a script for fish. Those inside a block only may run.
+#include <array>
+
+#include "base/lists.hpp"
+#include "collect/python/activation/posix_words.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// Splits a line into commands, and expands their words.
+class LineReader {
+public:
+    LineReader(ScriptState& state, std::string_view line) : state_(&state), rest_(line) {}
+
+    bool at_end() const { return rest_.empty(); }
+
+    Strings next_command() {
+        Strings words;
+        while (!rest_.empty()) {
+            if (rest_.front() == '#') {
+                rest_ = {};
+            } else if (!has_text(" \t\r;", rest_.substr(0, 1))) {
+                const bool is_variable = rest_.front() == '$';
+                // An unset variable is a list of no words.
+                if (std::string word = next_word(); !word.empty() || !is_variable) {
+                    words.push_back(std::move(word));
+                }
+            } else if (take() == ';') {
+                break;
+            }
+        }
+        return words;
+    }
+
+private:
+    char take() {
+        const char next = rest_.front();
+        rest_.remove_prefix(1);
+        return next;
+    }
+
+    std::string take_variable() {
+        const std::string name(rest_.substr(0, name_length(rest_)));
+        rest_.remove_prefix(name.size());
+        const std::string value = state_->text(name);
+        return state_->spend(value.size()) && !rest_.starts_with('[') ? value : unknown_text;
+    }
+
+    std::string take_substitution() {
+        for (int depth = 1; depth > 0 && !rest_.empty();) {
+            const char next = take();
+            depth += (next == '(' ? 1 : 0) - (next == ')' ? 1 : 0);
+        }
+        return unknown_text;
+    }
+
+    std::string next_word() {
+        std::string word = rest_.starts_with("~/") ? state_->text("HOME") : "";
+        rest_.remove_prefix(rest_.starts_with("~/") ? 1 : 0);
+        for (char quote = 0;
+             !rest_.empty() && (quote != 0 || !has_text(" \t\r;", rest_.substr(0, 1)));) {
+            const char next = take();
+            if (quote == 0 ? next == '\'' || next == '"' : next == quote) {
+                quote = quote == 0 ? next : '\0';
+            } else if (next == '\\' && !rest_.empty() &&
+                       (quote == 0 || rest_.front() == quote || rest_.front() == '\\')) {
+                word += take();
+            } else if (next == '$' && quote != '\'') {
+                word += rest_.starts_with('(') ? unknown_text : take_variable();
+            } else if (quote == 0 && has_text("(*{", {&next, 1})) {
+                word += next == '(' ? take_substitution() : unknown_text;
+            } else {
+                word += next;
+            }
+        }
+        return word;
+    }
+
+    ScriptState* state_;
+    std::string_view rest_;
+};
+
+void set_variable(ScriptState& state, const Strings& words, Truth runs) {
+    std::string flags;
+    auto word = words.begin() + 1;
+    for (; word != words.end() && word->starts_with('-'); ++word) {
+        flags +=
+            *word == "--export" ? "x" : word->substr(1, word->starts_with("--") ? 2 : word->size());
+    }
+    if (word == words.end() || has_text(flags, "q")) {
+        return;
+    }
+    if (has_text(flags, "e")) {
+        state.unset(*word, runs);
+        return;
+    }
+    Strings values(word + 1, words.end());
+    if (const std::string old = state.text(*word);
+        !old.empty() && flags.find_first_of("ap") != std::string::npos) {
+        values.insert(has_text(flags, "a") ? values.begin() : values.end(), old);
+    }
+    const std::string value = join(values, word->ends_with("PATH") ? ":" : " ");
+    has_text(flags, "x") ? state.export_variable(*word, value, runs)
+                         : state.assign(*word, value, runs);
+}
+
+void follow_command(ScriptState& state, Strings words, std::vector<Truth>& blocks) {
+    Truth runs = blocks.back();
+    if (words.front() == "and" || words.front() == "or") {
+        words.erase(words.begin());
+        runs = both(runs, Truth::Maybe);
+    }
+    const std::string keyword = words.empty() ? "" : words.front();
+    if (contains(std::array{"function", "if", "for", "while", "switch", "begin"}, keyword)) {
+        blocks.push_back(both(runs, keyword == "function" ? Truth::No : Truth::Maybe));
+    } else if (keyword == "end" && blocks.size() > 1) {
+        blocks.pop_back();
+    } else if (keyword == "set") {
+        set_variable(state, words, runs);
+    } else if (keyword == "source" && words.size() > 1) {
+        read_fish_script(state, words[1], runs);
+    } else if (keyword == "module" || keyword == "eval" || contains(words, "source")) {
+        state.lose_track(runs);
+    } else if (const auto set = std::ranges::find(words, "set"); set != words.end()) {
+        set_variable(state, {set, words.end()},
+                     both(runs, Truth::Maybe)); // It follows "&&" or "||".
+    }
+}
+
+} // namespace
+
+void read_fish_script(ScriptState& state, const std::string& path, Truth runs) {
+    state.read_script(path, runs, [&](std::string_view text) {
+        std::vector<Truth> blocks{runs};
+        std::int64_t number = 0;
+        for (const auto& line : split(text, '\n')) {
+            state.set_line(++number);
+            for (LineReader reader(state, line); !reader.at_end() && state.spend();) {
+                if (const Strings words = reader.next_command(); !words.empty()) {
+                    follow_command(state, words, blocks);
+                }
+            }
+        }
+    });
+}
+
+} // namespace cudoctor

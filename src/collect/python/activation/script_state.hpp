@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "collect/collector.hpp"
+
+namespace cudoctor {
+
+/// Whether a condition holds or a line runs, as far as reading can tell.
+enum class Truth : std::uint8_t { No, Maybe, Yes };
+inline Truth truth_of(bool holds) { return holds ? Truth::Yes : Truth::No; }
+inline Truth both(Truth a, Truth b) { return std::min(a, b); }
+inline Truth either(Truth a, Truth b) { return std::max(a, b); }
+inline Truth opposite(Truth a) { return a == Truth::Maybe ? a : truth_of(a == Truth::No); }
+
+/// This mark stands for text that only running the script would give, so that the known entries
+/// of a search path survive an unknown one.
+inline const std::string unknown_text = "\x01";
+inline bool is_known(std::string_view text) { return !has_text(text, unknown_text); }
+
+/// The variables of a shell that reads activation scripts and runs nothing.
+class ScriptState {
+public:
+    struct Entry {
+        std::string name;
+        std::string value;
+        bool exported = false;
+        UnclearSetting origin; ///< The line that made the value unknown.
+    };
+    using Entries = std::map<std::string, Entry>;
+
+    explicit ScriptState(Collector& collector);
+
+    const Host& host() const { return collector_->host(); }
+
+    std::optional<std::string> value(const std::string& name) const;
+    std::string text(const std::string& name) const { return value(name).value_or(""); }
+    /// A line that only may run leaves the value unknown.
+    void assign(const std::string& name, std::string value, Truth runs);
+    void export_variable(const std::string& name, std::string value, Truth runs);
+    void unset(const std::string& name, Truth runs);
+    /// Gives the value that a stock script computes for `name` in ways that cannot be followed.
+    void assume(const std::string& name, const std::string& value);
+    /// Notes a line that could do anything, such as `module load`.
+    void lose_track(Truth runs);
+
+    /// Hands a script's text to `interpret`. A path that is unknown loses track.
+    void read_script(const std::string& path, Truth runs,
+                     const std::function<void(std::string_view)>& interpret);
+    const std::string& script() const { return script_; }
+    void set_line(std::int64_t line) { line_ = line; }
+    /// Counts work, so that no script can hang the check. False once the limit is reached.
+    bool spend(std::size_t bytes = 0);
+    Truth exists(const std::string& path, std::optional<EntryKind> kind) const;
+
+    /// A subshell puts these back when it ends.
+    Entries& entries() { return entries_; }
+    /// What a program would get. The unknown entries of a search path are left out.
+    NamedValues environment() const;
+    /// The variables that decide what loads, and whose values are not all known.
+    std::vector<UnclearSetting> unclear_settings() const;
+
+private:
+    std::string key(const std::string& name) const;
+
+    Collector* collector_;
+    Entries entries_;
+    std::map<std::string, std::string> assumed_;
+    std::optional<UnclearSetting> lost_at_;
+    std::string script_;
+    std::int64_t line_ = 0;
+    int depth_ = 0;
+    std::size_t work_ = 0;
+};
+
+// Each applies a script in one shell's language to the state.
+void read_posix_script(ScriptState& state, const std::string& path);
+void read_fish_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
+void read_batch_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
+void read_powershell_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
+
+} // namespace cudoctor

@@ -1,0 +1,64 @@
+#include "collect/python/framework_remains.hpp"
+
+#include <algorithm>
+
+namespace cudoctor {
+namespace {
+
+/// An orderly removal may leave caches and links behind, but no module.
+bool holds_modules(Collector& collector, const std::string& folder, int depth) {
+    const Host& host = collector.host();
+    const auto names = host.list(folder);
+    if (!names) {
+        return names.error() == FileError::Denied;
+    }
+    return std::ranges::any_of(*names, [&](const std::string& name) {
+        return name.ends_with(".py") || name.ends_with(".pyd") ||
+               (name.ends_with(".so") && has_text(name, ".cpython-")) ||
+               (depth > 0 && !has_text(name, ".") &&
+                holds_modules(collector, host.paths().join(folder, name), depth - 1));
+    });
+}
+
+std::string find_trace(Collector& collector, const Python& python, FrameworkId id) {
+    const Paths paths = collector.paths();
+    const std::string module(name_of(id));
+    for (const auto& site : python.import_path) {
+        // A project on PYTHONPATH may have a folder of scripts by that name.
+        if (!site.ends_with("-packages")) {
+            continue;
+        }
+        if (std::string folder = paths.join(site, module); holds_modules(collector, folder, 1)) {
+            return folder;
+        }
+        if (std::string link = paths.join(site, module + ".egg-link");
+            collector.host().is_file(link)) {
+            return link;
+        }
+    }
+    for (const auto& name : profile_of(id).packages) {
+        if (const Package* const package = python.package(name)) {
+            return package->metadata;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const Python& python,
+                                                     const std::vector<Framework>& found) {
+    std::vector<FrameworkRemains> remains;
+    for (const auto name : names_of(FrameworkId{})) {
+        const FrameworkId id = parse_enum<FrameworkId>(name).value();
+        if (id == FrameworkId::Native || std::ranges::count(found, id, &Framework::id) > 0) {
+            continue;
+        }
+        if (std::string path = find_trace(collector, python, id); !path.empty()) {
+            remains.push_back({id, std::move(path)});
+        }
+    }
+    return remains;
+}
+
+} // namespace cudoctor

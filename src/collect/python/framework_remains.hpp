@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "collect/collector.hpp"
+
+namespace cudoctor {
+
+/// What the environment holds of each framework that is not among the `found` ones.
+std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const Python& python,
+                                                     const std::vector<Framework>& found);
+
+} // namespace cudoctor

@@ -1,0 +1,191 @@
+#include "collect/python/package_health.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/lists.hpp"
+#include "collect/python/packages.hpp"
+
+namespace cudoctor {
+namespace {
+
+bool is_framework(const std::string& name) {
+    return std::ranges::any_of(names_of(FrameworkId{}), [&](std::string_view id) {
+        return contains(profile_of(parse_enum<FrameworkId>(id).value()).packages, name);
+    });
+}
+
+/// One of NVIDIA's wheels, or a companion.
+bool serves_a_framework(const std::string& name) {
+    return component_of_package(name) != nullptr ||
+           std::ranges::any_of(companions(), [&](const Companion& c) { return c.package == name; });
+}
+
+/// People strip headers and tests to save space, and NVIDIA's wheels share their empty modules.
+bool is_needed_to_run(const Package& package, const std::string& file) {
+    const std::string_view name = std::string_view(file).substr(file.rfind('/') + 1);
+    if (component_of_package(package.name) != nullptr) {
+        return component_of(name) != nullptr;
+    }
+    const bool code = name.ends_with(".py") || name.ends_with(".pyd") || name.ends_with(".dll") ||
+                      name.ends_with(".so") || has_text(name, ".so.");
+    return code && !file.starts_with("..") && !has_text(file, "/test") &&
+           !has_text(file, "/include/");
+}
+
+Strings find_lost_files(Collector& collector, const Package& package) {
+    // Other installers move files about after RECORD is written.
+    const std::string installer(
+        trim(collector.text(collector.paths().join(package.metadata, "INSTALLER"))));
+    if (installer == "conda" || installer == "rpm" || installer == "debian") {
+        return {};
+    }
+    // One listing per folder is far quicker on Windows than one question per file.
+    std::map<std::string, std::optional<std::set<std::string>>> listings;
+    Strings lost;
+    for (const auto& file : read_installed_files(collector, package)) {
+        if (!is_needed_to_run(package, file)) {
+            continue;
+        }
+        const std::size_t name_start = file.rfind('/') + 1;
+        const auto [listing, is_new] = listings.try_emplace(file.substr(0, name_start));
+        if (is_new) {
+            const auto names =
+                collector.host().list(collector.paths().join(package.site, listing->first));
+            if (names) {
+                listing->second.emplace(names->begin(), names->end());
+            } else if (names.error() == FileError::Missing) {
+                listing->second.emplace();
+            }
+        }
+        if (listing->second && !listing->second->contains(file.substr(name_start)) &&
+            collector.host().kind(collector.paths().join(package.site, file)) ==
+                EntryKind::Missing) {
+            lost.push_back(file);
+        }
+    }
+    return lost;
+}
+
+/// pip never installs a wheel for another Python, but people copy site-packages.
+std::string other_python_of(Collector& collector, const Package& package, const Version& python) {
+    std::string other;
+    for (const auto& line :
+         split_lines(collector.text(collector.paths().join(package.metadata, "WHEEL")))) {
+        const auto [field, tag] = split_pair(line, ':');
+        if (field != "Tag") {
+            continue;
+        }
+        const Version minor = Version::parse(after(before(tag, "-"), "cp3"));
+        if (!minor.known() || !python.known() || minor.major() == python.minor() ||
+            has_text(tag, "-abi3-")) {
+            return {};
+        }
+        other = Version{3, minor.major()}.text();
+    }
+    return other;
+}
+
+/// Many of conda's packages were built with pip and say so, but conda has a record of each.
+bool is_from_conda(Collector& collector, const Package& package, const Strings& records) {
+    if (records.empty()) {
+        return false;
+    }
+    const Paths paths = collector.paths();
+    if (package.metadata.ends_with(".egg-info")) {
+        return !collector.host().is_file(paths.join(package.metadata, "installed-files.txt"));
+    }
+    const std::string start = package.name + "-" + package.version + "-";
+    return std::ranges::any_of(records,
+                               [&](const std::string& record) {
+                                   return replace_all(record, "_", "-").starts_with(start);
+                               }) ||
+           trim(collector.text(paths.join(package.metadata, "INSTALLER"))) == "conda";
+}
+
+/// PyPI's wheels of PyTorch's companions have their suffix in the version file only.
+std::string variant_of(Collector& collector, const Package& package) {
+    if (!package.name.starts_with("torch")) {
+        return {};
+    }
+    const std::string file = collector.paths().join(package.site, package.name + "/version.py");
+    return std::string(after(read_assignments(collector.text(file))["__version__"], "+"));
+}
+
+} // namespace
+
+std::string prefix_of_site(const Paths& paths, const std::string& site) {
+    // Linux has lib/python3.X/site-packages, and Windows has Lib\site-packages.
+    const bool versioned = paths.name(paths.parent(site)).starts_with("python");
+    return paths.absolute(versioned ? "../../.." : "../..", site);
+}
+
+void read_origins(Collector& collector, std::vector<Package>& packages, const Version& python) {
+    std::map<std::string, Strings> records; // The keys are sites.
+    for (auto& package : packages) {
+        const auto [known, is_new] = records.try_emplace(package.site);
+        if (is_new) {
+            const Paths paths = collector.paths();
+            known->second = collector.host()
+                                .list(paths.join(prefix_of_site(paths, package.site), "conda-meta"))
+                                .value_or({});
+        }
+        package.from_conda = is_from_conda(collector, package, known->second);
+        package.requirements = read_requirements(collector, package, python, "");
+    }
+}
+
+void examine_packages(Collector& collector, Python& python) {
+    read_origins(collector, python.packages, python.version);
+    for (auto& package : python.packages) {
+        if (!is_framework(package.name) && !serves_a_framework(package.name)) {
+            std::erase_if(package.requirements, [](const Requirement& requirement) {
+                return requirement.package != "numpy" && !is_framework(requirement.package) &&
+                       !serves_a_framework(requirement.package);
+            });
+            continue;
+        }
+        package.variant = variant_of(collector, package);
+        package.lost_files = find_lost_files(collector, package);
+        package.other_python = other_python_of(collector, package, python.version);
+    }
+}
+
+void find_owners(Collector& collector, const Python& python, Framework& framework) {
+    const Paths paths = collector.paths();
+    const bool brings_its_own = framework.id == FrameworkId::Torch ||
+                                !framework.requirements.empty() ||
+                                !framework.cuda_extra.request.empty();
+    const auto is_lost = [&](const LibraryUse& use) {
+        if (use.chosen() == nullptr) {
+            return use.feature != Feature::Delayed;
+        }
+        // The system's copy may be standing in for one that is gone.
+        return brings_its_own && component_of(use.name) != nullptr &&
+               !paths.is_within(use.chosen()->file.path, paths.parent(framework.folder));
+    };
+    std::vector<LibraryUse*> lost;
+    for (auto& use : framework.libraries) {
+        if (is_lost(use)) {
+            lost.push_back(&use);
+        }
+    }
+    for (const auto& package : python.packages) {
+        if (lost.empty() ||
+            (package.name != framework.package && !serves_a_framework(package.name))) {
+            continue;
+        }
+        for (const auto& file : read_installed_files(collector, package)) {
+            const std::string name = paths.name(file);
+            for (LibraryUse* use : lost) {
+                if (equal_ignoring_case(use->name, name) &&
+                    !collector.images().header(paths.join(package.site, file))) {
+                    use->owner = package.name;
+                }
+            }
+        }
+    }
+}
+
+} // namespace cudoctor

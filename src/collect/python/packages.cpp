@@ -1,0 +1,99 @@
+#include "collect/python/packages.hpp"
+
+#include <algorithm>
+
+#include "formats/python/wheel_record.hpp"
+#include "tables/packages.hpp"
+
+namespace cudoctor {
+
+std::optional<Package> package_at(const Paths& paths, const std::string& metadata) {
+    const std::string name = paths.name(metadata);
+    // "~orch-2.6.0.dist-info" is what an interrupted pip leaves, and pip ignores it too.
+    if ((!name.ends_with(".dist-info") && !name.ends_with(".egg-info")) || name.starts_with('~')) {
+        return std::nullopt;
+    }
+    const Strings fields = split(name.substr(0, name.rfind('.')), '-');
+    return Package{normal_package_name(fields[0]), fields.size() > 1 ? fields[1] : "",
+                   paths.parent(metadata), metadata};
+}
+
+std::vector<Package> read_packages(Collector& collector, const Strings& import_path) {
+    std::vector<Package> packages;
+    for (const auto& site : import_path) {
+        Strings names = collector.value_or_note(collector.host().list(site), site);
+        std::ranges::sort(names);
+        for (const auto& name : names) {
+            if (auto package = package_at(collector.paths(), collector.paths().join(site, name))) {
+                if (package->version.empty()) {
+                    // The .egg-info of a source folder has its version only inside.
+                    const std::string fields =
+                        collector.text(collector.paths().join(package->metadata, "PKG-INFO"));
+                    package->version = trim(before(after(fields, "\nVersion:"), "\n"));
+                }
+                packages.push_back(std::move(*package));
+            }
+        }
+    }
+    return packages;
+}
+
+std::vector<Requirement> read_requirements(Collector& collector, const Package& package,
+                                           const Version& python, const std::string& extra) {
+    return parse_requirements(collector.text(collector.paths().join(package.metadata, "METADATA")),
+                              {collector.host().facts().os, python, extra});
+}
+
+std::vector<Requirement> parse_requirements(std::string_view metadata,
+                                            const MarkerSubject& subject) {
+    constexpr std::string_view field = "Requires-Dist:";
+    std::vector<Requirement> requirements;
+    for (; !metadata.empty(); metadata = after(metadata, "\n")) {
+        if (!metadata.starts_with(field)) {
+            continue;
+        }
+        const auto [requirement, marker] =
+            split_pair(before(metadata, "\n").substr(field.size()), ';');
+        const bool of_no_extra = marker_holds(marker, {subject.os, subject.python});
+        if (subject.extra.empty() ? !of_no_extra : of_no_extra || !marker_holds(marker, subject)) {
+            continue;
+        }
+        const std::string_view named = before(requirement, "@"); // An address asks for no version.
+        const std::size_t versions = std::min(named.find_first_of("<>=~!"), named.size());
+        requirements.push_back(
+            {normal_package_name(named.substr(0, named.find_first_of(" (<>=~!["))),
+             std::string(trim(named.substr(versions), " )"))});
+    }
+    return requirements;
+}
+
+Strings read_installed_files(Collector& collector, const Package& package) {
+    return read_record_paths(collector.text(collector.paths().join(package.metadata, "RECORD")));
+}
+
+Version conda_package_version(const Host& host, const std::string& prefix, std::string_view name) {
+    const std::string start = std::string(name) + "-";
+    for (const auto& record :
+         host.entries(host.paths().join(prefix, "conda-meta"), start, ".json")) {
+        if (Version version = Version::parse(host.paths().name(record).substr(start.size()));
+            version.known()) {
+            return version;
+        }
+    }
+    return {};
+}
+
+std::map<std::string, std::string> read_assignments(std::string_view source) {
+    std::map<std::string, std::string> values;
+    for (const auto& line : split_lines(source)) {
+        if (!has_text(line, "=") || (!is_letter(line.front()) && line.front() != '_')) {
+            continue;
+        }
+        const auto [left, right] = split_pair(before(line, "#"), '=');
+        const std::string_view value = trim(right, "'\"");
+        values.emplace(trim(before(left, ":")), value == "None" || value == "False" ? "" : value);
+    }
+    return values;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "collect/collector.hpp"
+#include "model/deployment.hpp"
+
+namespace cudoctor {
+
+/// What a program and the libraries that go with it ask of a site. `cuda` may be unknown.
+MachineNeeds needs_of_program(Collector& collector, const Framework& program, const Version& cuda);
+
+} // namespace cudoctor

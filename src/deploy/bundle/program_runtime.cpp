@@ -1,0 +1,82 @@
+#include "deploy/bundle/program_runtime.hpp"
+
+#include <algorithm>
+
+#include <re2/re2.h>
+
+#include "base/lists.hpp"
+#include "collect/files/file_name.hpp"
+#include "model/describe.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// PyInstaller's archive ends with this mark, and at most a signature or a table of sections
+/// follows.
+bool has_pyinstaller_archive(const File& file) {
+    constexpr std::uint64_t reach = 1U << 16U;
+    std::string tail(std::min(file.size(), reach), '\0');
+    return file.read_at(file.size() - tail.size(), tail) &&
+           has_text(tail, "MEI\014\013\012\013\016");
+}
+
+std::optional<Finding> check_loader(const std::string& interpreter) {
+    static const RE2 usual(R"(/lib(?:64)?/ld-linux[\w.-]*)");
+    if (interpreter.empty() || RE2::FullMatch(interpreter, usual)) {
+        return std::nullopt;
+    }
+    return Finding{.code = Code::PlatformUnsupported,
+                   .subject = interpreter,
+                   .message = Message("bundle.own-loader").with("path", interpreter),
+                   .evidence = {because(Message("bundle.loader-by-path"))},
+                   .fix = {{Message("bundle.fix-loader")}}};
+}
+
+std::optional<Finding> check_embedded_python(const Framework& program,
+                                             const BundleManifest& manifest) {
+    static const RE2 python(R"((?i)python3\d*\.dll|libpython3[\d.]*\w?\.so[\d.]*)");
+    static const RE2 standard_library(
+        R"((?i)(?:.*/)?(?:encodings/.*|(?:python3\d+|library)\.zip))");
+    const LibraryUse* const use = find_first(program.libraries, [](const LibraryUse& library) {
+        return !library.by_name && library.feature == Feature::Import &&
+               RE2::FullMatch(library.name, python);
+    });
+    if (use == nullptr || std::ranges::any_of(manifest.files, [](const BundledFile& file) {
+            return RE2::FullMatch(file.path, standard_library);
+        })) {
+        return std::nullopt;
+    }
+    return Finding{
+        .code = Code::PackageIncomplete,
+        .subject = use->name,
+        .message = Message("bundle.no-standard-library").with("name", use->name),
+        .evidence = {because(Message("library.imported-by").with("path", use->needed_by))},
+        .fix = {{Message("bundle.fix-standard-library")}}};
+}
+
+} // namespace
+
+bool is_frozen_python(const Host& host, const std::string& program) {
+    const Paths paths = host.paths();
+    const auto file = host.open(program);
+    return (file && has_pyinstaller_archive(**file)) ||
+           std::ranges::any_of(host.entries(paths.join(paths.parent(program), "_internal")),
+                               [&](const std::string& path) {
+                                   return names_library(path) ||
+                                          paths.name(path) == "base_library.zip";
+                               });
+}
+
+Findings check_program_runtime(const Framework& program, const std::string& interpreter,
+                               const BundleManifest& manifest) {
+    Findings findings;
+    for (const auto& finding :
+         {check_loader(interpreter), check_embedded_python(program, manifest)}) {
+        if (finding) {
+            findings.push_back(*finding);
+        }
+    }
+    return findings;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,219 @@
+#include "deploy/compare/compare.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <re2/re2.h>
+
+#include "base/unreadable.hpp"
+#include "collect/files/folders.hpp"
+#include "collect/files/one_file.hpp"
+#include "deploy/compare/difference.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Listing =
+    std::map<std::string, std::string>; ///< The paths, by their names within the folder.
+
+std::optional<Message> list_files(const Host& host, const std::string& folder,
+                                  const std::string& prefix, Listing& found) {
+    constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
+    if (const auto names = host.list(folder); !names) {
+        return unreadable(folder, names.error());
+    }
+    if (std::ranges::count(prefix, '/') > deepest || found.size() > folder_entry_limit) {
+        return unreadable(folder, Message("bundle.endless"));
+    }
+    for (const auto& path : host.entries(folder)) {
+        const std::string name = host.paths().name(path);
+        if (host.is_folder(path)) {
+            if (auto error = list_files(host, path, prefix + name + "/", found)) {
+                return error;
+            }
+        } else {
+            found[prefix + name] = path;
+        }
+    }
+    return std::nullopt;
+}
+
+/// By name, and what is left over by name without its ending: out.bin goes with out.npy.
+std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
+    const auto stem = [](const std::string& name) {
+        const std::size_t dot = name.find_last_of("./");
+        return dot != std::string::npos && name[dot] == '.' ? name.substr(0, dot) : name;
+    };
+    std::vector<ComparedPair> pairs;
+    for (const auto& [name, path] : as) {
+        const auto twin = bs.extract(name);
+        pairs.push_back({name, path, twin ? twin.mapped() : ""});
+    }
+    for (auto& pair : pairs) {
+        for (auto other = bs.lower_bound(stem(pair.name));
+             pair.path_b.empty() && other != bs.end() && other->first.starts_with(stem(pair.name));
+             ++other) {
+            if (stem(other->first) == stem(pair.name)) {
+                pair.path_b = bs.extract(other).mapped();
+                break;
+            }
+        }
+    }
+    for (const auto& [name, path] : bs) {
+        pairs.push_back({name, "", path});
+    }
+    return pairs;
+}
+
+/// Whether the name is that of a log, a document or a system's own file, which differ harmlessly.
+bool is_side_file(const std::string& path) {
+    static const RE2 names(
+        R"(\..*|thumbs\.db|desktop\.ini|.*\.(?:log|md|rst|ini|cfg|toml|ya?ml|py|sh|bat|cmd|ps1)|)"
+        R"((?:.*[-_.])?(?:logs?|readme|notes?|stdout|stderr)(?:\.txt)?)");
+    const std::string name = lower(base_name(path));
+    return name.starts_with("._") || (!has_array_ending(name) && RE2::FullMatch(name, names));
+}
+
+bool have_same_bytes(const Host& host, const ComparedPair& files) {
+    const auto a = host.open(files.path_a);
+    const auto b = host.open(files.path_b);
+    return a && b && (*a)->size() == (*b)->size() &&
+           guarded([&] {
+               return hash_file(**a, "", {}) == hash_file(**b, "", {});
+           }).value_or(false);
+}
+
+class Comparer {
+public:
+    Comparer(const Host& host, const RequestedTolerance& tolerance, std::string raw_type)
+        : host_(&host), tolerance_(tolerance), raw_type_(std::move(raw_type)) {}
+
+    /// Adds a pair to `pairs` for each array in the two files.
+    std::optional<Message> compare_files(const ComparedPair& files,
+                                         std::vector<ComparedPair>& pairs) const {
+        if (files.path_a.empty() || files.path_b.empty()) {
+            pairs.push_back(files);
+            return std::nullopt;
+        }
+        const auto a = ArrayFile::open(*host_, files.path_a);
+        const auto b = ArrayFile::open(*host_, files.path_b);
+        if (!a || !b) {
+            return a ? b.error() : a.error();
+        }
+        const Strings names_a = a->names();
+        const Strings names_b = b->names();
+        if (names_a.size() == 1 && names_b.size() == 1) {
+            return compare_arrays(a->array(names_a[0]), b->array(names_b[0]), files, pairs);
+        }
+        if (names_a == Strings{""} || names_b == Strings{""}) {
+            return Message("compare.one-against-many")
+                .with("a", files.path_a)
+                .with("b", files.path_b);
+        }
+        std::map<std::string, ComparedPair> members;
+        for (const auto& name : names_a) {
+            members[name].path_a = files.path_a;
+        }
+        for (const auto& name : names_b) {
+            members[name].path_b = files.path_b;
+        }
+        for (auto& [name, pair] : members) {
+            pair.name = files.name + "/" + name;
+            if (pair.path_a.empty() || pair.path_b.empty()) {
+                pairs.push_back(pair);
+            } else if (auto error = compare_arrays(a->array(name), b->array(name), pair, pairs)) {
+                return error;
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Message> compare_folders(Comparison& comparison) const {
+        Listing as;
+        Listing bs;
+        auto error = list_files(*host_, comparison.a, "", as);
+        if (error = error ? error : list_files(*host_, comparison.b, "", bs); error) {
+            return error;
+        }
+        for (Listing* listing : {&as, &bs}) {
+            std::erase_if(*listing, [&](const auto& file) {
+                const bool skipped = is_side_file(file.first);
+                if (skipped) {
+                    comparison.skipped.push_back(file.first);
+                }
+                return skipped;
+            });
+        }
+        for (const auto& files : pair_up(as, std::move(bs))) {
+            error = compare_files(files, comparison.pairs);
+            // A file that is no array may still be a result, so it must at least be unchanged.
+            if (error && (has_array_ending(files.name) || !have_same_bytes(*host_, files))) {
+                return error;
+            }
+            if (error) {
+                comparison.skipped.push_back(files.name);
+            }
+        }
+        std::ranges::sort(comparison.skipped);
+        const auto repeats = std::ranges::unique(comparison.skipped);
+        comparison.skipped.erase(repeats.begin(), repeats.end());
+        return std::nullopt;
+    }
+
+private:
+    std::optional<Message> compare_arrays(Result<StoredArray, Message> a,
+                                          Result<StoredArray, Message> b, ComparedPair pair,
+                                          std::vector<ComparedPair>& pairs) const {
+        if (!a || !b) {
+            return a ? b.error() : a.error();
+        }
+        if (auto error = settle_layouts(*a, *b, raw_type_)) {
+            return error;
+        }
+        pair.a = a->layout;
+        pair.b = b->layout;
+        pair.tolerance = tolerance_.limits;
+        const auto done = guarded([&] {
+            if (pair.same_shape()) {
+                measure_difference(*a, *b, tolerance_, pair);
+            }
+            return true;
+        });
+        if (!done) {
+            return unreadable(pair.name, done.error());
+        }
+        pairs.push_back(std::move(pair));
+        return std::nullopt;
+    }
+
+    const Host* host_;
+    RequestedTolerance tolerance_;
+    std::string raw_type_;
+};
+
+} // namespace
+
+Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
+                                            const std::string& b,
+                                            const RequestedTolerance& tolerance,
+                                            const std::string& raw_type) {
+    Comparison comparison{host.absolute(a), host.absolute(b), tolerance.limits};
+    for (const auto& path : {comparison.a, comparison.b}) {
+        if (host.kind(path) == EntryKind::Missing) {
+            return Message("target.missing").with("path", path);
+        }
+    }
+    if (host.is_folder(comparison.a) != host.is_folder(comparison.b)) {
+        return Message("compare.usage");
+    }
+    const Comparer comparer(host, tolerance, raw_type);
+    const ComparedPair files{host.paths().name(comparison.a), comparison.a, comparison.b};
+    if (auto error = host.is_folder(comparison.a)
+                         ? comparer.compare_folders(comparison)
+                         : comparer.compare_files(files, comparison.pairs)) {
+        return std::move(*error);
+    }
+    return comparison;
+}
+
+} // namespace cudoctor

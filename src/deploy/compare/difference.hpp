@@ -1,0 +1,12 @@
+#pragma once
+
+#include "deploy/compare/array_file.hpp"
+#include "model/comparison.hpp"
+
+namespace cudoctor {
+
+/// Fills in the figures of two arrays of one shape. Throws FormatError.
+void measure_difference(const StoredArray& a, const StoredArray& b,
+                        const RequestedTolerance& requested, ComparedPair& pair);
+
+} // namespace cudoctor

@@ -1,0 +1,74 @@
+#include "fixes/machine_steps.hpp"
+
+#include <ranges>
+
+#include "tables/cuda.hpp"
+
+namespace cudoctor {
+
+Fix driver_steps(const Snapshot& snapshot, const Version& minimum) {
+    Version last_branch;
+    for (const auto& gpu : snapshot.gpus) {
+        const Version last = gpu.capabilities.empty()
+                                 ? Version()
+                                 : generation_of(gpu.capabilities.back()).last_driver;
+        if (last.known() && (!last_branch.known() || last < last_branch)) {
+            last_branch = last;
+        }
+    }
+    const System& system = snapshot.system;
+    Message which = minimum.known() ? Message("fix.driver-at-least").with("version", minimum)
+                                    : Message("fix.driver-current");
+    if (last_branch.known()) {
+        which = Message("fix.driver-last-branch").with("branch", last_branch);
+    }
+    if (system.wsl) {
+        return {{Message("fix.driver-wsl").with("which", which)}};
+    }
+    if (system.container) {
+        return {{Message("fix.driver-container").with("which", which)}};
+    }
+    return {{system.os == Os::Windows ? Message("fix.driver-windows").with("which", which)
+                                      : Message("fix.driver-linux").with("which", which)}};
+}
+
+FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda) {
+    const std::string name = snapshot.system.os == Os::Windows ? "CUDA_PATH" : "CUDA_HOME";
+    const Variable* const present = snapshot.system.variable(name);
+    for (const auto& toolkit : snapshot.toolkits | std::views::reverse) {
+        if (toolkit.version.major() == cuda.major() &&
+            snapshot.toolkit_holding(toolkit.folder) != nullptr &&
+            (present == nullptr || !snapshot.paths().same(present->value, toolkit.folder))) {
+            return {Message("fix.use-toolkit").with("name", name).with("version", toolkit.version),
+                    ChangeVariable{ChangeVariable::How::Set, name, toolkit.folder}};
+        }
+    }
+    return {Message("fix.download-toolkit").with("cuda", cuda)};
+}
+
+std::optional<FixStep> remove_from_library_path(const Snapshot& snapshot, const Strings& folders) {
+    Strings entries = snapshot.system.library_path();
+    const auto removed = std::erase_if(entries, [&](const std::string& entry) {
+        return snapshot.paths().is_among(
+            snapshot.paths().absolute(entry, snapshot.system.current_folder), folders);
+    });
+    if (removed == 0) {
+        return std::nullopt;
+    }
+    const std::string name(snapshot.system.library_path_name());
+    const std::string rest = snapshot.paths().join_list(entries);
+    return FixStep{
+        Message("fix.leave-path").with("folders", folders).with("variable", name),
+        ChangeVariable{rest.empty() ? ChangeVariable::How::Unset : ChangeVariable::How::Set, name,
+                       rest}};
+}
+
+FixStep prepend_to_library_path(const Snapshot& snapshot, const Strings& folders) {
+    return {snapshot.system.os == Os::Windows ? Message("fix.prepend-path")
+                                              : Message("fix.prepend-ld-library-path"),
+            ChangeVariable{ChangeVariable::How::Prepend,
+                           std::string(snapshot.system.library_path_name()),
+                           snapshot.paths().join_list(folders)}};
+}
+
+} // namespace cudoctor

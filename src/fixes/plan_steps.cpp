@@ -1,0 +1,129 @@
+#include "fixes/plan_steps.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "fixes/machine_steps.hpp"
+#include "fixes/package_steps.hpp"
+#include "solver/pins.hpp"
+#include "tables/cuda.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// pip would keep an installed build of the same version, and two packages' files would mix.
+Strings packages_in_the_way(const PackagePlan& plan, const Snapshot& machine) {
+    Strings names;
+    for (const Build* build : plan.builds) {
+        const Build& source = variant_of(*build, plan.builds);
+        const auto id = source.product->framework;
+        const Framework* const installed = id ? machine.framework(*id) : nullptr;
+        if (installed == nullptr ||
+            (installed->package == source.package && installed->cuda == source.cuda)) {
+            continue;
+        }
+        for (const auto& name :
+             &source == build ? installed->profile().packages : Strings{build->package}) {
+            if (machine.python->package(name) != nullptr) {
+                names.push_back(name);
+            }
+        }
+    }
+    return names;
+}
+
+Python target_python(const PackagePlan& plan, const Snapshot& machine, PlanFormat format,
+                     Fix& steps) {
+    Python python =
+        machine.python.value_or(Python{.executable = "python", .packages = {{.name = "pip"}}});
+    if (!machine.python) {
+        steps.push_back({Message("plan.use-python").with("version", plan.python)});
+    } else if (python.externally_managed) {
+        steps.push_back(
+            {Message("fix.make-venv"), RunProgram{{python.executable, "-m", "venv", ".venv"}}});
+        python = {.executable = ".venv/bin/python", .packages = {{.name = "pip"}}};
+    }
+    if (format == PlanFormat::Uv) {
+        python.kind = PythonKind::Uv;
+        std::erase_if(python.packages,
+                      [](const Package& package) { return package.name == "pip"; });
+    }
+    return python;
+}
+
+void add_library_steps(const Build& build, const PackagePlan& plan, const MachineFacts& site,
+                       Fix& steps) {
+    const bool toolkit = contains(build.needs, "toolkit");
+    if (toolkit) {
+        add_once(steps, FixStep{Message("fix.download-toolkit").with("cuda", build.cuda)});
+    }
+    if (build.needs.empty()) {
+        return;
+    }
+    if (!toolkit && shares_torchs_libraries(build, plan.builds)) {
+        add_once(steps, FixStep{Message("plan.torch-first").with("product", build.product->title)});
+        return;
+    }
+    const Strings wheels = wheels_for(build, plan.builds, site);
+    const auto pins_cudnn = [](const Build* other) {
+        return std::ranges::any_of(other->requirements, [](const Requirement& r) {
+            return r.package.starts_with("nvidia-cudnn");
+        });
+    };
+    if (contains(build.needs, "cudnn") && !has_text(join(wheels, " "), "cudnn") &&
+        (toolkit || std::ranges::none_of(plan.builds, pins_cudnn))) {
+        add_once(steps,
+                 FixStep{Message("fix.download-cudnn")
+                             .with("version", build.cudnn)
+                             .with("major", build.cudnn.major())
+                             .with("cuda", build.cuda.first(build.cuda.major() < 11 ? 2 : 1))});
+    }
+    if (!toolkit) {
+        add_once(steps, FixStep{Message("plan.then-check").with("product", build.product->title)});
+    }
+}
+
+} // namespace
+
+Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat format) {
+    const MachineFacts site = facts_of(machine);
+    Fix steps;
+    if (plan.device == Device::Cuda && !machine.driver.version.known() &&
+        !machine.driver.cuda_level.known()) {
+        const Build* const newest = *std::ranges::max_element(plan.builds, {}, &Build::cuda);
+        const Version first = site.capabilities.empty()
+                                  ? Version()
+                                  : generation_of(site.capabilities.back()).first_cuda;
+        const Os os = machine.system.wsl ? Os::Windows : site.os;
+        steps = driver_steps(
+            machine, std::max(minimum_driver_for(newest->cuda, os), full_driver_for(first, os)));
+    }
+    if (const auto commands = install_arguments(plan, site); !commands.empty()) {
+        const Python python = target_python(plan, machine, format, steps);
+        const Strings old = machine.python && !machine.python->externally_managed
+                                ? packages_in_the_way(plan, machine)
+                                : Strings();
+        if (!old.empty()) {
+            append(steps, uninstall_steps(python, Message("plan.remove"), old));
+        }
+        for (const auto& arguments : commands) {
+            for (auto& step : install_steps(python, Message("plan.install"), arguments)) {
+                add_once(steps, std::move(step));
+            }
+        }
+    }
+    for (const Build* build : plan.builds) {
+        if (!build->url.empty()) {
+            steps.push_back({Message("plan.download").with("url", build->url)});
+        }
+    }
+    for (const Build* build : plan.builds) {
+        add_library_steps(*build, plan, site, steps);
+    }
+    if (plan.device && site.os == Os::Windows) {
+        steps.push_back({Message("plan.vc-runtime")});
+    }
+    return steps;
+}
+
+} // namespace cudoctor

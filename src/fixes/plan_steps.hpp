@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "solver/plan.hpp"
+
+namespace cudoctor {
+
+enum class PlanFormat : std::uint8_t { Pip, Uv, Requirements };
+constexpr auto names_of(PlanFormat /*tag*/) { return enum_names("pip", "uv", "requirements"); }
+
+/// Returns the commands that install a plan, and all else that must be installed.
+Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat format);
+
+} // namespace cudoctor

@@ -1,0 +1,58 @@
+#include "formats/binary/image.hpp"
+
+namespace cudoctor {
+
+FileResult<std::unique_ptr<Image>> Image::open(std::unique_ptr<File> file, Os os) {
+    return guarded([&] {
+        auto image =
+            os == Os::Windows ? make_pe_image(std::move(file)) : make_elf_image(std::move(file));
+        image->header_ = image->read_header();
+        image->header_.file_size = image->reader_.size();
+        return image;
+    });
+}
+
+FileResult<Strings> Image::symbols_from(std::string_view library) {
+    return guarded([&] { return read_symbols_from(library); });
+}
+
+FileResult<Strings> Image::lacks(Strings symbols) {
+    return guarded([&] {
+        std::erase_if(symbols, [&](const std::string& symbol) { return has_export(symbol); });
+        return std::move(symbols);
+    });
+}
+
+FileResult<Strings> Image::forwards(const Strings& symbols) {
+    return guarded([&] {
+        Strings targets;
+        for (const auto& symbol : symbols) {
+            if (std::string target = read_forward(symbol); !target.empty()) {
+                targets.push_back(std::move(target));
+            }
+        }
+        return targets;
+    });
+}
+
+FileResult<std::string> Image::code_of(std::string_view symbol) {
+    return guarded([&] { return read_code(symbol); });
+}
+
+FileResult<VersionResource> Image::version_resource() {
+    return guarded([&] { return read_version_resource(); });
+}
+
+FileResult<std::vector<GpuTarget>> Image::gpu_targets() {
+    return guarded([&] { return read_fatbin_targets(reader_, find_fatbin_section()); });
+}
+
+FileResult<Version> Image::gpu_toolkit() {
+    return guarded([&] { return read_fatbin_toolkit(reader_, find_fatbin_section()); });
+}
+
+FileResult<ByteRange> Image::fatbin_section() {
+    return guarded([&] { return find_fatbin_section(); });
+}
+
+} // namespace cudoctor

@@ -1,0 +1,66 @@
+#include "model/json/report.hpp"
+
+#include "base/unreadable.hpp"
+#include "formats/json_limits.hpp"
+#include "model/json/snapshot_json.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// What the rules take for granted, since a survey makes it so. The place of a breach, if any.
+std::string find_contradiction(const Snapshot& snapshot) {
+    for (const auto& framework : snapshot.frameworks) {
+        if (framework.id != FrameworkId::Native && !snapshot.python) {
+            return "snapshot.python";
+        }
+        std::vector<LibraryUse> uses = framework.libraries;
+        for (const auto& variant : framework.variants) {
+            uses.insert(uses.end(), variant.libraries.begin(), variant.libraries.end());
+        }
+        for (const auto& use : uses) {
+            const bool fails_to_link = !use.missing_symbols.empty() ||
+                                       !use.undefined_symbols.empty() || use.toolset_needed.known();
+            if (use.name.empty() || (fails_to_link && use.chosen() == nullptr)) {
+                return "snapshot.frameworks[].libraries";
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Snapshot, Message> parse_report(std::string_view text, const std::string& path) {
+    if (is_past_json_limits(text)) {
+        return unreadable(path, FileError::TooLarge);
+    }
+    Json json;
+    try {
+        json = Json::parse(text);
+    } catch (const Json::parse_error& error) {
+        return Message("report.not-json")
+            .with("path", path)
+            .with("byte", static_cast<std::int64_t>(error.byte));
+    } catch (const Json::exception&) { // A number beyond a double.
+        return Message("report.not-a-report").with("path", path);
+    }
+    if (!json.is_object() || !json["snapshot"].is_object() ||
+        !json["snapshot"].contains("system")) {
+        return Message("report.not-a-report").with("path", path);
+    }
+    const Json& version = json["report_version"];
+    if (!version.is_null() && !version.is_number()) {
+        return Message("report.damaged").with("path", path).with("place", "report_version");
+    }
+    if (!version.is_null() && version > report_version) {
+        return Message("report.too-new").with("path", path).with("version", version.dump());
+    }
+    auto snapshot = snapshot_from_json(json["snapshot"]);
+    const std::string place = snapshot ? find_contradiction(*snapshot) : snapshot.error();
+    if (!place.empty()) {
+        return Message("report.damaged").with("path", path).with("place", place);
+    }
+    return std::move(*snapshot);
+}
+
+} // namespace cudoctor

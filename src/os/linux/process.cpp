@@ -1,0 +1,169 @@
+#include "os/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "os/linux/descriptor.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Ending = CommandResult::Ending;
+
+std::vector<char*> null_terminated(Strings& texts) {
+    std::vector<char*> pointers;
+    for (auto& text : texts) {
+        pointers.push_back(text.data());
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+Strings assignments(const NamedValues& environment) {
+    Strings variables;
+    for (const auto& [name, value] : environment) {
+        variables.push_back(join({name, value}, "="));
+    }
+    return variables;
+}
+
+/// The child's id, or -1.
+pid_t spawn(const Command& command, int output, int errors, bool shares_input) {
+    Strings arguments = command.arguments;
+    Strings variables = assignments(command.environment);
+    // An inherited "ignore" would make the kernel discard the child's status.
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (!shares_input) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    }
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    pid_t child = -1;
+    const int error =
+        posix_spawn(&child, arguments.front().c_str(), &actions, nullptr,
+                    null_terminated(arguments).data(), null_terminated(variables).data());
+    posix_spawn_file_actions_destroy(&actions);
+    return error == 0 ? child : -1;
+}
+
+struct Pipe {
+    Descriptor reading;
+    Descriptor writing;
+};
+
+/// With ends that are closed if there is none to be had, which makes the spawn fail.
+Pipe open_pipe() {
+    std::array<int, 2> ends{-1, -1};
+    static_cast<void>(pipe2(ends.data(), O_CLOEXEC) == 0);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+/// What arrives within `wait_ms`. Closes `pipe` at its end.
+std::string read_some(Descriptor& pipe, int wait_ms) {
+    pollfd waiting{.fd = pipe.get(), .events = POLLIN};
+    if (poll(&waiting, 1, wait_ms) <= 0) {
+        return {};
+    }
+    // As much as a pipe holds, so one read after the child's end takes all that is left.
+    std::string bytes(std::size_t{1} << 16U, '\0');
+    const ssize_t count = read(pipe.get(), bytes.data(), bytes.size());
+    if (count <= 0) {
+        pipe.close();
+        return {};
+    }
+    bytes.resize(static_cast<std::size_t>(count));
+    return bytes;
+}
+
+void record_ending(int status, CommandResult& result) {
+    result.ending = WIFSIGNALED(status) ? Ending::Crashed : Ending::Exited;
+    result.status =
+        static_cast<std::uint32_t>(WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+} // namespace
+
+CommandResult run_child(const Command& command) {
+    CommandResult result;
+    Pipe pipe = open_pipe();
+    const pid_t child = spawn(command, pipe.writing.get(), pipe.writing.get(), false);
+    pipe.writing.close();
+    if (child < 0) {
+        return result;
+    }
+    const auto collect = [&](int wait_ms) {
+        const std::string bytes = read_some(pipe.reading, wait_ms);
+        const bool wanted = !bytes.empty() && result.output.size() < child_output_limit;
+        result.output += wanted ? bytes : "";
+        return wanted;
+    };
+    const auto deadline = std::chrono::steady_clock::now() + command.time_limit;
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            // No wait follows: a process that is stuck inside the driver does not die.
+            kill(child, SIGKILL);
+            result.ending = Ending::TimedOut;
+            return result;
+        }
+        collect(pipe.reading.get() < 0 ? 1 : 20);
+    }
+    while (collect(0)) {
+    }
+    record_ending(status, result);
+    return result;
+}
+
+CommandResult run_in_foreground(const Command& command, const OutputSink& sink) {
+    CommandResult result;
+    Pipe output = open_pipe();
+    Pipe errors = open_pipe();
+    const pid_t child = spawn(command, output.writing.get(), errors.writing.get(), true);
+    output.writing.close();
+    errors.writing.close();
+    if (child < 0) {
+        return result;
+    }
+    const auto on_interrupt = std::signal(SIGINT, SIG_IGN);
+    int status = 0;
+    // The end of the pipes is no sign: a process that the child has left behind may hold them.
+    for (bool ended = false; !ended;) {
+        std::array waiting{pollfd{.fd = output.reading.get(), .events = POLLIN},
+                           pollfd{.fd = errors.reading.get(), .events = POLLIN}};
+        poll(waiting.data(), waiting.size(), 20);
+        ended = waitpid(child, &status, WNOHANG) != 0;
+        sink(Stream::Output, read_some(output.reading, 0));
+        sink(Stream::Error, read_some(errors.reading, 0));
+    }
+    static_cast<void>(std::signal(SIGINT, on_interrupt));
+    record_ending(status, result);
+    return result;
+}
+
+CommandResult run_on_error_stream(const Command& command) {
+    CommandResult result;
+    const pid_t child = spawn(command, STDERR_FILENO, STDERR_FILENO, true);
+    if (int status = 0; child >= 0 && waitpid(child, &status, 0) == child) {
+        record_ending(status, result);
+    }
+    return result;
+}
+
+void pause_for(std::chrono::milliseconds time) { poll(nullptr, 0, static_cast<int>(time.count())); }
+
+void exec(const Command& command) {
+    Strings arguments = command.arguments;
+    Strings variables = assignments(command.environment);
+    execve(arguments.front().c_str(), null_terminated(arguments).data(),
+           null_terminated(variables).data());
+}
+
+} // namespace cudoctor

@@ -1,0 +1,254 @@
+#include "os/editor.hpp"
+
+#include "os/windows/win32.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/encoding.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "os/sha256.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::string last_error_text() {
+    const DWORD error = GetLastError();
+    return std::string(trim(read_wide_text([&](wchar_t* out, DWORD size) {
+        return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
+                              error, 0, out, size - 1, nullptr);
+    })));
+}
+
+void insist(bool succeeded, const std::string& path) {
+    if (!succeeded) {
+        throw cannot_change(path, last_error_text());
+    }
+}
+
+Handle open_existing(const std::string& path, DWORD access) {
+    return own(CreateFileW(long_path(path).c_str(), access,
+                           FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                           OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+}
+
+/// Counted from 1970, since a count from Windows' 1601 would not fit.
+std::int64_t nanoseconds_of(const FILETIME& time) {
+    constexpr std::uint64_t ticks_until_1970 = 116444736000000000;
+    constexpr std::uint64_t nanoseconds_per_tick = 100;
+    const std::uint64_t ticks = (std::uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime;
+    return static_cast<std::int64_t>((std::max(ticks, ticks_until_1970) - ticks_until_1970) *
+                                     nanoseconds_per_tick);
+}
+
+/// Explorer takes the new variables from this, and hands them to what it starts.
+void announce_variables() {
+    constexpr UINT wait_ms = 2000;
+    SendMessageTimeoutW(HWND_BROADCAST, WM_SETTINGCHANGE, 0,
+                        reinterpret_cast<LPARAM>(L"Environment"), SMTO_ABORTIFHUNG, wait_ms,
+                        nullptr);
+}
+
+class WindowsEditor final : public Editor {
+public:
+    /// Once for all of them: each slow window makes us wait.
+    ~WindowsEditor() override {
+        if (variables_changed_) {
+            announce_variables();
+        }
+    }
+
+    DiskEntry look(const std::string& path) const override {
+        WIN32_FILE_ATTRIBUTE_DATA data{};
+        if (GetFileAttributesExW(long_path(path).c_str(), GetFileExInfoStandard, &data) == 0) {
+            return {};
+        }
+        DiskEntry entry{.kind = DiskEntry::Kind::File,
+                        .modified = nanoseconds_of(data.ftLastWriteTime)};
+        if ((data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0) {
+            entry.size = (std::uint64_t{data.nFileSizeHigh} << 32U) | data.nFileSizeLow;
+        } else {
+            const bool junction = (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+            entry.kind = junction ? DiskEntry::Kind::Other : DiskEntry::Kind::Folder;
+        }
+        return entry;
+    }
+
+    Volume volume_of(const std::string& folder) const override {
+        ULARGE_INTEGER available{};
+        BY_HANDLE_FILE_INFORMATION information{};
+        const Handle opened = open_existing(folder, 0);
+        const std::wstring with_separator = long_path(std::string(trim_end(folder)) + "\\");
+        insist(opened && GetFileInformationByHandle(opened.get(), &information) != 0 &&
+                   GetDiskFreeSpaceExW(with_separator.c_str(), &available, nullptr, nullptr) != 0,
+               folder);
+        return {std::to_string(information.dwVolumeSerialNumber), available.QuadPart};
+    }
+
+    bool may_write_in(const std::string& folder) const override {
+        // A drive's top lets users add folders, and no files.
+        return open_existing(folder, FILE_ADD_FILE) ||
+               open_existing(folder, FILE_ADD_SUBDIRECTORY) ||
+               GetLastError() == ERROR_SHARING_VIOLATION;
+    }
+
+    bool is_in_use(const std::string& path) const override {
+        return !open_existing(path, GENERIC_WRITE | DELETE) &&
+               GetLastError() == ERROR_SHARING_VIOLATION;
+    }
+
+    void make_folder(const std::string& path, std::optional<unsigned> /*mode*/) override {
+        insist(CreateDirectoryW(long_path(path).c_str(), nullptr) != 0, path);
+    }
+
+    void remove(const std::string& path) override {
+        const std::wstring wide = long_path(path);
+        const bool is_file = look(path).kind == DiskEntry::Kind::File;
+        SetFileAttributesW(wide.c_str(), FILE_ATTRIBUTE_NORMAL); // Read-only would forbid it.
+        insist((is_file ? DeleteFileW(wide.c_str()) : RemoveDirectoryW(wide.c_str())) != 0, path);
+    }
+
+    bool rename(const std::string& from, const std::string& to) override {
+        const bool renamed = MoveFileExW(long_path(from).c_str(), long_path(to).c_str(),
+                                         MOVEFILE_WRITE_THROUGH) != 0;
+        insist(renamed || GetLastError() == ERROR_NOT_SAME_DEVICE, from);
+        return renamed;
+    }
+
+    void copy(const std::string& from, const std::string& to, Durability durability) override {
+        insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), TRUE) != 0, to);
+        if (durability == Durability::Flushed) {
+            const Handle file = open_existing(to, GENERIC_WRITE); // Null if it is read-only.
+            insist(!file || FlushFileBuffers(file.get()) != 0, to);
+        }
+    }
+
+    void write(const std::string& path, unsigned /*mode*/, Durability durability,
+               const std::function<void(const Write&)>& produce) override {
+        const Handle file = own(CreateFileW(long_path(path).c_str(), GENERIC_WRITE, 0, nullptr,
+                                            CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr));
+        insist(file != nullptr, path);
+        produce([&](std::string_view bytes) {
+            DWORD count = 0;
+            insist(WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &count,
+                             nullptr) != 0 &&
+                       count == bytes.size(),
+                   path);
+        });
+        insist(durability == Durability::Lazy || FlushFileBuffers(file.get()) != 0, path);
+    }
+
+    /// Windows keeps links for administrators, and none of its layouts has one.
+    void make_link(const std::string& path, const std::string& /*target*/) override {
+        SetLastError(ERROR_NOT_SUPPORTED);
+        insist(false, path);
+    }
+
+    void overwrite(const std::string& from, const std::string& to) override {
+        insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), FALSE) != 0, to);
+    }
+
+    /// The lock is the existence of a mutex that is named for the folder. A handle on the folder
+    /// itself would keep us from moving files into it.
+    bool lock_folder(const std::string& real_path) override {
+        Sha256 hash;
+        hash.add(Paths(Os::Windows).key(real_path));
+        const std::wstring name = widen("Global\\cudoctor-" + to_hex(hash.finish()));
+        if (folders_.contains(name)) {
+            return true;
+        }
+        HANDLE mutex = CreateMutexW(nullptr, FALSE, name.c_str());
+        const DWORD error = GetLastError();
+        Handle owned = own(mutex);
+        // Another user's mutex may not be opened.
+        if (error == ERROR_ALREADY_EXISTS || error == ERROR_ACCESS_DENIED) {
+            return false;
+        }
+        insist(owned != nullptr, real_path);
+        folders_.emplace(name, std::move(owned));
+        return true;
+    }
+
+    bool lock(const std::string& path) override {
+        lock_ = own(CreateFileW(long_path(path).c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                                FILE_ATTRIBUTE_NORMAL, nullptr));
+        insist(lock_ || GetLastError() == ERROR_SHARING_VIOLATION, path);
+        return lock_ != nullptr;
+    }
+
+    std::optional<SavedValue> user_variable(const std::string& name) const override {
+        DWORD type = 0;
+        DWORD size = 0;
+        const auto read = [&](void* data) {
+            const LSTATUS status = RegGetValueW(
+                HKEY_CURRENT_USER, L"Environment", widen(name).c_str(),
+                RRF_RT_REG_SZ | RRF_RT_REG_EXPAND_SZ | RRF_NOEXPAND, &type, data, &size);
+            SetLastError(static_cast<DWORD>(status));
+            // One that is there and unreadable must not be taken for absent, and overwritten.
+            insist(status == ERROR_SUCCESS || status == ERROR_FILE_NOT_FOUND, name);
+            return status == ERROR_SUCCESS;
+        };
+        if (!read(nullptr)) {
+            return std::nullopt;
+        }
+        std::wstring text(size / sizeof(wchar_t) + 1, L'\0');
+        read(text.data());
+        text.resize(text.find(L'\0'));
+        return SavedValue{narrow(text), type == REG_EXPAND_SZ};
+    }
+
+    void save_user_variable(const std::string& name,
+                            const std::optional<SavedValue>& value) override {
+        const std::wstring text = value ? widen(value->text) : L"";
+        const LSTATUS status =
+            value ? RegSetKeyValueW(HKEY_CURRENT_USER, L"Environment", widen(name).c_str(),
+                                    value->expands ? REG_EXPAND_SZ : REG_SZ, text.c_str(),
+                                    static_cast<DWORD>((text.size() + 1) * sizeof(wchar_t)))
+                  : RegDeleteKeyValueW(HKEY_CURRENT_USER, L"Environment", widen(name).c_str());
+        SetLastError(static_cast<DWORD>(status));
+        insist(status == ERROR_SUCCESS, name);
+        variables_changed_ = true;
+    }
+
+private:
+    static std::string_view trim_end(std::string_view folder) {
+        return folder.substr(0, folder.find_last_not_of('\\') + 1);
+    }
+
+    Handle lock_;
+    std::map<std::wstring, Handle> folders_;
+    bool variables_changed_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Editor> make_native_editor() { return std::make_unique<WindowsEditor>(); }
+
+std::optional<std::string> replace_file(const std::string& path, std::string_view content) {
+    const std::wstring draft =
+        long_path(path + "." + std::to_string(GetCurrentProcessId()) + ".tmp");
+    Handle file = own(CreateFileW(draft.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW,
+                                  FILE_ATTRIBUTE_NORMAL, nullptr));
+    if (!file) {
+        return last_error_text();
+    }
+    DWORD count = 0;
+    if (WriteFile(file.get(), content.data(), static_cast<DWORD>(content.size()), &count,
+                  nullptr) != 0 &&
+        count == content.size() && FlushFileBuffers(file.get()) != 0) {
+        file.reset();
+        // ReplaceFileW keeps an earlier file's permissions, and fails if there is none.
+        const std::wstring target = long_path(path);
+        if (ReplaceFileW(target.c_str(), draft.c_str(), nullptr, 0, nullptr, nullptr) != 0 ||
+            MoveFileExW(draft.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
+            return std::nullopt;
+        }
+    }
+    std::string reason = last_error_text();
+    file.reset();
+    DeleteFileW(draft.c_str());
+    return reason;
+}
+
+} // namespace cudoctor

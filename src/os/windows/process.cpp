@@ -1,0 +1,165 @@
+#include "os/process.hpp"
+
+#include "os/windows/win32.hpp"
+
+#include <algorithm>
+
+namespace cudoctor {
+namespace {
+
+using Ending = CommandResult::Ending;
+
+/// Quoted so that CommandLineToArgvW gives the argument back.
+std::string quote_argument(std::string_view argument) {
+    if (!argument.empty() &&
+        argument.find_first_of(" \t\n\"&|<>^(),;=") == std::string_view::npos) {
+        return std::string(argument); // cmd.exe does not take its own switches in quotes.
+    }
+    std::string quoted = "\"";
+    std::size_t backslashes = 0;
+    for (const char c : argument) {
+        if (c == '"') {
+            quoted.append(backslashes + 1, '\\');
+        }
+        backslashes = c == '\\' ? backslashes + 1 : 0;
+        quoted += c;
+    }
+    return quoted.append(backslashes, '\\') + '"';
+}
+
+std::wstring environment_block(const NamedValues& environment) {
+    std::wstring block;
+    for (const auto& [name, value] : environment) {
+        block += widen(join({name, value}, "=")) + L'\0';
+    }
+    return block + L'\0';
+}
+
+struct Pipe {
+    Handle reading;
+    Handle writing; ///< For a child to inherit.
+};
+
+Pipe open_pipe() {
+    HANDLE reading = nullptr;
+    HANDLE writing = nullptr;
+    if (CreatePipe(&reading, &writing, nullptr, 1U << 16U) == 0) {
+        return {};
+    }
+    SetHandleInformation(writing, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return {own(reading), own(writing)};
+}
+
+Handle spawn(const Command& command, HANDLE output, HANDLE errors, bool shares_console) {
+    Strings arguments = command.arguments;
+    std::ranges::transform(arguments, arguments.begin(), quote_argument);
+    std::wstring line = widen(join(arguments, " "));
+    std::wstring variables = environment_block(command.environment);
+    STARTUPINFOW startup{.cb = sizeof(STARTUPINFOW),
+                         .dwFlags = STARTF_USESTDHANDLES,
+                         .hStdInput = shares_console ? GetStdHandle(STD_INPUT_HANDLE) : nullptr,
+                         .hStdOutput = output,
+                         .hStdError = errors};
+    PROCESS_INFORMATION process{};
+    const DWORD flags = CREATE_UNICODE_ENVIRONMENT | (shares_console ? 0 : DETACHED_PROCESS);
+    if (output == nullptr || errors == nullptr ||
+        CreateProcessW(widen(command.arguments.front()).c_str(), line.data(), nullptr, nullptr,
+                       TRUE, flags, variables.data(), nullptr, &startup, &process) == 0) {
+        return nullptr;
+    }
+    CloseHandle(process.hThread);
+    return own(process.hProcess);
+}
+
+/// All that waits in the pipe, without blocking.
+std::string read_some(const Pipe& pipe) {
+    DWORD count = 0;
+    if (PeekNamedPipe(pipe.reading.get(), nullptr, 0, nullptr, &count, nullptr) == 0 ||
+        count == 0) {
+        return {};
+    }
+    std::string bytes(count, '\0');
+    bytes.resize(ReadFile(pipe.reading.get(), bytes.data(), count, &count, nullptr) != 0 ? count
+                                                                                         : 0);
+    return bytes;
+}
+
+void record_ending(const Handle& child, CommandResult& result) {
+    DWORD status = 0;
+    GetExitCodeProcess(child.get(), &status);
+    constexpr DWORD first_exception_code = 0x80000000;
+    result.ending = status >= first_exception_code ? Ending::Crashed : Ending::Exited;
+    result.status = status;
+}
+
+} // namespace
+
+CommandResult run_child(const Command& command) {
+    CommandResult result;
+    const Pipe pipe = open_pipe();
+    const Handle child = spawn(command, pipe.writing.get(), pipe.writing.get(), false);
+    if (!child) {
+        return result;
+    }
+    const auto deadline = std::chrono::steady_clock::now() + command.time_limit;
+    for (bool ended = false; !ended;) {
+        ended = WaitForSingleObject(child.get(), 10) != WAIT_TIMEOUT;
+        if (result.output.size() < child_output_limit) {
+            result.output += read_some(pipe);
+        }
+        if (!ended && std::chrono::steady_clock::now() > deadline) {
+            TerminateProcess(child.get(), 1);
+            result.ending = Ending::TimedOut;
+            return result;
+        }
+    }
+    record_ending(child, result);
+    return result;
+}
+
+CommandResult run_in_foreground(const Command& command, const OutputSink& sink) {
+    CommandResult result;
+    const Pipe output = open_pipe();
+    const Pipe errors = open_pipe();
+    const Handle child = spawn(command, output.writing.get(), errors.writing.get(), true);
+    if (!child) {
+        return result;
+    }
+    SetConsoleCtrlHandler(nullptr, TRUE); // Only now, since a child would inherit it.
+    for (bool ended = false, busy = false; !ended;) {
+        ended = WaitForSingleObject(child.get(), busy ? 0 : 10) != WAIT_TIMEOUT;
+        const std::string said = read_some(output);
+        const std::string complained = read_some(errors);
+        sink(Stream::Output, said);
+        sink(Stream::Error, complained);
+        busy = !said.empty() || !complained.empty();
+    }
+    SetConsoleCtrlHandler(nullptr, FALSE);
+    record_ending(child, result);
+    return result;
+}
+
+CommandResult run_on_error_stream(const Command& command) {
+    CommandResult result;
+    HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
+    if (const Handle child = spawn(command, errors, errors, true)) {
+        WaitForSingleObject(child.get(), INFINITE);
+        record_ending(child, result);
+    }
+    return result;
+}
+
+void pause_for(std::chrono::milliseconds time) { Sleep(static_cast<DWORD>(time.count())); }
+
+void exec(const Command& command) {
+    if (const Handle child =
+            spawn(command, GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), true)) {
+        SetConsoleCtrlHandler(nullptr, TRUE);
+        WaitForSingleObject(child.get(), INFINITE);
+        CommandResult result;
+        record_ending(child, result);
+        ExitProcess(result.status);
+    }
+}
+
+} // namespace cudoctor

@@ -1,0 +1,60 @@
+#include "os/stream.hpp"
+
+#include "os/windows/win32.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::optional<FileError> pump(HANDLE handle, const ByteSink& sink) {
+    std::string buffer(std::size_t{1} << 16U, '\0');
+    DWORD count = 0;
+    while (ReadFile(handle, buffer.data(), static_cast<DWORD>(buffer.size()), &count, nullptr) !=
+           0) {
+        if (count == 0 || !sink({buffer.data(), count})) {
+            return std::nullopt;
+        }
+    }
+    return GetLastError() == ERROR_BROKEN_PIPE ? std::nullopt : std::optional(last_file_error());
+}
+
+/// What is pasted into a console, up to Ctrl+Z.
+void pump_console(HANDLE console, const ByteSink& sink) {
+    std::wstring buffer(4096, L'\0');
+    DWORD count = 0;
+    while (ReadConsoleW(console, buffer.data(), static_cast<DWORD>(buffer.size()), &count,
+                        nullptr) != 0 &&
+           count > 0) {
+        const std::wstring_view typed(buffer.data(), count);
+        const std::size_t end = typed.find(L'\x1A');
+        if (!sink(narrow(typed.substr(0, end))) || end != std::wstring_view::npos) {
+            return;
+        }
+    }
+}
+
+} // namespace
+
+std::optional<FileError> read_stream(const std::string& path, const ByteSink& sink) {
+    // The program that writes the log may still hold it open.
+    const Handle file =
+        own(CreateFileW(long_path(path).c_str(), GENERIC_READ,
+                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                        OPEN_EXISTING, FILE_FLAG_SEQUENTIAL_SCAN, nullptr));
+    return file ? pump(file.get(), sink) : last_file_error();
+}
+
+std::optional<FileError> read_standard_input(const ByteSink& sink) {
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    if (DWORD mode = 0; GetConsoleMode(input, &mode) != 0) {
+        pump_console(input, sink);
+        return std::nullopt;
+    }
+    return pump(input, sink);
+}
+
+bool input_is_redirected() {
+    const DWORD type = GetFileType(GetStdHandle(STD_INPUT_HANDLE));
+    return type == FILE_TYPE_DISK || type == FILE_TYPE_PIPE;
+}
+
+} // namespace cudoctor

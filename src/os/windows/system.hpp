@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/host.hpp"
+
+// What Windows keeps outside the file system.
+namespace cudoctor {
+
+HostFacts read_host_facts();
+NamedValues read_registry_values(const std::string& key);
+Strings read_registry_subkeys(const std::string& key);
+std::vector<PciDevice> read_display_adapters();
+Strings read_ancestor_processes();
+
+} // namespace cudoctor

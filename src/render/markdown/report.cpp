@@ -1,0 +1,48 @@
+#include "base/encoding.hpp"
+#include "render/report_details.hpp"
+#include "render/report_pages.hpp"
+#include "render/text/loads.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// All that comes from the machine stands in such a block, where no character is markup.
+std::string code_block(const std::string& lines) {
+    std::string fence = "```";
+    while (has_text(lines, fence)) {
+        fence += '`';
+    }
+    return fence + "text\n" + lines + fence + "\n";
+}
+
+/// Folded, so that the findings stay on an issue's first screen.
+std::string folded(const Message& title, const std::string& lines, Language language) {
+    return "\n<details><summary>" + title.in(language) + "</summary>\n\n" + code_block(lines) +
+           "\n</details>\n";
+}
+
+} // namespace
+
+std::string render_markdown(const Snapshot& snapshot, const Findings& findings,
+                            std::string_view made_by, const TextStyle& style) {
+    std::string text = "### " +
+                       Message("report.title").with("program", made_by).in(style.language) +
+                       "\n\n" + code_block(render_text(snapshot, findings, style));
+    std::string trees;
+    for (const auto& framework : snapshot.frameworks) {
+        trees += render_tree(framework, snapshot.paths(), style);
+    }
+    if (!trees.empty()) {
+        text += folded(Message("report.loads"), trees, style.language);
+    }
+    for (const auto& section : report_details(snapshot)) {
+        std::string lines;
+        for (const auto& line : section.lines) {
+            lines += printable(line) + '\n';
+        }
+        text += folded(section.title, lines, style.language);
+    }
+    return text;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,119 @@
+#include "render/text/fleet.hpp"
+
+#include <algorithm>
+
+#include "base/encoding.hpp"
+#include "base/lists.hpp"
+#include "render/text/table.hpp"
+
+namespace cudoctor {
+namespace {
+
+struct Column {
+    Severity severity = Severity::Note; ///< The gravest on any machine.
+    Code code = Code::LibraryMissing;
+    std::string library;
+    std::int64_t machines = 0;
+};
+
+/// Other subjects, such as a path or a driver's version, differ between machines with one fault.
+std::string library_of(const Finding& finding) {
+    const bool is_name = finding.subject.find_first_of("/\\") == std::string::npos;
+    return is_name && !LibraryName::parse(finding.subject).stem.empty() ? finding.subject : "";
+}
+
+const Finding* find_in(const Findings& findings, const Column& column) {
+    return find_first(findings, [&](const Finding& finding) {
+        return finding.code == column.code && library_of(finding) == column.library;
+    });
+}
+
+std::vector<Column> columns_of(const std::vector<ReportedMachine>& machines) {
+    std::vector<Column> columns;
+    for (const auto& machine : machines) {
+        for (const auto& finding : machine.findings) {
+            Column* column = find_first(columns, [&](const Column& c) {
+                return c.code == finding.code && c.library == library_of(finding);
+            });
+            if (column == nullptr) {
+                column = &columns.emplace_back(
+                    Column{.code = finding.code, .library = library_of(finding)});
+            }
+            column->severity = std::min(column->severity, finding.severity);
+            column->machines += find_in(machine.findings, *column) == &finding ? 1 : 0;
+        }
+    }
+    std::ranges::stable_sort(columns, {},
+                             [](const Column& c) { return std::pair(c.severity, c.code); });
+    return columns;
+}
+
+Strings row_of(const ReportedMachine& machine, const std::vector<Column>& columns,
+               Language language) {
+    if (!machine.snapshot) {
+        return {machine.name, Message("report.unreadable").in(language)};
+    }
+    const Snapshot& snapshot = *machine.snapshot;
+    Strings row{machine.name, snapshot.gpus.empty() ? "-" : snapshot.gpus.front().name,
+                snapshot.driver.version.known() ? snapshot.driver.version.text() : "-"};
+    for (const auto& column : columns) {
+        const Finding* const finding = find_in(machine.findings, column);
+        row.push_back(finding != nullptr ? Message::of("severity", finding->severity).in(language)
+                                         : "-");
+    }
+    return row;
+}
+
+std::vector<Message> closing_lines(const std::vector<ReportedMachine>& machines) {
+    Strings unread;
+    Strings unchecked;
+    bool any_finding = false;
+    for (const auto& machine : machines) {
+        any_finding = any_finding || !machine.findings.empty();
+        if (!machine.snapshot) {
+            unread.push_back(machine.name);
+        } else if (std::ranges::count(machine.findings, Code::NothingChecked, &Finding::code) > 0) {
+            unchecked.push_back(machine.name);
+        }
+    }
+    std::vector<Message> lines;
+    if (!unread.empty()) {
+        lines.push_back(Message("report.some-unread").with("machines", unread));
+    }
+    if (!unchecked.empty()) {
+        lines.push_back(Message("report.some-unchecked").with("machines", unchecked));
+    }
+    if (any_finding || lines.empty()) {
+        lines.push_back(any_finding ? Message("report.see-one") : Message("summary.healthy"));
+    }
+    return lines;
+}
+
+} // namespace
+
+std::string render_fleet(const std::vector<ReportedMachine>& machines, Language language) {
+    const std::vector<Column> columns = columns_of(machines);
+    std::vector<Strings> table{{Message("report.machine").in(language),
+                                Message("summary.gpu").in(language),
+                                Message("summary.driver").in(language)}};
+    std::vector<Strings> key;
+    for (const auto& column : columns) {
+        const std::string number = std::to_string(key.size() + 1);
+        table.front().push_back(number);
+        key.push_back({number, join({std::string(name_of(column.code)), column.library}, " "),
+                       Message("report.share")
+                           .with("count", column.machines)
+                           .with("total", std::ssize(machines))
+                           .in(language)});
+    }
+    for (const auto& machine : machines) {
+        table.push_back(row_of(machine, columns, language));
+    }
+    std::string text = align(table) + "\n" + align(key);
+    for (const auto& line : closing_lines(machines)) {
+        text += printable(line.in(language)) + "\n";
+    }
+    return text;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,213 @@
+#include "render/text/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/credentials.hpp"
+#include "base/encoding.hpp"
+#include "base/lists.hpp"
+#include "render/shell/command_line.hpp"
+#include "render/summary.hpp"
+#include "render/text/wrap.hpp"
+
+namespace cudoctor {
+namespace {
+
+constexpr std::size_t finding_label_width = 11;
+
+/// Wrapping could part a credential from the name that `write_text` knows it by.
+std::string wrap_text(const std::string& text, std::size_t start, std::size_t indent,
+                      std::size_t width) {
+    return width == 0 ? text : wrap(hide_credentials(text), start, indent, width);
+}
+
+class Page {
+public:
+    Page(const System& system, const TextStyle& style) : system_(&system), style_(style) {}
+
+    void add_summary(const std::vector<SummaryRow>& rows) {
+        std::size_t summary_label_width = 9;
+        for (const auto& row : rows) {
+            summary_label_width = std::max(summary_label_width, display_width(say(row.label)) + 2);
+        }
+        for (const auto& row : rows) {
+            for (const auto& line : row.lines) {
+                add_row(0, &line == row.lines.data() ? say(row.label) : "", summary_label_width,
+                        say(line));
+            }
+        }
+    }
+
+    void add_finding(const Finding& finding) {
+        out_ += '\n';
+        add_heading(finding, 0);
+        add_evidence(finding, 2);
+        for (const auto& consequence : finding.consequences) {
+            add_heading(consequence, 2);
+            add_evidence(consequence, 4);
+        }
+        add_fix(finding);
+    }
+
+    void add_verdict(const Message& all_clear) {
+        const auto [errors, warnings, notes] = counts_;
+        out_ += '\n';
+        out_ += render_line(
+            errors + warnings == 0
+                ? all_clear
+                : Message("summary.counts").with("errors", errors).with("warnings", warnings),
+            style_);
+    }
+
+    std::string take() { return std::move(out_); }
+
+private:
+    std::string say(const Message& message) const { return printable(message.in(style_.language)); }
+
+    std::string coloured(const std::string& text, std::string_view code) const {
+        return style_.colour
+                   ? std::string("\x1B[").append(code).append("m").append(text).append("\x1B[0m")
+                   : text;
+    }
+
+    void add_row(std::size_t indent, const std::string& label, std::size_t width,
+                 const std::string& text) {
+        const std::size_t gap = width - std::min(width - 1, display_width(label));
+        const std::size_t start = indent + display_width(label) + gap;
+        out_.append(indent, ' ').append(label).append(gap, ' ');
+        out_.append(wrap_text(text, start, start, style_.width)) += '\n';
+    }
+
+    void add_heading(const Finding& finding, std::size_t indent) {
+        constexpr std::array<std::string_view, 3> colours{"1;31", "1;33", "1;36"};
+        const auto severity = static_cast<std::size_t>(finding.severity);
+        ++counts_.at(severity);
+        const std::string lead =
+            std::string(indent, ' ') + (indent > 0 ? say(Message("summary.therefore")) : "");
+        const std::string label = say(Message::of("severity", finding.severity))
+                                      .append("[")
+                                      .append(name_of(finding.code))
+                                      .append("]");
+        out_ += lead + coloured(label, colours.at(severity)) + ": ";
+        out_ += wrap_text(say(finding.message), display_width(lead + label) + 2, indent + 4,
+                          style_.width) +
+                '\n';
+    }
+
+    void add_evidence(const Finding& finding, std::size_t indent) {
+        for (const auto& evidence : finding.evidence) {
+            const std::string label = say(Message::of("evidence", evidence.kind));
+            if (evidence.details.empty()) {
+                add_row(indent, label, finding_label_width, say(evidence.text));
+            } else if (last_search_ == evidence) {
+                add_row(indent, label, finding_label_width, say(Message("summary.same-folders")));
+            } else if (!style_.verbose) {
+                const bool complete = evidence.details.size() == 1;
+                add_row(indent, label, finding_label_width,
+                        say(complete ? evidence.text
+                                     : Message("summary.more-with-v").with("text", evidence.text)));
+            } else {
+                for (const auto& detail : evidence.details) {
+                    add_row(indent, &detail == evidence.details.data() ? label : "",
+                            finding_label_width, say(detail));
+                }
+            }
+            if (!evidence.details.empty()) {
+                last_search_ = evidence;
+            }
+        }
+    }
+
+    void add_fix(const Finding& finding) {
+        const Fix& fix = finding.fix;
+        const auto* earlier =
+            find_first(fixed_, [&](const Finding* other) { return other->fix == fix; });
+        if (earlier != nullptr && !fix.empty()) {
+            add_row(2, say(Message("summary.fix")), finding_label_width,
+                    say(Message("summary.same-fix").with("subject", (*earlier)->subject)));
+            return;
+        }
+        fixed_.push_back(&finding);
+        for (std::size_t i = 0; i < fix.size(); ++i) {
+            std::string label = i == 0 ? say(Message("summary.fix")) : "";
+            if (i > 0 && fix[i].alternative && !fix[i - 1].alternative) {
+                label = say(Message("summary.or"));
+            }
+            if (i == 0 || fix[i].text != fix[i - 1].text) {
+                add_row(2, label, finding_label_width, say(fix[i].text));
+            }
+            if (const std::string line = shell_line(fix[i].action, system_->shell, system_->os);
+                !line.empty()) {
+                out_.append(4 + finding_label_width, ' '); // Never wrapped: it is to be copied.
+                out_ += coloured(printable(line), "1") + '\n';
+            }
+        }
+    }
+
+    const System* system_;
+    TextStyle style_;
+    std::string out_;
+    std::array<int, 3> counts_{}; ///< By severity.
+    Evidence last_search_;
+    std::vector<const Finding*> fixed_;
+};
+
+} // namespace
+
+std::string render_line(const Message& message, const TextStyle& style, std::string_view lead) {
+    const std::size_t start = display_width(lead);
+    const std::size_t indent = start > 0 && trim(lead).empty() ? start + 2 : start;
+    return std::string(lead) +
+           wrap_text(printable(message.in(style.language)), start, indent, style.width) + '\n';
+}
+
+std::string render_findings(const System& system, const Findings& findings,
+                            const TextStyle& style) {
+    Page page(system, style);
+    for (const auto& finding : findings) {
+        page.add_finding(finding);
+    }
+    return page.take();
+}
+
+std::string render_text(const Snapshot& snapshot, const Findings& findings,
+                        const TextStyle& style) {
+    Page page(snapshot.system, style);
+    page.add_summary(summarise(snapshot, style.verbose));
+    for (const auto& finding : findings) {
+        page.add_finding(finding);
+    }
+    page.add_verdict(Message("summary.healthy"));
+    return page.take();
+}
+
+std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
+                        const Findings& findings, const Message& closing, const TextStyle& style) {
+    Page page(system, style);
+    page.add_summary(rows);
+    for (const auto& finding : findings) {
+        page.add_finding(finding);
+    }
+    const std::string text = page.take() + "\n" + render_line(closing, style);
+    return text.substr(text.find_first_not_of('\n'));
+}
+
+std::string render_log_text(const LogReading& reading, const System& system,
+                            const Findings& findings, const TextStyle& style) {
+    Page page(system, style);
+    page.add_summary(summarise_log(reading));
+    for (const auto& finding : findings) {
+        page.add_finding(finding);
+    }
+    Message all_clear = findings.empty() ? Message("log.nothing") : Message("log.only-notes");
+    if (reading.ending && reading.ending->status == 0) {
+        all_clear = Message("log.succeeded");
+    } else if (reading.empty && !reading.ending) {
+        all_clear = Message("log.empty");
+    }
+    page.add_verdict(all_clear);
+    const std::string text = page.take();
+    return text.substr(text.find_first_not_of('\n'));
+}
+
+} // namespace cudoctor

@@ -1,0 +1,172 @@
+// Whether a file is for this system, processor and Python.
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "model/describe.hpp"
+#include "rules/files/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+Interpreter interpreter_of(const Snapshot& snapshot) {
+    const System& system = snapshot.system;
+    Interpreter interpreter{system.os, system.architecture, system.glibc};
+    if (const auto& python = snapshot.python) {
+        interpreter.python = python->version;
+        if (python->architecture != Architecture::Unknown) {
+            interpreter.architecture = python->architecture;
+        }
+        const std::string mark = "python" + python->version.first(2).text() + "t";
+        interpreter.free_threaded = has_text(python->program, mark) || has_text(python->site, mark);
+    }
+    return interpreter;
+}
+
+Evidence contrast(const std::string& key, std::string_view wanted, std::string_view present) {
+    return because(Message("inspect.contrast")
+                       .with("wanted", describe_field(key, std::string(wanted)))
+                       .with("present", describe_field(key, std::string(present))));
+}
+
+Evidence glibc_contrast(const Version& wanted, const Version& present) {
+    return because(Message("inspect.glibc").with("wanted", wanted).with("present", present));
+}
+
+Evidence explain(TagFault fault, const WheelTag& tag, const Interpreter& interpreter) {
+    const WheelPlatform platform = platform_of_tag(tag.platform);
+    const std::string python = interpreter.python.first(2).text();
+    switch (fault) {
+    case TagFault::System:
+        return contrast("os",
+                        platform.os && platform.os != interpreter.os ? name_of(*platform.os)
+                                                                     : tag.platform,
+                        name_of(interpreter.os));
+    case TagFault::Processor:
+        return contrast("architecture", name_of(platform.architecture),
+                        name_of(interpreter.architecture));
+    case TagFault::Glibc:
+        return glibc_contrast(platform.glibc, interpreter.glibc);
+    case TagFault::Python: {
+        const bool open_ended = tag.python.starts_with("py") || tag.abi == "abi3";
+        const Version wanted = python_of_tag(tag.python);
+        const bool cpython = wanted.known() && (open_ended || tag.python.starts_with("cp"));
+        const std::string range = wanted.text() + (open_ended && wanted.size() > 1 ? "+" : "");
+        return contrast("python", cpython ? range : tag.python, python);
+    }
+    case TagFault::Abi:
+        break;
+    }
+    return because(Message("inspect.abi")
+                       .with("abi", tag.abi)
+                       .with("python", python + (interpreter.free_threaded ? "t" : "")));
+}
+
+/// None if pip takes one of the tags; else the reasons against the one that comes nearest.
+std::vector<Evidence> refuse_tags(const std::vector<WheelTag>& tags,
+                                  const Interpreter& interpreter) {
+    std::vector<Evidence> evidence;
+    const auto nearest = std::ranges::min_element(
+        tags, {}, [&](const WheelTag& tag) { return judge_wheel_tag(tag, interpreter).size(); });
+    if (nearest != tags.end()) {
+        for (const TagFault fault : judge_wheel_tag(*nearest, interpreter)) {
+            evidence.push_back(explain(fault, *nearest, interpreter));
+        }
+    }
+    return evidence;
+}
+
+/// A wheel that was renamed to get past pip installs, and then fails to import.
+std::vector<Evidence> refuse_content(const InspectedFile& file, const Interpreter& interpreter) {
+    const std::string python = interpreter.python.first(2).text();
+    const bool has_extensions = std::ranges::any_of(
+        file.libraries, [](const auto& library) { return !library.is_program; });
+    std::vector<Evidence> evidence;
+    for (const auto& [key, named, content] : file.disagreements) {
+        if (key == "python" && has_extensions && !python.empty() &&
+            !contains(split_words(content, ", "), python)) {
+            evidence.push_back(contrast(key, content, python));
+        } else if (key == "os" && content != name_of(interpreter.os)) {
+            evidence.push_back(contrast(key, content, name_of(interpreter.os)));
+        }
+    }
+    return evidence;
+}
+
+/// A version without its last number may be any of its patches.
+bool allows_python(const std::string& specifiers, const Version& python) {
+    const Requirement requirement{"python", specifiers};
+    return requirement.allows(python.text()) ||
+           (python.size() == 2 && requirement.allows(python.text() + ".99"));
+}
+
+std::optional<Finding> check_wheel(const InspectedFile& file, const Snapshot& snapshot) {
+    const Interpreter interpreter = interpreter_of(snapshot);
+    Finding finding{.code = Code::WheelIncompatible,
+                    .subject = file.name,
+                    .message = Message("inspect.wheel-refused").with("name", file.name),
+                    .evidence = refuse_tags(file.build.tags, interpreter),
+                    .fix = other_build_fix(file)};
+    if (finding.evidence.empty() && !allows_python(file.requires_python, interpreter.python)) {
+        finding.evidence = {contrast("python", file.requires_python, interpreter.python.text())};
+    }
+    if (finding.evidence.empty()) {
+        finding.message = Message("inspect.wheel-renamed").with("name", file.name);
+        finding.evidence = refuse_content(file, interpreter);
+    }
+    return finding.evidence.empty() ? std::nullopt : std::optional(std::move(finding));
+}
+
+std::optional<Finding> check_native(const InspectedFile& file, const System& system) {
+    const BuildFacts& build = file.build;
+    Finding finding{.code = Code::PlatformUnsupported,
+                    .subject = file.name,
+                    .message = Message("inspect.other-platform").with("name", file.name),
+                    .fix = other_build_fix(file)};
+    const bool other_processor = build.architecture != Architecture::Unknown &&
+                                 system.architecture != Architecture::Unknown &&
+                                 build.architecture != system.architecture;
+    const bool narrow = build.architecture == Architecture::X86;
+    // Windows runs 32-bit programs, and on ARM those for x86 too, though without CUDA.
+    const bool emulated = system.os == Os::Windows && build.architecture != Architecture::Arm64 &&
+                          (narrow ? file.kind == FileKind::Program : build.device != Device::Cuda);
+    if (build.os && build.os != system.os) {
+        finding.evidence = {contrast("os", name_of(*build.os), name_of(system.os))};
+    } else if (other_processor && !emulated) {
+        finding.evidence = {
+            contrast("architecture", name_of(build.architecture), name_of(system.architecture))};
+        if (narrow) {
+            finding.code = Code::BitnessMismatch;
+            finding.severity = Severity::Warning;
+            finding.message = Message("inspect.is-32-bit").with("name", file.name);
+        }
+    } else if (system.glibc.known() && build.glibc > system.glibc) {
+        finding.code = Code::SystemRuntimeTooOld;
+        finding.severity = file.is_binary() ? Severity::Error : Severity::Warning;
+        finding.message = Message("inspect.needs-glibc").with("name", file.name);
+        finding.evidence = {glibc_contrast(build.glibc, system.glibc)};
+    } else {
+        return std::nullopt;
+    }
+    return finding;
+}
+
+} // namespace
+
+Findings check_file_platform(const InspectedFile& file, const Snapshot& snapshot) {
+    Findings findings;
+    if (auto finding = file.kind == FileKind::Wheel ? check_wheel(file, snapshot)
+                                                    : check_native(file, snapshot.system)) {
+        findings.push_back(std::move(*finding));
+    }
+    if (snapshot.system.lacks_avx && file.build.avx.value_or(false)) {
+        findings.push_back({.code = Code::CpuLacksAvx,
+                            .subject = file.name,
+                            .message = Message("system.no-avx").with("framework", file.name),
+                            .evidence = {because(Message("system.illegal-instruction"))},
+                            .fix = {{Message("fix.enable-avx")},
+                                    {.text = Message("inspect.fix-no-avx"), .alternative = true}}});
+    }
+    return findings;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,408 @@
+// The one fix for a framework's missing and wrong libraries.
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "fixes/machine_steps.hpp"
+#include "fixes/package_steps.hpp"
+#include "rules/libraries/libraries.hpp"
+#include "solver/builds.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// Whether the loader looks there before any folder that a variable can add.
+bool beats_search_path(SearchRule rule) {
+    return rule == SearchRule::LibraryFolder || rule == SearchRule::ProgramFolder ||
+           rule == SearchRule::SystemFolder || rule == SearchRule::CurrentFolder;
+}
+
+bool is_own_and_shadowed(const LibraryCopy& copy) {
+    return copy.verdict == Verdict::Shadowed && copy.rule == SearchRule::Runpath;
+}
+
+class Planner {
+public:
+    Planner(const Snapshot& snapshot, const Framework& framework)
+        : snapshot_(&snapshot), framework_(&framework),
+          python_(snapshot.python ? &*snapshot.python : nullptr), paths_(snapshot.paths()) {}
+
+    void repair(const LibraryUse& use) {
+        const Component* const component = component_of(use.name);
+        if (component == nullptr) {
+            fix_other_library(use);
+        } else if (!contains(repaired_, component)) {
+            repaired_.push_back(component);
+            if (brings_its_own(use, *component)) {
+                restore(use, *component);
+            } else if (has_cuda_extra(*component) && !is_unpacked_already(use, *component)) {
+                call_cuda_extra(*component);
+            } else {
+                supply(use, *component);
+            }
+        }
+    }
+
+    Fix finish() {
+        // The download comes first, so that nothing has been set aside if it fails.
+        Fix fix = install_wheels();
+        append(fix, std::move(steps_));
+        if (auto step = remove_from_library_path(*snapshot_, intruding_folders_)) {
+            fix.push_back(std::move(*step));
+        }
+        append(fix, make_links());
+        if (!search_folders_.empty()) {
+            fix.push_back(prepend_to_library_path(*snapshot_, search_folders_));
+        }
+        return fix;
+    }
+
+private:
+    struct Download {
+        const Component* component;
+        Wheel wheel;
+    };
+    struct Link {
+        std::string name;
+        std::string target;
+    };
+
+    void add_steps(Fix steps) {
+        for (auto& step : steps) {
+            add_once(steps_, std::move(step));
+        }
+    }
+
+    bool has_cuda_extra(const Component& component) const {
+        return !framework_->cuda_extra.request.empty() &&
+               (framework_->id == FrameworkId::TensorRt) == (component.id == "tensorrt");
+    }
+
+    /// People unpack TensorRT's archive and install only the bindings in it. Its wheel is
+    /// gigabytes.
+    bool is_unpacked_already(const LibraryUse& use, const Component& component) const {
+        return component.id == "tensorrt" && !framework_->is_store_app && use.chosen() == nullptr &&
+               !find_fitting_folders(*snapshot_, *framework_, use).empty();
+    }
+
+    bool brings_its_own(const LibraryUse& use, const Component& component) const {
+        const Requirement* const requirement = framework_->requirement_for(component);
+        const bool wheel_is_shadowed = std::ranges::any_of(use.copies, is_own_and_shadowed);
+        return framework_->id == FrameworkId::Torch ||
+               (requirement != nullptr && !requirement->pin().empty()) ||
+               (!use.owner.empty() && use.owner == framework_->package) ||
+               (has_cuda_extra(component) && (!use.owner.empty() || wheel_is_shadowed));
+    }
+
+    /// Another framework that pins a wheel which the supplier would replace or overwrite.
+    const Framework* find_rival() const {
+        return find_first(snapshot_->frameworks, [&](const Framework& other) {
+            return std::ranges::any_of(
+                framework_->cuda_extra.requirements, [&](const Requirement& ours) {
+                    const Component* const component = component_of_package(ours.package);
+                    const Requirement* const theirs =
+                        component != nullptr ? other.requirement_for(*component) : nullptr;
+                    return theirs != nullptr && !theirs->pin().empty() &&
+                           (theirs->package == ours.package ? !ours.allows(theirs->pin())
+                                                            : component->id == "cudnn");
+                });
+        });
+    }
+
+    /// The framework finds NVIDIA's wheels by itself, and has a package or an extra that brings
+    /// them.
+    void call_cuda_extra(const Component& component) {
+        const std::string& request = framework_->cuda_extra.request;
+        if (const Framework* const rival = find_rival()) {
+            add_steps({{Message("fix.own-environment")
+                            .with("framework", framework_->title)
+                            .with("other", rival->title)
+                            .with("request", request)}});
+            return;
+        }
+        add_steps(install_steps(
+            *python_, Message("fix.install-supplier").with("framework", framework_->title),
+            {request}));
+        for (const LibraryUse* use : uses_of(*framework_, component)) {
+            if (use->chosen() != nullptr && use->chosen()->rule == SearchRule::LdLibraryPath) {
+                add_once(intruding_folders_, paths_.parent(file_of(use).path));
+            }
+        }
+    }
+
+    void reinstall_framework() {
+        add_steps(framework_->from_conda || framework_->package.empty()
+                      ? Fix{{Message("fix.reinstall-by-hand").with("framework", framework_->title)}}
+                      : reinstall_steps(*snapshot_, installed_build(*snapshot_, *framework_)));
+    }
+
+    /// Writes the files of the package that `use` came with, or of the one that should hold it.
+    void reinstall_owner(const LibraryUse& use, const Component* component) {
+        const Requirement* const pin =
+            component != nullptr ? framework_->requirement_for(*component) : nullptr;
+        const Package* package = python_->package(use.owner);
+        if (package == nullptr && component != nullptr && !framework_->requirements.empty()) {
+            package = find_first(python_->packages, [&](const Package& p) {
+                return component_of_package(p.name) == component;
+            });
+        }
+        if (pin != nullptr && !pin->pin().empty()) {
+            add_steps(
+                reinstall_steps(*snapshot_, {.package = pin->package, .version = pin->pin()}));
+        } else if (package != nullptr && package->name != framework_->package &&
+                   (use.chosen() == nullptr || !use.owner.empty())) {
+            add_steps(reinstall_steps(*snapshot_,
+                                      {.package = package->name, .version = package->version}));
+        } else if (use.owner.empty() && !framework_->requirements.empty()) {
+            add_steps(complete_steps(*snapshot_, installed_build(*snapshot_, *framework_)));
+        } else {
+            reinstall_framework();
+        }
+    }
+
+    void fix_other_library(const LibraryUse& use) {
+        const std::string package = debian_package_of(use.name);
+        if (!use.owner.empty()) {
+            reinstall_owner(use, nullptr);
+        } else if (const LibraryCopy* const damaged = use.find(Verdict::Damaged);
+                   damaged != nullptr && use.find(Verdict::Shadowed) != nullptr) {
+            set_aside(*damaged);
+        } else if (is_driver_library(use.name)) {
+            add_steps(driver_steps(*snapshot_, {}));
+        } else if (is_vc_runtime(use.name)) {
+            add_steps({{Message("fix.vc-runtime")}});
+        } else if (snapshot_->paths().same(use.name, "dxcore.dll")) {
+            add_steps({{Message("fix.update-windows").with("name", use.name)}});
+        } else if (snapshot_->system.os == Os::Windows) {
+            add_steps({{Message("fix.supply-by-hand")
+                            .with("name", use.name)
+                            .with("folder", paths_.parent(use.needed_by))}});
+        } else if (snapshot_->system.has_apt && !package.empty()) {
+            Strings command{"sudo", "apt-get", "install", package};
+            command.erase(command.begin(), command.begin() + (snapshot_->system.container ? 1 : 0));
+            add_steps(
+                {{Message("fix.system-package").with("name", use.name), RunProgram{command}}});
+        } else {
+            add_steps({{Message("fix.system-package").with("name", use.name)}});
+        }
+    }
+
+    /// The framework has its own copy: let that win, or put it back.
+    void restore(const LibraryUse& use, const Component& component) {
+        bool displaced = false;
+        for (const LibraryUse* member : uses_of(*framework_, component)) {
+            const auto own = std::ranges::find_if(member->copies, is_own_and_shadowed);
+            for (auto copy = member->copies.begin(); own != member->copies.end() && copy != own;
+                 ++copy) {
+                if (copy->rule == SearchRule::LdLibraryPath) {
+                    add_once(intruding_folders_, paths_.parent(copy->file.path));
+                    displaced = true;
+                }
+            }
+        }
+        if (!displaced) {
+            reinstall_owner(use, &component);
+        }
+    }
+
+    /// The framework expects the machine to have it: use a copy on the disk, or else a wheel.
+    void supply(const LibraryUse& use, const Component& component) {
+        if (framework_->is_store_app) {
+            add_steps({{Message("fix.leave-store-python")}});
+            return;
+        }
+        const Strings folders = find_fitting_folders(*snapshot_, *framework_, use);
+        if (framework_->needs_toolkit && (folders.empty() || snapshot_->system.os == Os::Windows)) {
+            add_steps({choose_toolkit_step(*snapshot_, framework_->cuda)});
+            return;
+        }
+        if (folders.empty() && component.id == "zlib" &&
+            framework_->main_cudnn() != nullptr) { // Later builds of cuDNN have it linked in.
+            for (const LibraryUse* cudnn : uses_of(*framework_, *find_component("cudnn"))) {
+                repair(*cudnn);
+            }
+            return;
+        }
+        if (!folders.empty()) {
+            let_win(component, folders);
+            return;
+        }
+        if (framework_->id == FrameworkId::Native) {
+            add_steps({archive_step(*snapshot_, *framework_, use)});
+            return;
+        }
+        for (const auto& wheel :
+             wheels_of(component, framework_->cuda.major(), snapshot_->system.os)) {
+            if (serves(wheel, use, component)) {
+                downloads_.push_back({&component, wheel});
+                rewrite_ = rewrite_ || !use.owner.empty();
+                return;
+            }
+        }
+        if (component.package.empty() && component.id != "zlib") {
+            add_steps({supply_by_hand_step(use)});
+            return;
+        }
+        add_steps({{component.id == "cudnn"
+                        ? Message("fix.download-cudnn")
+                              .with("version", framework_->cudnn.first(2))
+                              .with("major", framework_->cudnn.major())
+                              .with("cuda", framework_->cuda)
+                        : Message("fix.download-toolkit").with("cuda", framework_->cuda)}});
+    }
+
+    bool serves(const Wheel& wheel, const LibraryUse& use, const Component& component) const {
+        if (component.id == "cudnn") {
+            return cudnn_fits(*snapshot_, *framework_, wheel.version, {});
+        }
+        // TensorRT has its own majors, whatever the CUDA.
+        return component.id != "tensorrt" ||
+               (wheel.version.major() == LibraryName::parse(use.name).number.major() &&
+                tensorrt_fits(*snapshot_, *framework_, wheel.version));
+    }
+
+    void set_aside(const LibraryCopy& copy) {
+        add_steps(
+            {{copy.rule == SearchRule::SystemFolder ? Message("fix.set-aside-as-administrator")
+                                                    : Message("fix.set-aside"),
+              RenameFile{copy.file.path, copy.file.path + ".disabled"}}});
+    }
+
+    /// Clears the way for the copy in the first of `folders`, and has the loader search them.
+    void let_win(const Component& component, const Strings& folders) {
+        const auto uses = uses_of(*framework_, component);
+        bool wins = !uses.empty();
+        for (const LibraryUse* use : uses) {
+            const LibraryCopy* next = nullptr;
+            for (const auto& copy : use->copies) {
+                const bool wanted = paths_.same(paths_.parent(copy.file.path), folders.front());
+                if (next != nullptr || copy.verdict == Verdict::WrongArchitecture) {
+                    continue;
+                }
+                if (!wanted && beats_search_path(copy.rule)) {
+                    set_aside(copy);
+                } else {
+                    next = &copy;
+                }
+            }
+            wins = wins && next != nullptr && next->rule != SearchRule::FullPath &&
+                   paths_.same(paths_.parent(next->file.path), folders.front());
+            if (const std::string file = wanted_file_name(*snapshot_, *framework_, *use);
+                file != use->name && !is_linked(folders.front(), use->name, file)) {
+                links_.push_back({use->name, paths_.join(folders.front(), file)});
+            }
+        }
+        for (const auto& folder : folders) {
+            // The loader searches the system's folders anyway, and they must not outrank Python's.
+            const bool system = folder.starts_with("/usr/lib") && !has_text(folder, "cud") &&
+                                !has_text(folder, "python");
+            if (!system && (folder == folders.front()
+                                ? !wins
+                                : !paths_.is_among(folder, snapshot_->system.library_path()))) {
+                add_once(search_folders_, folder);
+            }
+        }
+    }
+
+    bool is_linked(const std::string& folder, const std::string& name,
+                   const std::string& file) const {
+        return std::ranges::any_of(snapshot_->libraries, [&](const InstalledLibrary& library) {
+            return library.file.path == paths_.join(folder, name) &&
+                   library.file.abi == LibraryName::parse(file).number;
+        });
+    }
+
+    /// A folder for what must not go among the environment's packages.
+    std::string own_folder() const {
+        const bool shared = python_->kind == PythonKind::System && !snapshot_->system.home.empty();
+        return paths_.join(shared ? snapshot_->system.home : python_->prefix, "nvidia-libraries");
+    }
+
+    Fix install_wheels() {
+        if (downloads_.empty()) {
+            return {};
+        }
+        Strings arguments;
+        Strings titles;
+        // Changing the version of an installed wheel could break the package that asked for it,
+        // and where pip puts a system Python's packages depends on the user's rights.
+        bool apart = python_->kind == PythonKind::System;
+        for (const auto& [component, wheel] : downloads_) {
+            arguments.push_back(wheel.package + "==" + wheel.version.text());
+            titles.push_back(component->title + " " + wheel.version.first(3).text());
+            apart = apart || std::ranges::any_of(python_->packages, [&, c = component, &w = wheel](
+                                                                        const Package& package) {
+                        return package.name == w.package
+                                   ? Version::parse(package.version) != w.version
+                                   : component_of_package(package.name) == c;
+                    });
+        }
+        // pip replaces the whole of a --target, so each set of wheels gets its own.
+        const std::string site =
+            apart ? paths_.join(own_folder(), downloads_.front().component->id) : python_->site;
+        if (apart) {
+            append(arguments, {"--upgrade", "--target", site});
+        } else if (rewrite_) {
+            arguments.emplace_back("--force-reinstall");
+        }
+        const auto folder_of = [&](const Component& component) {
+            return paths_.join(
+                site, wheel_folder(component, framework_->cuda.major(), snapshot_->system.os));
+        };
+        for (const auto& [component, wheel] : downloads_) {
+            let_win(*component, {wheel.folder.empty() ? folder_of(*component)
+                                                      : paths_.join(site, wheel.folder)});
+            for (const auto& id : snapshot_->system.os == Os::Windows ? wheel.brings : Strings()) {
+                add_once(search_folders_, folder_of(*find_component(id)));
+            }
+        }
+        return install_steps(*python_, Message("fix.install-wheels").with("products", titles),
+                             arguments);
+    }
+
+    /// Paddle 2 on Linux asks for names that only a development package provides.
+    Fix make_links() {
+        if (links_.empty()) {
+            return {};
+        }
+        const std::string folder = paths_.join(own_folder(), "links");
+        Fix fix{{Message("fix.make-link-folder"),
+                 RunProgram{{"mkdir", "-p", folder}, RunProgram::Purpose::Preparation}}};
+        for (const auto& [name, target] : links_) {
+            fix.push_back({Message("fix.make-link").with("name", name),
+                           RunProgram{{"ln", "-sf", target, paths_.join(folder, name)},
+                                      RunProgram::Purpose::MakeLink,
+                                      {name, target}}});
+        }
+        search_folders_.insert(search_folders_.begin(), folder);
+        return fix;
+    }
+
+    const Snapshot* snapshot_;
+    const Framework* framework_;
+    const Python* python_; ///< Null for a native program, whose fix needs none.
+    Paths paths_;
+    std::vector<const Component*> repaired_;
+    Fix steps_;
+    Strings intruding_folders_;
+    std::vector<Download> downloads_;
+    bool rewrite_ = false; ///< A wheel to download is installed already, and has lost a file.
+    std::vector<Link> links_;
+    Strings search_folders_;
+};
+
+} // namespace
+
+Fix plan_library_fix(const Snapshot& snapshot, const Framework& framework,
+                     const LibraryFaults& faults) {
+    Planner planner(snapshot, framework);
+    for (const auto& fault : faults) {
+        planner.repair(*fault.use);
+    }
+    Fix fix = planner.finish();
+    if (fix.empty() && !faults.empty()) { // The copy that seemed to fit is the faulty one itself.
+        fix = {{Message("fix.one-release").with("name", faults.front().use->name)}};
+    }
+    return fix;
+}
+
+} // namespace cudoctor

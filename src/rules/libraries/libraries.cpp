@@ -1,0 +1,152 @@
+#include "rules/libraries/libraries.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "fixes/machine_steps.hpp"
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// Removes and returns the troubles that satisfy `test`.
+template <typename Test>
+LibraryFaults take_where(LibraryFaults& faults, Test test) {
+    LibraryFaults taken;
+    LibraryFaults left;
+    for (auto& fault : faults) {
+        (test(fault) ? taken : left).push_back(std::move(fault));
+    }
+    faults = std::move(left);
+    return taken;
+}
+
+/// The folders that would cure the trouble, if a new terminal has them on PATH and this one not.
+Strings folders_only_in_saved_path(const Snapshot& snapshot, const Framework& framework,
+                                   const LibraryFault& fault) {
+    if (fault.finding.code != Code::LibraryMissing || !fault.use->copies.empty() ||
+        !fault.use->owner.empty() || framework.is_store_app || framework.needs_toolkit) {
+        return {};
+    }
+    Strings folders = find_fitting_folders(snapshot, framework, *fault.use);
+    std::erase_if(folders, [&](const std::string& folder) {
+        return snapshot.paths().is_among(folder, snapshot.system.library_path());
+    });
+    const bool saved = std::ranges::all_of(folders, [&](const std::string& folder) {
+        return snapshot.paths().is_among(folder, snapshot.system.saved_path);
+    });
+    return saved ? folders : Strings();
+}
+
+std::optional<Finding> take_stale_shell(const Snapshot& snapshot, const Framework& framework,
+                                        LibraryFaults& faults) {
+    Strings folders;
+    LibraryFaults repaired = take_where(faults, [&](const LibraryFault& fault) {
+        const Strings saved = folders_only_in_saved_path(snapshot, framework, fault);
+        for (const auto& folder : saved) {
+            add_once(folders, folder);
+        }
+        return !saved.empty();
+    });
+    if (repaired.empty()) {
+        return std::nullopt;
+    }
+    FixStep here = prepend_to_library_path(snapshot, folders);
+    here.text = Message("fix.update-this-terminal");
+    here.alternative = true;
+    Finding finding{.code = Code::ShellStale,
+                    .severity = Severity::Warning,
+                    .subject = "PATH",
+                    .message = Message("library.stale-shell"),
+                    .evidence = {found(Message("library.saved-only").with("folders", folders))},
+                    .fix = {{Message("fix.new-terminal")}, here}};
+    for (auto& fault : repaired) {
+        add_consequence(finding, std::move(fault.finding));
+    }
+    return finding;
+}
+
+/// What a wrong library lacks goes away when it is replaced.
+void hang_under_wrong_copies(const Snapshot& snapshot, LibraryFaults& wrong,
+                             LibraryFaults& missing) {
+    for (auto& root : wrong) {
+        const Component* const component = component_of(root.use->name);
+        const bool replaced = root.finding.fix.empty();
+        for (auto& lack : take_where(missing, [&](const LibraryFault& fault) {
+                 return replaced &&
+                        component_of(snapshot.paths().name(fault.use->needed_by)) == component &&
+                        !is_driver_library(fault.use->name);
+             })) {
+            add_consequence(root.finding, std::move(lack.finding));
+        }
+    }
+}
+
+/// Without a GPU the framework never opens these, and runs on the CPU.
+void soften_gpu_only(Finding& finding) {
+    finding.severity = std::max(finding.severity, Severity::Warning);
+    finding.evidence.push_back(because(Message("library.only-with-gpu")));
+    std::ranges::for_each(finding.consequences, soften_gpu_only);
+}
+
+/// Each finding repeats the fix for all of them, so thousands would fill gigabytes.
+void keep_the_gravest(LibraryFaults& faults) {
+    constexpr std::ptrdiff_t shown_limit = 100;
+    if (const std::ptrdiff_t rest = std::ssize(faults) - shown_limit; rest > 0) {
+        std::ranges::stable_sort(faults, {},
+                                 [](const LibraryFault& t) { return t.finding.severity; });
+        faults.erase(faults.begin() + shown_limit, faults.end());
+        faults.back().finding.evidence.push_back(
+            found(Message("library.more-troubles").with("count", rest)));
+    }
+}
+
+} // namespace
+
+Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
+    LibraryFaults faults = find_wrong_libraries(snapshot, framework);
+    LibraryFaults missing = find_missing_libraries(snapshot, framework);
+    hang_under_wrong_copies(snapshot, faults, missing);
+    append(faults, std::move(missing));
+    append(faults, find_link_failures(snapshot, framework));
+    const bool no_gpu =
+        snapshot.gpus.empty() && snapshot.driver.cuda.outcome != ProbeOutcome::NotAsked;
+    if (framework.device == Device::Cuda && !snapshot.wants_gpu(framework)) {
+        std::erase_if(faults,
+                      [](const LibraryFault& t) { return t.use->feature != Feature::Import; });
+    }
+    for (auto& fault : faults) {
+        if (no_gpu && fault.use->feature == Feature::Gpu) {
+            soften_gpu_only(fault.finding);
+        }
+    }
+    keep_the_gravest(faults);
+
+    Findings findings;
+    if (auto stale = take_stale_shell(snapshot, framework, faults)) {
+        findings.push_back(std::move(*stale));
+    }
+    for (auto& fault :
+         take_where(faults, [](const LibraryFault& t) { return !t.finding.fix.empty(); })) {
+        findings.push_back(std::move(fault.finding));
+    }
+    // What only some features need is a download of its own, which the user may do without.
+    std::vector<const Component*> essential_components;
+    LibraryFaults essential = take_where(faults, [&](const LibraryFault& fault) {
+        if (is_essential(fault.use->feature)) {
+            essential_components.push_back(component_of(fault.use->name));
+        }
+        return contains(essential_components, component_of(fault.use->name));
+    });
+    for (LibraryFaults* group : {&essential, &faults}) {
+        const Fix fix = plan_library_fix(snapshot, framework, *group);
+        for (auto& fault : *group) {
+            fault.finding.fix = fix;
+            findings.push_back(std::move(fault.finding));
+        }
+    }
+    return findings;
+}
+
+} // namespace cudoctor

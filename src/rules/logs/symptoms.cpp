@@ -1,0 +1,126 @@
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "model/code_page.hpp"
+#include "model/describe.hpp"
+#include "rules/logs/rules.hpp"
+#include "tables/cuda.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// The newest CUDA major, or before 11 the release, whose copy of the library has this name.
+Version cuda_of_library(const std::string& file, Os os) {
+    const Component* const component = component_of(file);
+    const LibraryName name = LibraryName::parse(file);
+    const auto* stem = find_first(component->stems, [&](const std::string& listed) {
+        return equal_ignoring_case(listed, name.stem);
+    });
+    std::vector<Version> releases;
+    for (const Version& cuda : {Version{9, 0}, Version{9, 2}, Version{10, 0}, Version{10, 1},
+                                Version{10, 2}, Version{11, 8}, Version{12, 0}, Version{13, 0}}) {
+        if (stem != nullptr && equal_ignoring_case(library_file_for_cuda(*stem, cuda, os), file)) {
+            releases.push_back(cuda.major() >= 11 ? cuda.first(1) : cuda);
+        }
+    }
+    return releases.size() == 1 ? releases.front() : Version();
+}
+
+Message supply_step(const std::string& file) {
+    const Os os = has_text(file, ".so") ? Os::Linux : Os::Windows;
+    const Component* const component = component_of(file);
+    const Version number = LibraryName::parse(file).number.first(1);
+    if (component == nullptr) {
+        const std::string package = debian_package_of(file);
+        if (equal_ignoring_case(file, "zlibwapi.dll")) {
+            return Message("log.supply-zlib");
+        }
+        return package.empty() ? Message("log.supply-other").with("name", file)
+                               : Message("log.supply-debian").with("package", package);
+    }
+    if (component->id == "cudnn" || component->id == "tensorrt") {
+        const bool numbered = number.known() && number.major() < 100;
+        return Message("log.supply-product")
+            .with("product", component->title + (numbered ? " " + number.text() + ".x" : ""));
+    }
+    const Version cuda = cuda_of_library(file, os);
+    return cuda.known() ? Message("log.supply-cuda").with("name", file).with("cuda", cuda)
+                        : Message("log.supply-product").with("product", component->title);
+}
+
+/// Which library it is says who should have installed it.
+void judge_absent_library(Finding& finding) {
+    const std::string& name = finding.subject;
+    if (is_driver_library(name)) {
+        finding.code = Code::DriverMissing;
+        finding.message = Message("log.driver-library").with("name", name);
+        finding.fix = general_fix(Code::DriverMissing);
+        finding.fix.push_back({.text = Message("fix.container-gpus"), .alternative = true});
+    } else if (is_vc_runtime(name)) {
+        finding.code = Code::VcRuntimeMissing;
+        finding.message = Message("log.vc-library").with("name", name);
+        finding.fix = {{Message("fix.vc-runtime")}};
+    } else {
+        finding.fix = {{supply_step(name)}, {Message("log.check-there")}};
+    }
+}
+
+/// Builds drop GPUs from the old end only up to Volta, and lack new ones from Turing on.
+void decide_age(Finding& finding, const Snapshot& facts) {
+    const auto* gpu = find_first(facts.gpus, [](const Gpu& g) { return !g.capabilities.empty(); });
+    if (gpu == nullptr) {
+        finding.evidence.push_back(because(Message("log.age-unknown")));
+        finding.fix = {{Message("log.build-for-gpu")}};
+        return;
+    }
+    finding.code = gpu->capabilities.back() < Version{7, 5} ? Code::GpuTooOld : Code::GpuTooNew;
+    finding.subject = gpu->name;
+    finding.evidence.push_back(found(describe_gpu(*gpu)));
+}
+
+} // namespace
+
+Fix older_driver_fix(const Snapshot& facts) {
+    for (const auto& gpu : facts.gpus) {
+        const Version last = gpu.capabilities.empty()
+                                 ? Version()
+                                 : generation_of(gpu.capabilities.back()).last_driver;
+        if (last.known()) {
+            const Version level = cuda_level_of_driver({last.major() + 9}, facts.system.os);
+            FixStep older{Message("log.older-build")
+                              .with("branch", last)
+                              .with("cuda", level.first(level.major() < 11 ? 2 : 1))};
+            if (facts.driver.version.major() / 10 >= last.major() / 10) {
+                return {older};
+            }
+            return {{Message("log.last-driver").with("branch", last)}, older};
+        }
+    }
+    return general_fix(Code::DriverTooOld);
+}
+
+Finding judge_symptom(const Symptom& symptom, const Snapshot& facts) {
+    Finding finding{.code = symptom.code,
+                    .severity = symptom.severity,
+                    .subject = symptom.library,
+                    .message = symptom.message,
+                    .fix = symptom.fix};
+    for (const auto& quote : symptom.quotes) {
+        add_quote(finding, quoted(quote));
+    }
+    if (symptom.either_age) {
+        decide_age(finding, facts);
+    }
+    if (!finding.fix.empty() || finding.severity == Severity::Note) {
+        return finding;
+    }
+    if (finding.code == Code::LibraryMissing && !symptom.library.empty()) {
+        judge_absent_library(finding);
+    } else {
+        finding.fix = finding.code == Code::DriverTooOld ? older_driver_fix(facts)
+                                                         : general_fix(finding.code);
+    }
+    return finding;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,116 @@
+// The toolkit and the C++ compiler. A wheel runs without either, so none of this is an error.
+#include "base/lists.hpp"
+#include "fixes/machine_steps.hpp"
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// An installed package that runs nvcc when it is used, or null.
+const Package* find_compiling_package(const Snapshot& snapshot) {
+    for (const auto& name : compiling_packages()) {
+        if (const Package* const package =
+                snapshot.python ? snapshot.python->package(name) : nullptr) {
+            return package;
+        }
+    }
+    return nullptr;
+}
+
+std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
+    const Compilers& compilers = snapshot.compilers;
+    const Package* const compiling = find_compiling_package(snapshot);
+    // These two are the ones that people compile extensions for.
+    const auto* framework = find_first(snapshot.frameworks, [](const Framework& f) {
+        return (f.id == FrameworkId::Torch || f.id == FrameworkId::Paddle) && f.cuda.known();
+    });
+    if (compilers.nvcc.empty() && compiling != nullptr && !snapshot.gpus.empty()) {
+        return Finding{.code = Code::ToolkitMissing,
+                       .severity = Severity::Warning,
+                       .subject = "nvcc",
+                       .message = Message("compiling.no-nvcc").with("package", compiling->name),
+                       .evidence = {because(Message("compiling.nvcc-search"))},
+                       .fix = {choose_toolkit_step(snapshot, framework != nullptr
+                                                                 ? framework->cuda
+                                                                 : snapshot.driver.cuda_level)}};
+    }
+    if (framework == nullptr || !compilers.cuda.known() ||
+        compilers.cuda.major() == framework->cuda.major()) {
+        return std::nullopt;
+    }
+    Finding finding{.code = Code::ToolkitMismatch,
+                    .severity = compiling != nullptr ? Severity::Warning : Severity::Note,
+                    .subject = compilers.nvcc,
+                    .message = Message("compiling.other-cuda")
+                                   .with("toolkit", compilers.cuda)
+                                   .with("framework", framework->title)
+                                   .with("cuda", framework->cuda),
+                    .evidence = {found(Message::verbatim(compilers.nvcc))}};
+    if (compiling != nullptr) {
+        finding.evidence.push_back(
+            because(Message("compiling.runs-nvcc").with("package", compiling->name)));
+        finding.fix = {choose_toolkit_step(snapshot, framework->cuda)};
+    }
+    return finding;
+}
+
+FixStep other_host_compiler(const Snapshot& snapshot) {
+    const Compilers& compilers = snapshot.compilers;
+    if (snapshot.system.os == Os::Windows) {
+        return {
+            compilers.fitting_host.empty()
+                ? Message("fix.install-toolset").with("version", compilers.newest_host)
+                : Message("fix.use-toolset")
+                      .with(
+                          "version",
+                          Version::parse(snapshot.paths().name(compilers.fitting_host)).first(2))};
+    }
+    if (compilers.fitting_host.empty() ||
+        compilers.cuda < Version{11, 5}) { // The variable came with 11.5.
+        return {Message("fix.install-gcc").with("version", compilers.newest_host)};
+    }
+    return {Message("fix.use-gcc"), ChangeVariable{ChangeVariable::How::Set, "NVCC_PREPEND_FLAGS",
+                                                   "-ccbin " + compilers.fitting_host}};
+}
+
+std::optional<Finding> check_host_compiler(const Snapshot& snapshot) {
+    const Compilers& compilers = snapshot.compilers;
+    const Version& version = compilers.host_version;
+    if (!version.known() || !compilers.newest_host.known() ||
+        (version >= compilers.oldest_host && version <= compilers.newest_host)) {
+        return std::nullopt;
+    }
+    const std::string maker = snapshot.system.os == Os::Windows ? "MSVC " : "GCC ";
+    const std::string range =
+        (compilers.oldest_host.known() ? compilers.oldest_host.text() + " - " : "<= ") +
+        compilers.newest_host.text();
+    return Finding{.code = Code::HostCompilerUnsupported,
+                   .severity = Severity::Warning,
+                   .subject = compilers.host,
+                   .message = Message("compiling.host-refused")
+                                  .with("cuda", compilers.cuda)
+                                  .with("compiler", maker + version.text()),
+                   .evidence = {found(Message::verbatim(compilers.host)),
+                                needs(Message("compiling.limit")
+                                          .with("range", maker + range)
+                                          .with("path", compilers.limits_source))},
+                   .fix = {other_host_compiler(snapshot)}};
+}
+
+} // namespace
+
+Findings check_compiling(const Snapshot& snapshot) {
+    Findings findings;
+    if (gpus_are_obsolete(snapshot)) { // No other CUDA would help, so none is advised.
+        return findings;
+    }
+    for (const auto check : {check_toolkit, check_host_compiler}) {
+        if (auto finding = check(snapshot)) {
+            findings.push_back(std::move(*finding));
+        }
+    }
+    return findings;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,104 @@
+// What the steps of --deep showed. A failure that a finding foretold hangs under that finding.
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+bool concerns_the_gpu(Code code) {
+    return code <= Code::GpuNotVisible && code != Code::CpuLacksAvx;
+}
+
+bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& step) {
+    const bool needs_gpu =
+        step.kind == DeepStepKind::Kernel || step.kind == DeepStepKind::Convolution;
+    if (finding.severity == Severity::Note || finding.code == Code::RunFailed ||
+        (finding.framework && step.framework && finding.framework != step.framework)) {
+        return false;
+    }
+    if (finding.code == Code::GpuOutOfMemory) {
+        return needs_gpu;
+    }
+    const Framework* const framework =
+        step.framework ? snapshot.framework(*step.framework) : nullptr;
+    if (framework == nullptr) {
+        return finding.severity == Severity::Error && concerns_the_gpu(finding.code);
+    }
+    const LibraryUse* const use = framework->library(finding.subject, snapshot.paths());
+    if (use != nullptr && step.kind == DeepStepKind::Import && use->feature != Feature::Import) {
+        return false;
+    }
+    // A warning on a library that it cannot do without: the step did not do what the warning asks.
+    if (use != nullptr && is_essential(use->feature) && use->chosen() == nullptr) {
+        return true;
+    }
+    return finding.severity == Severity::Error && (needs_gpu || !concerns_the_gpu(finding.code));
+}
+
+Finding describe_failure(const DeepStep& step) {
+    Finding finding{
+        .code = step.kind == DeepStepKind::Kernel ? Code::DriverFailed : Code::RunFailed,
+        .subject = step.subject,
+        .message = Message("deep.went-wrong")
+                       .with("step", describe_step(step))
+                       .with("outcome", describe_outcome(step)),
+        .fix = {{step.kind == DeepStepKind::Kernel ? Message("fix.restart-then-reinstall")
+                                                   : Message("fix.follow-the-error")}},
+        .framework = step.framework};
+    finding.evidence = {because(Message("deep.last-stage").with("stage", step.stage))};
+    for (const auto& line : split_lines(step.detail)) {
+        finding.evidence.push_back(found(Message::verbatim(line)));
+    }
+    if (step.outcome == DeepOutcome::TimedOut) { // Compiling PTX, or a cold disk, may be all it is.
+        finding.severity = Severity::Warning;
+        finding.fix = {{Message("fix.longer-deep-limit")}};
+    } else if (step.outcome == DeepOutcome::WrongResult) {
+        finding.code = Code::OutputMismatch;
+        finding.fix = {{step.kind == DeepStepKind::Kernel ? Message("fix.suspect-the-card")
+                                                          : Message("fix.matching-libraries")}};
+    }
+    return finding;
+}
+
+Finding describe_mismatch(const PredictionMismatch& mismatch) {
+    const auto or_nothing = [](const std::string& text) {
+        return text.empty() ? Message("summary.none") : Message::verbatim(text);
+    };
+    return {
+        .code = Code::PredictionDiffers,
+        .severity = Severity::Note,
+        .subject = mismatch.name,
+        .message = Message("deep.differs").with("name", mismatch.name),
+        .evidence = {found(Message("deep.predicted").with("value", or_nothing(mismatch.predicted))),
+                     found(Message("deep.real").with("value", or_nothing(mismatch.real)))}};
+}
+
+} // namespace
+
+void add_deep_results(const Snapshot& snapshot, Findings& findings) {
+    Strings surprising;
+    for (const auto& step : snapshot.deep) {
+        for (const auto& mismatch : step.mismatches) {
+            if (!contains(surprising, mismatch.name)) {
+                surprising.push_back(mismatch.name);
+                findings.push_back(describe_mismatch(mismatch));
+            }
+        }
+        if (!step.went_wrong()) {
+            continue;
+        }
+        Finding failure = describe_failure(step);
+        if (Finding* const root = find_first(
+                findings, [&](const Finding& f) { return explains(snapshot, f, step); })) {
+            failure.severity = root->severity;
+            add_consequence(*root, std::move(failure));
+        } else {
+            findings.push_back(std::move(failure));
+        }
+    }
+}
+
+} // namespace cudoctor

@@ -1,0 +1,39 @@
+#include <algorithm>
+
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+#include "tables/gpus.hpp"
+
+namespace cudoctor {
+
+std::optional<Finding> check_gpu_visibility(const Snapshot& snapshot) {
+    const Variable* const list = snapshot.system.variable("CUDA_VISIBLE_DEVICES");
+    if (list == nullptr || snapshot.gpus.empty() ||
+        std::ranges::any_of(snapshot.gpus, &Gpu::visible) ||
+        (!snapshot.frameworks.empty() && !snapshot.has_cuda_build())) {
+        return std::nullopt;
+    }
+    // These two are how people ask for the CPU on purpose.
+    const bool deliberate = trim(list->value).empty() || trim(list->value) == "-1";
+    Finding finding{.code = Code::GpuNotVisible,
+                    .severity = deliberate ? Severity::Warning : Severity::Error,
+                    .subject = list->name,
+                    .message = Message("gpu.hidden").with("value", list->value),
+                    .fix = {{Message("fix.unset").with("name", list->name),
+                             ChangeVariable{ChangeVariable::How::Unset, list->name}}}};
+    for (std::size_t index = 0; index < snapshot.gpus.size(); ++index) {
+        finding.evidence.push_back(found(Message("gpu.numbered")
+                                             .with("index", std::to_string(index))
+                                             .with("name", snapshot.gpus[index].name)));
+    }
+    if (has_text(list->value, "\"") || has_text(list->value, "'")) {
+        finding.evidence.push_back(because(Message("gpu.quotes-count")));
+    } else if (Version::parse(list->value).known() &&
+               std::ranges::any_of(snapshot.adapters,
+                                   [](const Adapter& a) { return a.vendor != nvidia_vendor_id; })) {
+        finding.evidence.push_back(because(Message("gpu.others-not-numbered")));
+    }
+    return finding;
+}
+
+} // namespace cudoctor

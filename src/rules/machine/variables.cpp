@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "fixes/machine_steps.hpp"
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+#include "tables/packages.hpp"
+
+namespace cudoctor {
+namespace {
+
+using How = ChangeVariable::How;
+
+Finding suspect(const Variable& variable, Message message, Fix fix) {
+    return {.code = Code::EnvVarSuspect,
+            .severity = Severity::Warning,
+            .subject = variable.name,
+            .message = std::move(message),
+            .evidence = {found(Message::verbatim(variable.name + "=" + variable.value))},
+            .fix = std::move(fix)};
+}
+
+FixStep unset(const Variable& variable) {
+    return {Message("fix.unset").with("name", variable.name),
+            ChangeVariable{How::Unset, variable.name}};
+}
+
+std::string letters_of(std::string_view name) { return join(split_words(lower(name), "_- "), ""); }
+
+void check_spelling(const System& system, const Variable& variable, Findings& findings) {
+    constexpr std::size_t typo_limit = 2;
+    for (const auto& proper : cuda_variable_names()) {
+        // CUDA_VISIBLE_DEVICES_0 is somebody's own variable.
+        if (system.variable(proper) == &variable || variable.name.starts_with(proper + "_")) {
+            return;
+        }
+        if (edit_distance(letters_of(variable.name), letters_of(proper)) <= typo_limit) {
+            // Only removal is offered: under its proper name the value might hide the GPU.
+            findings.push_back(suspect(
+                variable,
+                Message("variable.misspelt").with("name", variable.name).with("proper", proper),
+                {unset(variable)}));
+            return;
+        }
+    }
+}
+
+void check_toolkit_folder(const Snapshot& snapshot, const Variable& variable, Findings& findings) {
+    if (!variable.names_missing_folder) {
+        return;
+    }
+    FixStep step = unset(variable);
+    for (const auto& toolkit : snapshot.toolkits) {
+        const bool installed = snapshot.toolkit_holding(toolkit.folder) != nullptr;
+        const std::string wanted =
+            replace_all(std::string(after(lower(variable.name), "_v")), "_", ".");
+        if (installed && (wanted.empty() || wanted == toolkit.version.text())) {
+            step = {Message("fix.point-at-toolkit").with("version", toolkit.version),
+                    ChangeVariable{How::Set, variable.name, toolkit.folder}};
+        }
+    }
+    findings.push_back(
+        suspect(variable, Message("variable.no-such-folder").with("name", variable.name), {step}));
+}
+
+void check_paddle_flag(const Snapshot& snapshot, const Variable& variable, Findings& findings) {
+    const auto* paddle = find_first(snapshot.frameworks, [](const Framework& framework) {
+        const Version version = Version::parse(framework.version).first(2);
+        return framework.id == FrameworkId::Paddle && version >= Version{2, 5} &&
+               version <= Version{2, 6};
+    });
+    if (paddle != nullptr && equal_ignoring_case(variable.name, "FLAGS_cudnn_dir")) {
+        findings.push_back(suspect(variable,
+                                   Message("variable.ignored-flag")
+                                       .with("name", variable.name)
+                                       .with("version", paddle->version),
+                                   {unset(variable)}));
+    }
+}
+
+void check_path_entries(const Snapshot& snapshot, Findings& findings) {
+    const Strings entries = snapshot.system.library_path();
+    for (const auto& entry : entries) {
+        const std::string meant(trim(entry, " \""));
+        const bool unexpanded = std::ranges::count(entry, '%') >= 2;
+        if (!has_text(lower(entry), "cud") ||
+            (!unexpanded &&
+             (!is_unusable_path_entry(entry) || snapshot.paths().is_among(meant, entries)))) {
+            continue;
+        }
+        findings.push_back(suspect({"PATH", "...;" + entry + ";..."},
+                                   unexpanded ? Message("variable.unexpanded-entry")
+                                              : Message("variable.odd-entry"),
+                                   {unexpanded ? FixStep{Message("fix.spell-out-entry")}
+                                               : prepend_to_library_path(snapshot, {meant})}));
+    }
+}
+
+/// The prompt shows an environment's name, and `python` is another one.
+void check_activation(const Snapshot& snapshot, Findings& findings) {
+    const Variable* active = snapshot.system.variable("VIRTUAL_ENV");
+    if (active == nullptr || active->value.empty()) {
+        active = snapshot.system.variable("CONDA_PREFIX");
+    }
+    if (active == nullptr || !snapshot.python || snapshot.python_choice.named_by_user ||
+        active->value.empty() || !snapshot.paths().is_absolute(active->value) ||
+        snapshot.paths().is_within(snapshot.python->executable, active->value) ||
+        snapshot.paths().same(snapshot.python->prefix, active->value)) {
+        return;
+    }
+    findings.push_back(suspect(*active,
+                               Message("variable.other-python")
+                                   .with("name", active->name)
+                                   .with("path", snapshot.python->executable),
+                               {{Message("fix.activate-again").with("path", active->value)}}));
+}
+
+} // namespace
+
+Findings check_variables(const Snapshot& snapshot) {
+    Findings findings;
+    for (const auto& variable : snapshot.system.variables) {
+        check_spelling(snapshot.system, variable, findings);
+        check_toolkit_folder(snapshot, variable, findings);
+        check_paddle_flag(snapshot, variable, findings);
+    }
+    if (snapshot.system.os == Os::Windows) {
+        check_path_entries(snapshot, findings);
+    }
+    check_activation(snapshot, findings);
+    return findings;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,125 @@
+// Fixes that would harm another package are the user's choice.
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "fixes/broken_requirements.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Purpose = RunProgram::Purpose;
+
+/// Nothing is named if the steps go through conda first, or make another environment.
+NamedPackages named_in(const Fix& fix, bool alternative) {
+    NamedPackages named;
+    for (const auto& step : fix) {
+        const auto* const run = std::get_if<RunProgram>(&step.action);
+        if (run == nullptr || step.alternative != alternative) {
+            continue;
+        }
+        if (run->purpose == Purpose::InstallPackages) {
+            named.add_install(run->operands);
+        } else if (run->purpose == Purpose::RemovePackages) {
+            append(named.removed, run->operands);
+        } else if (run->arguments.front() == "conda" || contains(run->arguments, "venv")) {
+            return {};
+        }
+    }
+    return named;
+}
+
+bool replaces(const NamedPackages& named, const Package& package) {
+    return contains(named.removed, package.name) ||
+           std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+               return wanted.package == package.name &&
+                      (named.reinstalls || !wanted.allows(package.version));
+           });
+}
+
+bool shares_modules_with_a_new_one(const NamedPackages& named, const std::string& name) {
+    return std::ranges::any_of(package_conflicts(), [&](const Conflict& conflict) {
+        return contains(conflict.packages, name) &&
+               std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+                   return contains(conflict.packages, wanted.package);
+               });
+    });
+}
+
+/// What pip adds by itself is known only once it has run, and is judged then. A range of releases
+/// stands as version 0.
+std::vector<Package> predict(const Python& python, const NamedPackages& named) {
+    std::vector<Package> packages;
+    for (const auto& wanted : named.installed) {
+        const Package* const present = python.package(wanted.package);
+        if (!wanted.specifiers.empty() && (present == nullptr || replaces(named, *present))) {
+            packages.push_back({wanted.package, wanted.pin().empty() ? "0" : wanted.pin()});
+        }
+    }
+    for (const auto& package : python.packages) {
+        if (!replaces(named, package)) {
+            packages.push_back(package);
+        } else if (named.resolves && !shares_modules_with_a_new_one(named, package.name)) {
+            packages.push_back({package.name, package.version}); // It may well come back.
+        }
+    }
+    return packages;
+}
+
+Fix cautions_for(const Python& python, const NamedPackages& named, const Findings& findings) {
+    Strings condas;
+    for (const auto& package : python.packages) {
+        // pip leaves a base installation's packages alone.
+        if (package.from_conda && package.site == python.site && replaces(named, package)) {
+            condas.push_back(package.name);
+        }
+    }
+    if (!condas.empty()) {
+        return {{Message("fix.owned-by-conda").with("packages", condas)}};
+    }
+    Fix cautions;
+    std::vector<Message> blocking;
+    for (const auto& broken : find_newly_broken(python.packages, predict(python, named))) {
+        const bool has_own_fix = std::ranges::any_of(findings, [&](const Finding& finding) {
+            return finding.code == Code::CompanionMismatch && finding.subject == broken.asker.name;
+        });
+        const bool may_be_met =
+            std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+                return wanted.package == broken.requirement.package && wanted.pin().empty() &&
+                       wanted.overlaps(broken.requirement);
+            });
+        if (!broken.substitute.empty()) {
+            cautions.push_back({Message("fix.other-name")
+                                    .with("requirement", broken.describe())
+                                    .with("substitute", broken.substitute)});
+        } else if (!has_own_fix && !may_be_met) {
+            blocking.push_back(broken.describe());
+        }
+    }
+    if (!blocking.empty()) {
+        cautions.push_back(
+            {Message("fix.would-break").with("requirements", Message::list(std::move(blocking)))});
+    }
+    return cautions;
+}
+
+} // namespace
+
+void protect_packages(const Snapshot& snapshot, Findings& findings) {
+    for (auto& finding : findings) {
+        for (const bool alternative : {false, true}) {
+            const NamedPackages named = named_in(finding.fix, alternative);
+            if (!snapshot.python || (named.installed.empty() && named.removed.empty())) {
+                continue;
+            }
+            Fix cautions = cautions_for(*snapshot.python, named, findings);
+            for (auto& caution : cautions) {
+                caution.alternative = alternative;
+            }
+            finding.fix.insert(std::ranges::find(finding.fix, alternative, &FixStep::alternative),
+                               cautions.begin(), cautions.end());
+        }
+    }
+}
+
+} // namespace cudoctor

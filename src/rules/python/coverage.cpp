@@ -1,0 +1,114 @@
+// What the check could not judge, so that its silence is not taken for a clean result.
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "model/describe.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+Finding unchecked(std::string subject, Message message, std::vector<Evidence> evidence,
+                  Message fix) {
+    return {.code = Code::NothingChecked,
+            .severity = Severity::Warning,
+            .subject = std::move(subject),
+            .message = std::move(message),
+            .evidence = std::move(evidence),
+            .fix = {{std::move(fix)}}};
+}
+
+Finding no_python(const PythonChoice& choice) {
+    const bool launcher = !choice.launcher.empty();
+    return unchecked("python", Message("coverage.no-python"),
+                     {launcher ? found(Message("target.launcher").with("path", choice.launcher))
+                               : because(Message("coverage.where-python")),
+                      because(Message("coverage.not-looked-at"))},
+                     Message("coverage.name-target"));
+}
+
+Finding no_framework(const Python& python) {
+    std::vector<Evidence> evidence{because(Message("coverage.not-looked-at"))};
+    if (!python.import_path.empty()) {
+        evidence.insert(evidence.begin(),
+                        {Evidence::Kind::Searched,
+                         Message("coverage.import-path").with("folders", python.import_path)});
+    }
+    return unchecked(python.prefix, Message("coverage.no-framework"), std::move(evidence),
+                     Message("coverage.name-target"));
+}
+
+Finding not_importable(const FrameworkRemains& remains) {
+    const std::string& title = profile_of(remains.framework).title;
+    Finding finding = unchecked(
+        std::string(name_of(remains.framework)),
+        Message("coverage.not-importable").with("framework", title),
+        {found(Message::verbatim(remains.path)), because(Message("coverage.how-remains-arise"))},
+        Message("coverage.install-again").with("framework", title));
+    finding.framework = remains.framework;
+    return finding;
+}
+
+Finding unknown_build(const Framework& framework) {
+    Finding finding = unchecked(
+        std::string(name_of(framework.id)),
+        Message("coverage.unknown-build").with("framework", framework.title),
+        {found(Message::verbatim(framework.folder)), because(Message("coverage.not-looked-at"))},
+        Message("coverage.try-deep"));
+    finding.framework = framework.id;
+    return finding;
+}
+
+bool is_judged(const Framework& framework) {
+    return framework.id == FrameworkId::Native || framework.device != Device::Unknown;
+}
+
+bool has_damaged_file(const Snapshot& snapshot, const Framework& framework) {
+    return std::ranges::any_of(snapshot.unreadable, [&](const UnreadableFile& file) {
+        return snapshot.paths().is_within(file.path, framework.folder);
+    });
+}
+
+/// A convolution on the GPU shows more than its files could have.
+bool has_run_on_gpu(const Snapshot& snapshot, const Framework& framework) {
+    return std::ranges::any_of(snapshot.deep, [&](const DeepStep& step) {
+        return step.framework == framework.id && step.outcome == DeepOutcome::Passed &&
+               step.gpu_error;
+    });
+}
+
+} // namespace
+
+Findings check_coverage(const Snapshot& snapshot, const Findings& others) {
+    if (!snapshot.python) {
+        return snapshot.frameworks.empty() ? Findings{no_python(snapshot.python_choice)}
+                                           : Findings();
+    }
+    Findings findings;
+    for (const auto& remains : snapshot.python->remains) {
+        findings.push_back(not_importable(remains));
+    }
+    if (snapshot.frameworks.empty() && findings.empty()) {
+        return {no_framework(*snapshot.python)};
+    }
+    const bool any_judged = std::ranges::any_of(snapshot.frameworks, is_judged);
+    for (const auto& framework : snapshot.frameworks) {
+        if (!is_judged(framework) && !has_run_on_gpu(snapshot, framework)) {
+            findings.push_back(unknown_build(framework));
+            // Some sound builds, such as conda's JAX, do not say what they are for.
+            if (any_judged && !has_damaged_file(snapshot, framework)) {
+                findings.back().severity = Severity::Note;
+            }
+        }
+    }
+    std::erase_if(findings, [&](const Finding& finding) {
+        return std::ranges::any_of(others, [&](const Finding& other) {
+            return other.severity == Severity::Error &&
+                   (other.framework == finding.framework ||
+                    contains(profile_of(*finding.framework).packages, other.subject));
+        });
+    });
+    return findings;
+}
+
+} // namespace cudoctor

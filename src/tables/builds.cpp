@@ -1,0 +1,231 @@
+#include "tables/builds.hpp"
+
+#include <algorithm>
+
+#include "base/data.hpp"
+#include "base/lists.hpp"
+
+namespace cudoctor {
+namespace {
+
+const DataNode& curated() {
+    static const DataNode file = load_data("builds.toml");
+    return file;
+}
+
+const DataNode& generated() {
+    static const DataNode file = load_data("releases.toml");
+    return file;
+}
+
+void require(Build& build, const Strings& texts) {
+    for (const auto& text : texts) {
+        build.requirements.push_back(Requirement::parse(text));
+    }
+}
+
+void set_pythons(Build& build, const Strings& range) {
+    if (!range.empty()) {
+        build.first_python = Version::parse(range.front());
+        build.last_python = Version::parse(range.back());
+    }
+}
+
+void set_targets(Build& build, const Strings& cubins) {
+    if (!cubins.empty()) {
+        build.targets.clear();
+    }
+    for (const auto& cubin : cubins) {
+        build.targets.push_back(GpuTarget::parse(cubin, false));
+    }
+}
+
+Build read_row(const DataNode& row, Os os) {
+    const Strings gpus = row.texts("gpus");
+    Build build{.product = find_first(
+                    products(), [&](const Product& p) { return p.id == row.text("product"); }),
+                .package = row.text("package"),
+                .os = os,
+                .glibc = os == Os::Linux ? row.version("glibc") : Version(),
+                .cuda = row.version("cuda"),
+                .cudnn = row.version("cudnn"),
+                .oldest_gpu = Version::parse(gpus.empty() ? "" : gpus.front()),
+                .newest_gpu = Version::parse(gpus.size() < 2 ? "" : gpus.back()),
+                .local = row.text("local"),
+                .extra = row.text("extra"),
+                .url = row.text("url"),
+                .needs = row.texts("needs"),
+                .pins = row.texts("pins"),
+                .unconfirmed = row.flag("unconfirmed")};
+    if (build.product == nullptr) {
+        throw std::runtime_error("builds.toml has no product " + row.text("product"));
+    }
+    for (const auto& option : row.texts("options")) {
+        build.options.push_back(replace_all(option, "{os}", name_of(os)));
+    }
+    set_pythons(build, row.texts("python"));
+    set_targets(build, row.texts("cubins"));
+    require(build, row.texts("requires"));
+    return build;
+}
+
+/// A wheel from PyTorch's own index pins NVIDIA's wheels of its CUDA, and not those of PyPI's.
+void take_variant(Build& build, const DataNode& release) {
+    if (build.cuda.known() && release.version("cuda") == build.cuda) {
+        build.local.clear();
+        build.options.clear();
+        build.unconfirmed = build.unconfirmed && release.rows("cubins").empty();
+        set_targets(build, release.texts("cubins"));
+        return;
+    }
+    std::erase_if(build.requirements,
+                  [](const Requirement& r) { return r.package.starts_with("nvidia-"); });
+    if (build.os == Os::Linux && build.cuda.known()) {
+        const std::string suffix = "-cu" + std::to_string(build.cuda.major());
+        require(build, {"nvidia-cudnn" + suffix + "==" + build.cudnn.text() + ".*",
+                        "nvidia-cuda-runtime" + (build.cuda.major() < 13 ? suffix : "") +
+                            "==" + build.cuda.text() + ".*"});
+    }
+}
+
+Build with_release(Build build, const DataNode& release) {
+    build.version = release.text("version");
+    build.glibc = std::max(build.glibc, release.version("glibc"));
+    set_pythons(build, release.texts("python"));
+    require(build, release.texts("requires"));
+    require(build, build.extra.empty() ? Strings() : release.texts("extra"));
+    if (!build.local.empty()) {
+        take_variant(build, release);
+    } else if (build.cuda.known()) {
+        build.cuda = std::max(build.cuda, release.version("cuda").first(2));
+        set_targets(build, release.texts("cubins"));
+    }
+    return build;
+}
+
+std::vector<const DataNode*> releases_of(const std::string& package, Os os) {
+    std::vector<const DataNode*> releases;
+    for (const auto& release : generated()["packages"].rows(package)) {
+        if (release.text("os") == name_of(os)) {
+            releases.push_back(&release);
+        }
+    }
+    return releases;
+}
+
+/// jax is only the front of jaxlib, and asks for packages of its own.
+void add_front(const Build& build, const std::string& front, std::vector<Build>& builds) {
+    for (const DataNode* release : releases_of(front, build.os)) {
+        const Strings pythons = release->texts("python");
+        Build both = build;
+        both.first_python = std::max(build.first_python, Version::parse(pythons.at(0)));
+        both.last_python = std::min(build.last_python, Version::parse(pythons.at(1)));
+        if (release->text("version") == build.version && both.first_python <= both.last_python) {
+            require(both, release->texts("requires"));
+            builds.push_back(std::move(both));
+        }
+    }
+}
+
+void add_row(const DataNode& row, Os os, std::vector<Build>& builds) {
+    const Build common = read_row(row, os);
+    for (const auto& version : row.texts("versions")) {
+        builds.push_back(common);
+        builds.back().version = version;
+    }
+    const Strings sources =
+        row.rows("releases").empty() ? Strings{common.package} : row.texts("releases");
+    const Version from = row.version("from");
+    const Version to = row.version("to");
+    for (const DataNode* release : releases_of(sources.front(), os)) {
+        const Version version = release->version("version");
+        if (!from.known() || version < from || (to.known() && version.first(to.size()) > to)) {
+            continue;
+        }
+        Build build = with_release(common, *release);
+        if (sources.size() > 1) {
+            add_front(build, sources.back(), builds);
+        } else {
+            builds.push_back(std::move(build));
+        }
+    }
+}
+
+void finish(Build& build) {
+    const std::string package(before(build.package, "-cpu"));
+    for (const auto& limit : numpy_limits()) {
+        if (limit.package == package && Version::parse(build.version) < limit.before) {
+            add_once(build.pins, "numpy<2");
+        }
+    }
+    require(build, build.pins);
+    for (const auto& requirement : build.requirements) {
+        if (requirement.package.starts_with("nvidia-cudnn") && requirement.floor().known()) {
+            build.cudnn = requirement.floor().first(2);
+        }
+    }
+}
+
+} // namespace
+
+const std::vector<Product>& products() {
+    static const std::vector<Product> all = [] {
+        std::vector<Product> rows;
+        for (const auto& row : curated().rows("product")) {
+            rows.push_back({row.text("id"), row.text("title"), row.texts("names"),
+                            parse_enum<FrameworkId>(row.text("framework")), row.text("anchor"),
+                            row.flag("avx"), row.flag("archive")});
+        }
+        return rows;
+    }();
+    return all;
+}
+
+const Product* find_product(std::string_view name) {
+    const DataNode* const row = find_first(
+        curated().rows("build"), [&](const DataNode& r) { return r.text("package") == name; });
+    return find_first(products(), [&](const Product& product) {
+        return product.id == name || contains(product.names, name) ||
+               (row != nullptr && row->text("product") == product.id);
+    });
+}
+
+std::string Build::pin() const {
+    return package + (extra.empty() ? "" : "[" + extra + "]") + "==" + version +
+           (local.empty() ? "" : "+" + local);
+}
+
+std::string Build::index() const { return options.empty() ? url : options.back(); }
+
+const std::vector<Build>& known_builds() {
+    static const std::vector<Build> all = [] {
+        std::vector<Build> builds;
+        for (const auto& row : curated().rows("build")) {
+            for (const Os os : {Os::Linux, Os::Windows}) {
+                if (parse_enum<Os>(row.text("os")).value_or(os) == os) {
+                    add_row(row, os, builds);
+                }
+            }
+        }
+        std::vector<std::pair<Version, std::size_t>> order;
+        for (auto& build : builds) {
+            finish(build);
+            order.emplace_back(Version::parse(build.version), order.size());
+        }
+        std::ranges::stable_sort(order, [&](const auto& one, const auto& other) {
+            return std::tie(other.first, builds[other.second].cuda) <
+                   std::tie(one.first, builds[one.second].cuda);
+        });
+        std::vector<Build> sorted;
+        sorted.reserve(builds.size());
+        for (const auto& [version, index] : order) {
+            sorted.push_back(std::move(builds[index]));
+        }
+        return sorted;
+    }();
+    return all;
+}
+
+std::string date_of_data() { return generated().text("date"); }
+
+} // namespace cudoctor

@@ -1,0 +1,55 @@
+#include "tables/downloads.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/data.hpp"
+#include "base/lists.hpp"
+
+namespace cudoctor {
+namespace {
+
+const DataNode& data() {
+    static const DataNode root = load_data("downloads.toml");
+    return root;
+}
+
+std::vector<Downloadable> read_downloadables() {
+    std::vector<Downloadable> all;
+    for (const auto& product : data().rows("product")) {
+        std::vector<Version> releases;
+        for (const auto& release : product.texts("releases")) {
+            releases.push_back(Version::parse(release));
+        }
+        for (const auto& part : product["parts"].children) {
+            all.push_back({part.key, product.text("licence"), product.text("folder"), part.value,
+                           releases, product.text("wheel").empty(), product.text("wheel")});
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+const std::vector<Downloadable>& downloadables() {
+    static const std::vector<Downloadable> all = read_downloadables();
+    return all;
+}
+
+const Downloadable* find_downloadable(std::string_view component) {
+    return find_first(downloadables(),
+                      [&](const Downloadable& d) { return d.component == component; });
+}
+
+const std::string& nvidia_download_site() { return data().text("site"); }
+
+std::vector<Version> releases_matching(std::vector<Version> releases, const Version& wanted) {
+    std::erase_if(releases, [&](const Version& release) {
+        const std::size_t shared = std::min(release.size(), wanted.size());
+        return release.first(shared) != wanted.first(shared);
+    });
+    std::ranges::sort(releases, std::greater());
+    return releases;
+}
+
+} // namespace cudoctor
