@@ -69,9 +69,11 @@ if(CUDOCTOR_PRECOMPILE)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(${hot_sources} src/os/linux/host.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON)
-  # Unoptimised code has many symbols, and the default linker takes seconds over them.
-  # gold would export the C++ library's unique symbols, which clash with a loaded library's.
-  target_link_options(cudoctor_core PUBLIC -fuse-ld=gold -Wl,--no-gnu-unique)
+  if(NOT WIN32)
+    # Unoptimised code has many symbols, and the default linker takes seconds over them.
+    # gold would export the C++ library's unique symbols, which clash with a loaded library's.
+    target_link_options(cudoctor_core PUBLIC -fuse-ld=gold -Wl,--no-gnu-unique)
+  endif()
 endif()
 
 if(CUDOCTOR_SANITIZE)
