@@ -47,12 +47,12 @@ Findings check_coverage(const Snapshot& snapshot, const Findings& others);
 /// Also makes warnings of the errors that an unclear line may cure.
 void add_unclear_activation(const Snapshot& snapshot, Findings& findings);
 
-/// Errors come first, and among them the deepest cause.
 /// Leaves a fix to the user, and says why, where pip would replace a package of conda's or break
 /// what another package requires.
 void protect_packages(const Snapshot& snapshot, Findings& findings);
 /// Adds to the evidence where the start-up hook of an earlier `fix` supplies the faulty library.
 void name_startup_hook(const Snapshot& snapshot, Findings& findings);
+/// Errors come first, and among them the deepest cause.
 void sort_by_depth(Findings& findings);
 bool has_error(const Findings& findings);
 /// The root's fix is the only one: a consequence's own would lead the user away from it.

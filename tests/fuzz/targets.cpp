@@ -26,6 +26,7 @@
 #include "render/text/fleet.hpp"
 #include "render/text/loads.hpp"
 #include "rules/deployment/outputs.hpp"
+#include "rules/files/rules.hpp"
 #include "rules/logs/rules.hpp"
 #include "rules/rules.hpp"
 #include "templates/project/src/settings.hpp"
