@@ -21,7 +21,7 @@ PLANS = {
     "old-gpu": "torch --gpu 'GTX 680' --os windows",
     "old-driver": "'torch>=2.8' --gpu 'RTX 3060' --driver 470.82 --os linux",
     "tensorflow-on-windows": "'tensorflow>=2.16' --gpu 'RTX 3060' --os windows",
-    "unconfirmed": "paddle --gpu H100 --os windows",
+    "unconfirmed": "cutensor --os linux --gpu 'GTX 1060' --python-version 3.12",
     "no-gpu": "onnxruntime --gpu none --os linux",
     "unknown-name": "padle",
 }
