@@ -1,4 +1,4 @@
-"""`inspect` on installers and unfinished downloads, and what it says of files that it leaves out."""
+"""`inspect` on installers and unfinished downloads, and on the files that it leaves out."""
 
 import random
 import subprocess

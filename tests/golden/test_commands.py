@@ -28,7 +28,9 @@ PLANS = {
 DOWNLOADS = {
     "torch-2.6.0+cu124-cp311-cp311-win_amd64.whl": "--os linux --gpu 'RTX 3060'",
     "paddlepaddle_gpu-2.5.2.post120-cp310-cp310-win_amd64.whl": "--os windows --gpu 'RTX 5090'",
-    "cupy_cuda13x-13.6.0-cp312-cp312-win_amd64.whl": "--os windows --gpu 'GTX 1060' --driver 551.61",
+    "cupy_cuda13x-13.6.0-cp312-cp312-win_amd64.whl": (
+        "--os windows --gpu 'GTX 1060' --driver 551.61"
+    ),
     "cudnn-windows-x86_64-9.12.0.46_cuda12-archive.zip": "--os windows --gpu 'GTX 1060'",
     "TensorRT-10.5.0.18.Linux.x86_64-gnu.cuda-12.6.tar.gz": "--os linux --gpu T4 --driver 470.82",
 }

@@ -1,4 +1,4 @@
-"""Tiny wheels in a folder that the real pip takes for its index, and environments to put them in."""
+"""Tiny wheels in a folder that the real pip takes for its index, and environments for them."""
 
 from pathlib import Path
 
