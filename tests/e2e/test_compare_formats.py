@@ -26,6 +26,12 @@ def test_a_raw_files_type_is_never_guessed(compare):
     assert "--dtype" in compare(IDS.tobytes(), "285 281 17 999", names=("a.bin", "b.txt"))["error"]
 
 
+def test_equal_raw_files_need_no_type(compare):
+    result = compare(IDS.tobytes(), IDS.tobytes(), names=("a.bin", "b.bin"))
+    assert result["passed"] and result["files"][0]["a"]["dtype"] == "uint8"
+    assert not compare(b"", b"", names=("a.bin", "b.bin"))["passed"]
+
+
 @pytest.mark.parametrize(
     ("names", "kind", "options"),
     [

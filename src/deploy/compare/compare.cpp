@@ -167,7 +167,10 @@ private:
         if (!a || !b) {
             return a ? b.error() : a.error();
         }
-        if (auto error = settle_layouts(*a, *b, raw_type_)) {
+        // Equal bytes are equal numbers of any type, so the type need not be known.
+        const bool untyped = raw_type_.empty() && a->layout.type.empty() && b->layout.type.empty();
+        const bool as_bytes = untyped && have_same_bytes(*host_, pair);
+        if (auto error = settle_layouts(*a, *b, as_bytes ? "uint8" : raw_type_)) {
             return error;
         }
         pair.a = a->layout;
