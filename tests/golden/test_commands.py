@@ -142,6 +142,14 @@ def test_install(transcript, golden, linux, paddle_without_cudnn):
     assert str(transcript) == golden
 
 
+def test_a_change_that_was_cut_off(transcript, golden, linux, paddle_without_cudnn):
+    linux.cudoctor("install", save_archive(linux, cudnn_entries(linux)), "--yes")
+    (linux.host(linux.env["CUDOCTOR_HOME"]) / "journal/1/finished.json").unlink()
+    transcript.all_forms("check")
+    transcript.all_forms("undo", "--list")
+    assert str(transcript) == golden
+
+
 def test_use(transcript, golden, paddle_without_cudnn):
     transcript.all_forms("use")
     transcript.text("use", "12", "--shell", "bash")

@@ -11,7 +11,7 @@ from support import ROOT
 ENUM_GROUPS = {
     "change-state": "ChangeState",
     "help": "CommandName",
-    "outlook": "Outlook",
+    "outlook": "RunsOn",
     "severity": "Severity",
     "evidence": "Evidence::Kind",
     "python-kind": "PythonKind",
