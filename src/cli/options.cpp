@@ -123,12 +123,24 @@ std::optional<Strings> take_user_command(Strings& arguments) {
     return command;
 }
 
+bool names_many_reports(const Strings& words) {
+    return (words.size() > 1 || (!words.empty() && has_text(words.front(), "*"))) &&
+           std::ranges::all_of(words, names_report);
+}
+
+std::optional<Message> take_topic(const std::string& word, Options& options) {
+    if (options.command == CommandName::New && starts_with_tilde(word)) {
+        return Message("usage.tilde").with("path", word);
+    }
+    const Version cuda = options.command == CommandName::Use ? parse_typed_cuda(word) : Version();
+    options.topic = cuda.known() ? cuda.text() : word;
+    return std::nullopt;
+}
+
 std::optional<Message> take_arguments(Strings words, const Typed& typed, Options& options) {
     using enum CommandName;
     const bool which = options.command == Which;
-    if (options.command == CommandName::Check &&
-        (words.size() > 1 || (!words.empty() && has_text(words.front(), "*"))) &&
-        std::ranges::all_of(words, names_report)) {
+    if (options.command == Check && names_many_reports(words)) {
         options.reports = std::exchange(words, {});
     }
     if (contains(std::array{Inspect, Plan, Install, Compare}, options.command)) {
@@ -146,14 +158,9 @@ std::optional<Message> take_arguments(Strings words, const Typed& typed, Options
     options.user_command = typed.user_command.value_or(Strings());
     if (contains(std::array{Explain, Use, Undo, New, Completions}, options.command) &&
         !words.empty()) {
-        options.topic = std::exchange(words, {}).front();
-    }
-    if (const Version cuda = parse_typed_cuda(options.topic.value_or(""));
-        options.command == Use && cuda.known()) {
-        options.topic = cuda.text();
-    }
-    if (options.command == New && starts_with_tilde(options.topic.value_or(""))) {
-        return Message("usage.tilde").with("path", options.topic.value_or(""));
+        if (auto error = take_topic(std::exchange(words, {}).front(), options)) {
+            return error;
+        }
     }
     if (which && (words.empty() || words.front().empty() ||
                   words.front().find_first_of("/\\") != std::string::npos)) {

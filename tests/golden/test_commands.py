@@ -144,7 +144,8 @@ def test_install(transcript, golden, linux, paddle_without_cudnn):
 
 def test_a_change_that_was_cut_off(transcript, golden, linux, paddle_without_cudnn):
     linux.cudoctor("install", save_archive(linux, cudnn_entries(linux)), "--yes")
-    (linux.host(linux.env["CUDOCTOR_HOME"]) / "journal/1/finished.json").unlink()
+    journal = linux.host(linux.env["CUDOCTOR_HOME"]) / "journal/1"
+    (journal / "finished.json").rename(journal / "unfinished.json")
     transcript.all_forms("check")
     transcript.all_forms("undo", "--list")
     assert str(transcript) == golden

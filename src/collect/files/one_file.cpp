@@ -114,13 +114,12 @@ void take_payload(const File& file, const std::string& start, InspectedFile& res
 void take_impostor(FileSignature signature, const std::string& start, InspectedFile& result) {
     // A text named libc.so is a script for the linker, or a link that a zip has flattened.
     const bool may_be_text = result.named.kind == FileKind::Library && has_text(result.name, ".so");
-    if (start.starts_with("#!") && has_text(lower(result.name), ".run")) {
-        set_faults({{Fault::Kind::NoEnd}}, result); // The installer ends before its sums.
+    const bool ends_before_sums = start.starts_with("#!") && has_text(lower(result.name), ".run");
+    if (ends_before_sums || signature == FileSignature::Empty) {
+        set_faults({{Fault::Kind::NoEnd}}, result);
     } else if (signature == FileSignature::Markup ||
                (signature == FileSignature::Text && !may_be_text)) {
         set_faults({{Fault::Kind::Text, headline_of(start)}}, result);
-    } else if (signature == FileSignature::Empty) {
-        set_faults({{Fault::Kind::NoEnd}}, result);
     } else if (signature != FileSignature::Text) {
         set_faults({{Fault::Kind::Structure}}, result);
     }

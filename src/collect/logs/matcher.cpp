@@ -253,11 +253,12 @@ std::vector<Matcher::Found> Matcher::last_of_each_fact(std::vector<Found> all, s
                                                        std::size_t last) {
     std::set<std::pair<const Signature*, SlotValues>> later;
     std::vector<Found> kept;
-    for (auto found = all.rbegin(); found != all.rend(); ++found) {
-        if (found->span.begin >= first && found->span.begin < last &&
-            (found->signature->is_exclusive() ||
-             later.emplace(found->signature, *found->values).second)) {
-            kept.push_back(std::move(*found));
+    std::ranges::reverse(all);
+    for (Found& found : all) {
+        if (found.span.begin >= first && found.span.begin < last &&
+            (found.signature->is_exclusive() ||
+             later.emplace(found.signature, *found.values).second)) {
+            kept.push_back(std::move(found));
         }
     }
     std::ranges::reverse(kept);

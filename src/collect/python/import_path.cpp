@@ -152,7 +152,7 @@ private:
     /// The text that Python gets, which is not always what the file's author meant.
     std::string read_path_file(const std::string& file) {
         const Host& host = collector_->host();
-        const std::string bytes = collector_->value_or_note(host.read_bytes(file), file);
+        std::string bytes = collector_->value_or_note(host.read_bytes(file), file);
         if (!host.is_windows() && bytes.starts_with("\xFF\xFE")) {
             python_->fatal_path_file = file;
             return {};

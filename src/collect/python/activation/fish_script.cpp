@@ -39,7 +39,18 @@ private:
         return next;
     }
 
+    std::string take_home() {
+        if (!rest_.starts_with("~/")) {
+            return "";
+        }
+        take();
+        return state_->text("HOME");
+    }
+
     std::string take_variable() {
+        if (rest_.starts_with('(')) {
+            return unknown_text;
+        }
         const std::string name(rest_.substr(0, name_length(rest_)));
         rest_.remove_prefix(name.size());
         const std::string value = state_->text(name);
@@ -55,8 +66,7 @@ private:
     }
 
     std::string next_word() {
-        std::string word = rest_.starts_with("~/") ? state_->text("HOME") : "";
-        rest_.remove_prefix(rest_.starts_with("~/") ? 1 : 0);
+        std::string word = take_home();
         for (char quote = 0;
              !rest_.empty() && (quote != 0 || !has_text(" \t\r;", rest_.substr(0, 1)));) {
             const char next = take();
@@ -66,7 +76,7 @@ private:
                        (quote == 0 || rest_.front() == quote || rest_.front() == '\\')) {
                 word += take();
             } else if (next == '$' && quote != '\'') {
-                word += rest_.starts_with('(') ? unknown_text : take_variable();
+                word += take_variable();
             } else if (quote == 0 && has_text("(*{", {&next, 1})) {
                 word += next == '(' ? take_substitution() : unknown_text;
             } else {

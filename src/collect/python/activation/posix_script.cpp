@@ -305,15 +305,13 @@ private:
 
     /// False if the command is none of those that leave a script, a function or a loop.
     bool jump(const std::string& program, Truth runs) {
-        for (const auto& [name, goes_on] :
-             {std::pair("return", &proceeds_), std::pair("exit", &proceeds_),
-              std::pair("break", &in_loop_), std::pair("continue", &in_round_)}) {
-            if (program == name) {
-                *goes_on = both(*goes_on, opposite(runs));
-                return true;
-            }
+        if (!contains(Strings{"return", "exit", "break", "continue"}, program)) {
+            return false;
         }
-        return false;
+        Truth& in_loop = program == "break" ? in_loop_ : in_round_;
+        Truth& goes_on = program == "return" || program == "exit" ? proceeds_ : in_loop;
+        goes_on = both(goes_on, opposite(runs));
+        return true;
     }
 
     Truth run_inner(ShellTokens tokens, Strings arguments, Truth runs) {

@@ -84,7 +84,7 @@ std::string WordExpander::expand_braces(std::string_view inner, bool quoted) {
     std::string_view rest = inner.substr(name.size());
     rest.remove_prefix(rest.starts_with("[0]") ? 3 : 0);
     const auto value = parameter(name);
-    const std::string text = value.value_or("");
+    std::string text = value.value_or("");
     if (rest.empty()) {
         return text;
     }

@@ -22,7 +22,7 @@ inline Truth opposite(Truth a) { return a == Truth::Maybe ? a : truth_of(a == Tr
 
 /// This mark stands for text that only running the script would give, so that the known entries
 /// of a search path survive an unknown one.
-inline const std::string unknown_text = "\x01";
+constexpr const char* unknown_text = "\x01";
 inline bool is_known(std::string_view text) { return !has_text(text, unknown_text); }
 
 /// The variables of a shell that reads activation scripts and runs nothing.
