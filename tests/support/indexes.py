@@ -72,7 +72,7 @@ def numpy_too_new(host, venv):
     for version in ("2.2.6", "1.26.4", "1.25.2"):
         publish(host, "numpy", version, numpy_files(version))
     installs.package(host, venv, "onnxruntime", "1.18.1", {"onnxruntime/__init__.py": ""})
-    installs.package(host, venv, "numpy", "2.2.6", numpy_files("2.2.6"))
+    pip(host, venv, "install", "--no-compile", "numpy==2.2.6")
 
 
 def imported_numpy(host, venv):
