@@ -32,6 +32,12 @@ def test_equal_raw_files_need_no_type(compare):
     assert not compare(b"", b"", names=("a.bin", "b.bin"))["passed"]
 
 
+@pytest.mark.parametrize("kind", ["float16", "float32", "float64"])
+def test_equal_raw_files_do_not_pass_with_a_nan(compare, kind):
+    raw = numpy.append(numpy.zeros(200_000), numpy.nan).astype(kind).tobytes()
+    assert "--dtype" in compare(raw, raw, names=("a.bin", "b.bin"))["error"]
+
+
 @pytest.mark.parametrize(
     ("names", "kind", "options"),
     [

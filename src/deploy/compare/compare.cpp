@@ -1,6 +1,7 @@
 #include "deploy/compare/compare.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <re2/re2.h>
@@ -81,6 +82,23 @@ bool have_same_bytes(const Host& host, const ComparedPair& files) {
            guarded([&] {
                return hash_file(**a, "", {}) == hash_file(**b, "", {});
            }).value_or(false);
+}
+
+/// The top two bytes of a NaN of any width are a NaN of 16 bits too.
+bool may_hold_nan(const File& file) {
+    std::string bytes;
+    for (std::uint64_t offset = 0; offset < file.size(); offset += bytes.size()) {
+        bytes.resize(std::min<std::uint64_t>(chunk_size, file.size() - offset));
+        if (!file.read_at(offset, bytes)) {
+            return true;
+        }
+        std::vector<ArrayValue> values(bytes.size() / 2);
+        decode_numbers({"float16"}, bytes, values);
+        if (std::ranges::any_of(values, [](ArrayValue value) { return std::isnan(value); })) {
+            return true;
+        }
+    }
+    return false;
 }
 
 class Comparer {
@@ -167,9 +185,9 @@ private:
         if (!a || !b) {
             return a ? b.error() : a.error();
         }
-        // Equal bytes are equal numbers of any type, so the type need not be known.
+        // Equal bytes pass whatever their type is, unless they are NaN.
         const bool untyped = raw_type_.empty() && a->layout.type.empty() && b->layout.type.empty();
-        const bool as_bytes = untyped && have_same_bytes(*host_, pair);
+        const bool as_bytes = untyped && !may_hold_nan(*a->file) && have_same_bytes(*host_, pair);
         if (auto error = settle_layouts(*a, *b, as_bytes ? "uint8" : raw_type_)) {
             return error;
         }
