@@ -43,7 +43,7 @@ target_compile_options(cudoctor_core PUBLIC
   -Wno-restrict # GCC 12 reports it wrongly for "text" + std::string (GCC bug 105329).
   -ffunction-sections -fdata-sections
   $<$<BOOL:${CUDOCTOR_WERROR}>:-Werror>)
-set_source_files_properties(src/cli/run.cpp PROPERTIES
+set_source_files_properties(src/api/session.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDOCTOR_VERSION="${PROJECT_VERSION}")
 
 if(WIN32)
@@ -65,7 +65,8 @@ if(CUDOCTOR_PRECOMPILE)
   # ccache needs this option to cache a file that uses a precompiled header.
   target_compile_options(cudoctor_core PRIVATE -fpch-preprocess)
   # Every test spends most of its time in these few files, which seldom change.
-  file(GLOB hot_sources src/base/*.cpp src/tables/packages.cpp src/solver/*.cpp)
+  file(GLOB hot_sources src/base/*.cpp src/fit/gpu.cpp src/formats/python/*.cpp src/solver/*.cpp
+       src/tables/cuda.cpp)
   set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(${hot_sources} src/os/linux/host.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON)

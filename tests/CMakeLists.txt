@@ -19,6 +19,11 @@ target_include_directories(unit_tests PRIVATE unit)
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE cudoctor_core)
 
+if(NOT WIN32)
+  add_executable(answer_dependencies answer_dependencies.cpp)
+  target_link_libraries(answer_dependencies PRIVATE cudoctor_core)
+endif()
+
 add_library(fuzz_targets OBJECT fuzz/targets.cpp fuzz/startup_target.cpp)
 target_include_directories(fuzz_targets PRIVATE unit)
 target_link_libraries(fuzz_targets PUBLIC cudoctor_core)

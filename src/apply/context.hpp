@@ -15,7 +15,7 @@ namespace cudoctor {
 
 struct DownloadOptions {
     std::string mirror;
-    std::chrono::seconds stall_limit{};
+    std::chrono::seconds stall_limit{30};
 };
 
 /// What every repair works with.
@@ -24,12 +24,19 @@ struct RepairContext {
     Editor* editor = nullptr;
     Progress progress;                        ///< May be empty.
     std::function<void(const Message&)> tell; ///< A line for a person who waits.
-    /// Shows the steps and why they are wanted. False if they are not to be taken.
-    std::function<bool(const Findings& reasons, const Fix& steps)> approve;
+    /// A repair can reveal another fault. This asks whether to take the new steps too.
+    std::function<bool(const Plan&)> approve;
     DownloadOptions download;
     Strings command; ///< As it was typed, for the journal.
 
     Paths paths() const { return host->paths(); }
+};
+
+/// A change that is planned and not yet made.
+struct Proposal {
+    Plan plan;
+    /// This takes the plan's steps, and throws Failure. It is empty if there is nothing to do.
+    std::function<void()> apply;
 };
 
 inline Failure cannot_read(const std::string& path, FileError reason) {
@@ -42,7 +49,7 @@ struct BadRequest : Failure {
 };
 
 template <typename T>
-T require_value(Result<T, Message> result) {
+T require_value(Result<T> result) {
     if (!result) {
         throw BadRequest(result.error());
     }

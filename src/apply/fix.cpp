@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "apply/hook/hook.hpp"
-#include "apply/nvidia/components.hpp"
+#include "apply/packages/packages.hpp"
 #include "apply/repairs.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 #include "collect/files/inspect.hpp"
+#include "collect/machine/host_with_variables.hpp"
 #include "rules/files/rules.hpp"
 #include "rules/rules.hpp"
 
@@ -29,40 +29,32 @@ std::ptrdiff_t count_unchecked(const Findings& findings) {
     });
 }
 
-void note_failing_frameworks(const Findings& findings, std::set<FrameworkId>& failing) {
+void note_failing_consumers(const Findings& findings, std::set<std::string>& failing) {
     for (const auto& finding : findings) {
-        if (finding.severity == Severity::Error && finding.framework) {
-            failing.insert(*finding.framework);
+        if (finding.severity == Severity::Error && !finding.consumer.empty()) {
+            failing.insert(finding.consumer);
         }
-        note_failing_frameworks(finding.consequences, failing);
+        note_failing_consumers(finding.consequences, failing);
     }
 }
 
 /// True if a framework other than the repaired one had no error before, and has one now.
 bool harms_another(const Finding& repaired, const Findings& before, const Findings& afterwards) {
-    std::set<FrameworkId> allowed;
-    note_failing_frameworks(before, allowed);
-    if (repaired.framework) {
-        allowed.insert(*repaired.framework);
-    }
-    std::set<FrameworkId> failing;
-    note_failing_frameworks(afterwards, failing);
+    std::set<std::string> allowed;
+    note_failing_consumers(before, allowed);
+    allowed.insert(repaired.consumer);
+    std::set<std::string> failing;
+    note_failing_consumers(afterwards, failing);
     return !std::ranges::includes(allowed, failing);
 }
 
 const Finding* find_same(const Findings& findings, const Finding& wanted) {
-    return find_first(findings, [&](const Finding& finding) {
-        return finding.code == wanted.code && finding.subject == wanted.subject &&
-               finding.framework == wanted.framework;
-    });
+    return find_first(findings,
+                      [&](const Finding& finding) { return finding.id() == wanted.id(); });
 }
 
 std::string label_of(const Finding& finding) {
     return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
-}
-
-std::string topic_of(const Repair& repair) {
-    return join({"fix", std::string(name_of(repair.finding.code)), repair.finding.subject}, " ");
 }
 
 /// Only entries that pip cannot use: what the index served stays.
@@ -82,23 +74,24 @@ public:
     Fixer(const RepairContext& context, CollectOptions target, RepairReport& report)
         : context_(&context), target_(std::move(target)), report_(&report) {}
 
-    void run() {
+    Plan plan() {
         look();
         damaged_entries_ = find_damaged_cache_entries(*context_);
         look_as_a_new_terminal();
-        report_->findings = state_.findings;
-        if (approve_plan()) {
-            const Findings before = state_.findings;
-            transact(*context_, *report_,
-                     [&](Transaction& transaction) { apply_repairs(transaction); });
-            look(); // Until now our own change was unfinished.
-            sum_up(before);
-        }
-        report_->findings = state_.findings;
-        append(report_->findings, std::move(refusals_));
-        if (!state_.saved.empty()) {
-            add_once(report_->notes, Message("repair.new-terminal"));
-        }
+        Plan plan = first_plan();
+        approved_ = plan.steps;
+        report_state();
+        return plan;
+    }
+
+    void carry_out() {
+        std::erase(report_->notes, Message("repair.new-terminal")); // It is to come last.
+        const Findings before = state_.findings;
+        transact(*context_, *report_,
+                 [&](Transaction& transaction) { apply_repairs(transaction); });
+        look(); // Until now our own change was unfinished.
+        sum_up(before);
+        report_state();
     }
 
 private:
@@ -108,13 +101,21 @@ private:
         std::vector<VariableChanges> saved; ///< This terminal does not have them yet.
     };
 
-    void look() {
-        std::unique_ptr<Host> later;
-        for (const auto& changes : state_.saved) {
-            later =
-                make_native_host(environment_once_saved(later ? *later : *context_->host, changes));
+    void report_state() {
+        report_->findings = state_.findings;
+        append(report_->findings, refusals_);
+        if (!state_.saved.empty()) {
+            add_once(report_->notes, Message("repair.new-terminal"));
         }
-        state_.snapshot = require_value(collect(later ? *later : *context_->host, target_));
+    }
+
+    void look() {
+        const Host& host = *context_->host;
+        auto later = host_with_variables(host, host.facts().environment);
+        for (const auto& changes : state_.saved) {
+            later = host_with_variables(host, environment_once_saved(*later, changes));
+        }
+        state_.snapshot = require_value(collect(*later, target_));
         state_.findings = damaged_entries_; // First, so that pip does not replay them to us.
         std::erase_if(state_.findings, [&](const Finding& finding) {
             return !context_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
@@ -152,8 +153,8 @@ private:
                                               : Message("repair.some-left").with("findings", left));
     }
 
-    /// The first untried cure of each finding. One that removes packages goes before one that would
-    /// only install some of them again.
+    /// The first untried repair of each finding. One that removes packages goes before one that
+    /// would only install some of them again.
     std::vector<Repair> next_repairs() const {
         std::vector<Repair> repairs;
         for (const auto& finding : state_.findings) {
@@ -163,7 +164,7 @@ private:
         }
         std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) {
             return std::pair(repair.finding.code == Code::ArchiveCorrupt,
-                             repair.packages.removals.size());
+                             packages_named_in(repair.steps).removed.size());
         });
         return repairs;
     }
@@ -179,9 +180,10 @@ private:
     void look_as_a_new_terminal() {
         for (const auto& finding : state_.findings) {
             for (const auto& repair : untried_repairs(finding)) {
-                if (repair.scope == Scope::User && !repair.variables.empty() &&
-                    are_saved(*context_, topic_of(repair), repair.variables)) {
-                    state_.saved.push_back(repair.variables);
+                const VariableChanges variables = variables_of(repair.steps);
+                if (repair.scope.consumer.empty() && !variables.empty() &&
+                    are_saved(*context_, repair.scope.topic, variables)) {
+                    state_.saved.push_back(variables);
                 }
             }
         }
@@ -190,7 +192,7 @@ private:
         }
     }
 
-    bool approve_plan() {
+    Plan first_plan() {
         Findings reasons;
         Fix steps;
         std::vector<Repair> planned;
@@ -212,15 +214,13 @@ private:
         }
         sort_by_depth(reasons);
         if (!deferred.empty()) {
-            steps.push_back({Message("repair.check-again").with("findings", deferred)});
+            steps.push_back({Message("repair.check-again").with("findings", deferred), Hint()});
         }
         if (steps.empty()) {
             report_->notes.push_back(is_healthy() ? Message("repair.nothing-to-do")
                                                   : Message("repair.nothing-automatic"));
-            return false;
         }
-        approved_ = steps;
-        return context_->approve(reasons, steps);
+        return {reasons, steps};
     }
 
     /// A change can bring to light what the plan could not know.
@@ -231,7 +231,7 @@ private:
         }
         Finding reason = repair.finding;
         reason.fix.clear();
-        if (!context_->approve({reason}, repair.steps)) {
+        if (!context_->approve({{reason}, repair.steps})) {
             return false;
         }
         append(approved_, repair.steps);
@@ -269,15 +269,16 @@ private:
         }
     }
 
-    /// Applies a cure, and the cures of the faults that it reveals. Returns false unless the
+    /// Applies a repair, and the repairs of the faults that it reveals. Returns false unless the
     /// machine is better for it.
     bool apply_repair(Transaction& transaction, const Repair& first, const Findings& before) {
         try {
             apply(transaction, first);
             while (const auto next = next_repair([&](const Finding& finding) {
                        const Finding* const old = find_same(before, finding);
-                       return old == nullptr || (find_same({first.finding}, finding) != nullptr &&
-                                                 !first.archives.empty());
+                       return old == nullptr ||
+                              (find_same({first.finding}, finding) != nullptr &&
+                               !actions_of<InstallComponent>(first.steps).empty());
                    })) {
                 apply(transaction, *next);
             }
@@ -302,7 +303,7 @@ private:
         return false;
     }
 
-    /// The finding's other cure would meet the same network or the same disk.
+    /// The finding's other repair would meet the same network or the same disk.
     bool give_up(const Repair& repair, const Failure& failure) {
         report_->error = report_->error.value_or(failure.reason);
         for (const auto& other : untried_repairs(repair.finding)) {
@@ -312,28 +313,9 @@ private:
     }
 
     void apply(Transaction& transaction, const Repair& repair) {
-        if (!repair.packages.empty()) {
-            change_packages(transaction, state_.snapshot.python.value(), repair.packages);
-        }
-        for (const auto& operands : repair.archives) {
-            fetch_and_place(transaction, state_.snapshot,
-                            plan_download(*context_, state_.snapshot,
-                                          {operands.at(0), Version::parse(operands.at(1))},
-                                          {operands.at(3), Version::parse(operands.at(2))}));
-        }
-        Changes changes(context_->paths());
-        for (const auto& path : repair.set_aside) {
-            changes.take_away(path);
-        }
-        for (const auto& [path, target] : repair.links) {
-            changes.put(path, {Content::Kind::LinkTo, target});
-        }
-        transaction.apply(changes);
-        if (repair.scope == Scope::Environment) {
-            extend_hook(transaction, target_, repair);
-        } else if (!repair.variables.empty()) {
-            save_variables(transaction, topic_of(repair), repair.variables);
-            state_.saved.push_back(repair.variables);
+        Execution done = execute(transaction, repair.steps, state_.snapshot, target_, repair.scope);
+        if (!done.saved.empty()) {
+            state_.saved.push_back(std::move(done.saved));
         }
         look();
     }
@@ -350,8 +332,14 @@ private:
 
 } // namespace
 
-void fix_target(const RepairContext& context, const CollectOptions& target, RepairReport& report) {
-    Fixer(context, target, report).run();
+Proposal propose_fix(const RepairContext& context, const CollectOptions& target,
+                     RepairReport& report) {
+    const auto fixer = std::make_shared<Fixer>(context, target, report);
+    Proposal proposal{fixer->plan()};
+    if (!proposal.plan.steps.empty()) {
+        proposal.apply = [fixer] { fixer->carry_out(); };
+    }
+    return proposal;
 }
 
 } // namespace cudoctor

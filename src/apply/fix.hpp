@@ -6,7 +6,8 @@
 
 namespace cudoctor {
 
-/// The command `fix`. It leaves in the report what `check` finds afterwards. Throws Failure.
-void fix_target(const RepairContext& context, const CollectOptions& target, RepairReport& report);
+/// Plans the command `fix`. The report holds what `check` finds, now and once the plan is applied.
+Proposal propose_fix(const RepairContext& context, const CollectOptions& target,
+                     RepairReport& report);
 
 } // namespace cudoctor

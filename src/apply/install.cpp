@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
+#include "apply/execute.hpp"
+#include "apply/nvidia/archive.hpp"
 #include "apply/nvidia/components.hpp"
 #include "apply/nvidia/load_proof.hpp"
-#include "apply/nvidia/placement.hpp"
 #include "apply/nvidia/toolkits.hpp"
 #include "apply/nvidia/verification.hpp"
 #include "apply/packages/packages.hpp"
 #include "base/lists.hpp"
 #include "collect/files/inspect.hpp"
 #include "collect/machine/inventory.hpp"
+#include "fixes/package_steps.hpp"
 #include "rules/files/rules.hpp"
 #include "rules/rules.hpp"
 
@@ -30,14 +32,15 @@ bool is_nvidia_archive(const InspectedFile& file, const Paths& paths) {
 
 class Installer {
 public:
-    Installer(const RepairContext& context, const CollectOptions& target,
-              const InstallRequest& request, RepairReport& report)
-        : context_(&context), host_(context.host), target_(&target), request_(&request),
-          report_(&report), snapshot_(require_value(collect(*host_, target))) {}
+    Installer(const RepairContext& context, CollectOptions target, InstallRequest request,
+              RepairReport& report)
+        : context_(&context), host_(context.host), target_(std::move(target)),
+          request_(std::move(request)), report_(&report),
+          snapshot_(require_value(collect(*host_, target_))) {}
 
-    void run() {
+    Plan plan() {
         std::vector<ComponentRequest> components;
-        for (const auto& item : request_->items) {
+        for (const auto& item : request_.items) {
             const bool on_disk = host_->kind(host_->absolute(item)) != EntryKind::Missing;
             if (auto component = on_disk ? std::nullopt : ComponentRequest::parse(item)) {
                 components.push_back(std::move(*component));
@@ -52,27 +55,35 @@ public:
         for (const auto& component : components) {
             plan_component(component);
         }
+        if (!packages_.empty()) { // One call lets pip settle them together.
+            steps_.push_back({Message("install.through-pip")
+                                  .with("requirement", packages_)
+                                  .with("prefix", python().prefix),
+                              InstallPackages{.packages = packages_,
+                                              .from_mirror = true,
+                                              .tool = tool_of(python())}});
+        }
         if (!wheels_.empty()) {
             require_harmless(*context_, python(), {}, new_releases());
         }
         report_->findings = warnings;
-        if (context_->approve(warnings, steps_)) {
-            transact(*context_, *report_, [&](Transaction& transaction) { apply(transaction); });
-            prove();
-        }
+        return {warnings, steps_};
+    }
+
+    void carry_out() {
+        Execution done;
+        transact(*context_, *report_, [&](Transaction& transaction) {
+            if (!wheels_.empty() || !actions_of<InstallPackages>(steps_).empty()) {
+                transaction.lock(install_site(*context_, python()));
+                // Another run may have ended since the plan was made.
+                snapshot_.python = require_value(collect(*host_, target_)).python;
+            }
+            done = execute(transaction, steps_, snapshot_, target_);
+        });
+        prove(done);
     }
 
 private:
-    struct Unpacking {
-        const InspectedFile* file;
-        Archive archive;
-        Destination destination;
-    };
-    struct Placed {
-        Destination destination;
-        Strings files;
-    };
-
     /// Of a folder with wheels only those count: it may be the user's Downloads.
     void take_files(const std::string& item) {
         const std::string path = host_->absolute(item);
@@ -119,7 +130,7 @@ private:
     }
 
     void plan_wheel(const InspectedFile& file) {
-        if (!request_->destination.into.empty()) {
+        if (!request_.destination.into.empty()) {
             throw BadRequest(Message("install.wheels-into"));
         }
         const bool twin = std::ranges::any_of(wheels_, [&](const InspectedFile* other) {
@@ -130,7 +141,8 @@ private:
             wheels_.push_back(&file);
             steps_.push_back({Message("install.wheel")
                                   .with("release", release_title(file.build))
-                                  .with("prefix", python().prefix)});
+                                  .with("prefix", python().prefix),
+                              InstallWheel{std::make_shared<InspectedFile>(file)}});
         }
     }
 
@@ -148,103 +160,56 @@ private:
     }
 
     void plan_archive(const InspectedFile& file) {
-        Archive archive(*context_, file);
-        Destination destination =
-            choose_destination(possible_destinations(*host_, snapshot_, request_->destination),
-                               file, snapshot_.system.os);
+        const Archive archive(*context_, file);
+        const Destination destination =
+            choose_destination(possible_destinations(*host_, snapshot_, request_.destination), file,
+                               snapshot_.system.os);
         steps_.push_back({Message("install.archive")
                               .with("name", file.name)
                               .with("count", std::ssize(archive.entries()))
-                              .with("folder", destination.folder)});
-        unpackings_.push_back({&file, std::move(archive), std::move(destination)});
+                              .with("folder", destination.folder),
+                          UnpackArchive{std::make_shared<InspectedFile>(file), destination}});
     }
 
     bool goes_through_pip(const Downloadable& source) const {
-        if (!request_->destination.into.empty() &&
-            (request_->through_pip || source.folder.empty())) {
+        if (!request_.destination.into.empty() && (request_.through_pip || source.folder.empty())) {
             throw BadRequest(source.folder.empty()
                                  ? Message("install.no-archives").with("name", source.component)
                                  : Message("install.wheels-into"));
         }
         const bool lacks_toolkit =
-            possible_destinations(*host_, snapshot_, request_->destination).empty();
-        return request_->through_pip || source.folder.empty() ||
-               (request_->destination.into.empty() && snapshot_.python &&
-                (!target_->target.empty() || (lacks_toolkit && context_->download.mirror.empty())));
+            possible_destinations(*host_, snapshot_, request_.destination).empty();
+        return request_.through_pip || source.folder.empty() ||
+               (request_.destination.into.empty() && snapshot_.python &&
+                (!target_.target.empty() || (lacks_toolkit && context_->download.mirror.empty())));
     }
 
     void plan_component(const ComponentRequest& component) {
         const Downloadable& source = component.source();
-        const Version& cuda = request_->destination.cuda;
+        const Version& cuda = request_.destination.cuda;
         if (goes_through_pip(source)) {
-            const Strings requirements = requirements_for(
-                snapshot_, component, cuda.known() ? cuda : cuda_of_target(snapshot_));
-            append(requirements_, requirements);
-            add_once(steps_, FixStep{Message("install.licence").with("licence", source.licence)});
-            steps_.push_back({Message("install.through-pip")
-                                  .with("requirement", requirements)
-                                  .with("prefix", python().prefix)});
+            append(packages_, packages_for(snapshot_, component,
+                                           cuda.known() ? cuda : cuda_of_target(snapshot_)));
+            add_once(steps_,
+                     FixStep{Message("install.licence").with("licence", source.licence), Hint()});
             return;
         }
         constexpr std::uint64_t megabyte = 1000000;
-        const auto& [archive, destination] = downloads_.emplace_back(
-            plan_download(*context_, snapshot_, component, request_->destination));
+        const auto [archive, destination] =
+            plan_download(*context_, snapshot_, component, request_.destination);
         const std::string licence = archive.licence_url.empty()
                                         ? source.licence
                                         : source.licence + " (" + archive.licence_url + ")";
-        add_once(steps_, FixStep{Message("install.licence").with("licence", licence)});
+        add_once(steps_, FixStep{Message("install.licence").with("licence", licence), Hint()});
         steps_.push_back(
             {Message("install.download")
                  .with("url", archive.file.url)
                  .with("size", static_cast<std::int64_t>(archive.file.size / megabyte + 1))
-                 .with("folder", destination.folder)});
+                 .with("folder", destination.folder),
+             DownloadArchive{archive.file, destination}});
     }
 
-    /// pip puts them in order.
-    Strings offline_arguments(Transaction& transaction) const {
-        const Paths paths = host_->paths();
-        Strings arguments{"--no-index"};
-        for (const InspectedFile* wheel : wheels_) {
-            std::string path = wheel->path;
-            if (!wheel->rename_to.empty()) {
-                path = paths.join(transaction.scratch_folder(), paths.name(wheel->rename_to));
-                context_->editor->copy(wheel->path, path, Durability::Lazy);
-            }
-            arguments.push_back(path);
-        }
-        return arguments;
-    }
-
-    void apply(Transaction& transaction) {
-        for (const auto& download : downloads_) {
-            placed_.push_back(
-                {download.destination, fetch_and_place(transaction, snapshot_, download)});
-        }
-        for (const auto& [file, archive, destination] : unpackings_) {
-            placed_.push_back(
-                {destination, place_archive(transaction, *file, archive, destination)});
-        }
-        PackageOrder order;
-        if (!requirements_.empty()) {
-            const std::string& mirror = context_->download.mirror;
-            append(order.installs.emplace_back(requirements_),
-                   mirror.empty() ? Strings() : Strings{"--index-url", mirror});
-        }
-        if (!wheels_.empty()) {
-            order.installs.push_back(offline_arguments(transaction));
-            for (const InspectedFile* wheel : wheels_) {
-                order.given_as_files.push_back(normal_package_name(wheel->build.package));
-            }
-        }
-        if (!order.empty()) {
-            transaction.lock(install_site(*context_, python()));
-            // Another run may have ended since the plan was made.
-            snapshot_.python = require_value(collect(*host_, *target_)).python;
-            package_files_ = change_packages(transaction, python(), order);
-        }
-    }
-
-    void advise(const Placed& placed) {
+    void advise(const Execution::Placed& placed) {
         const Paths paths = host_->paths();
         const auto* const library = find_first(placed.files, [&](const std::string& path) {
             return component_of(paths.name(path)) != nullptr;
@@ -267,22 +232,22 @@ private:
 
     /// An archive alone may well lack what it imports, where pip has brought all that a wheel
     /// needs.
-    void prove() {
+    void prove(const Execution& done) {
         if (report_->change.empty()) {
             add_once(report_->notes, Message("install.already"));
         }
-        for (const auto& placed : placed_) {
+        for (const auto& placed : done.placed) {
             const auto& toolkit = placed.destination.toolkit;
             prove_loading(*context_, snapshot_, placed.files,
                           toolkit ? Strings{library_folder_of(*host_, *toolkit)} : Strings(),
                           Severity::Warning, *report_);
             advise(placed);
         }
-        if (!package_files_.empty()) {
-            prove_loading(*context_, snapshot_, package_files_,
+        if (!done.package_files.empty()) {
+            prove_loading(*context_, snapshot_, done.package_files,
                           nvidia_wheel_folders(*host_, python().site), Severity::Error, *report_);
         }
-        const Snapshot afterwards = require_value(collect(*host_, *target_));
+        const Snapshot afterwards = require_value(collect(*host_, target_));
         Findings left = diagnose_libraries(afterwards);
         append(left, check_companions(afterwards));
         if (std::ranges::count(left, Severity::Error, &Finding::severity) > 0) {
@@ -292,25 +257,22 @@ private:
 
     const RepairContext* context_;
     const Host* host_;
-    const CollectOptions* target_;
-    const InstallRequest* request_;
+    CollectOptions target_;
+    InstallRequest request_;
     RepairReport* report_;
     Snapshot snapshot_;
     Inspection inspection_;
     Fix steps_;
     std::vector<const InspectedFile*> wheels_;
-    Strings requirements_;
-    std::vector<Unpacking> unpackings_;
-    std::vector<PlannedDownload> downloads_;
-    std::vector<Placed> placed_;
-    Strings package_files_;
+    Strings packages_;
 };
 
 } // namespace
 
-void install_items(const RepairContext& context, const CollectOptions& target,
-                   const InstallRequest& request, RepairReport& report) {
-    Installer(context, target, request, report).run();
+Proposal propose_install(const RepairContext& context, const CollectOptions& target,
+                         const InstallRequest& request, RepairReport& report) {
+    const auto installer = std::make_shared<Installer>(context, target, request, report);
+    return {installer->plan(), [installer] { installer->carry_out(); }};
 }
 
 } // namespace cudoctor

@@ -12,8 +12,8 @@ struct InstallRequest {
     bool through_pip = false; ///< For the names.
 };
 
-/// The command `install`. It installs all of the items or none. Throws Failure.
-void install_items(const RepairContext& context, const CollectOptions& target,
-                   const InstallRequest& request, RepairReport& report);
+/// Plans the command `install`, which installs all of the items or none. Throws Failure.
+Proposal propose_install(const RepairContext& context, const CollectOptions& target,
+                         const InstallRequest& request, RepairReport& report);
 
 } // namespace cudoctor

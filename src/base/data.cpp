@@ -16,21 +16,26 @@ std::map<std::string, std::string, std::less<>>& replacements() {
 }
 
 DataNode convert(std::string_view key, const toml::node& source) {
-    DataNode node{.key = std::string(key)};
+    DataNode node{.key = std::string(key), .line = source.source().begin.line};
     if (const auto* table = source.as_table()) {
+        node.kind = DataNode::Kind::Table;
         for (const auto& [name, child] : *table) {
             node.children.push_back(convert(name.str(), child));
         }
     } else if (const auto* array = source.as_array()) {
+        node.kind = DataNode::Kind::List;
         for (const auto& child : *array) {
             node.children.push_back(convert({}, child));
         }
     } else if (const auto* number = source.as_integer()) {
+        node.kind = DataNode::Kind::Integer;
         node.value = std::to_string(number->get());
     } else if (const auto* flag = source.as_boolean()) {
+        node.kind = DataNode::Kind::Boolean;
         node.value = flag->get() ? "true" : "false";
-    } else {
-        node.value = source.value_or(std::string());
+    } else if (const auto* text = source.as_string()) {
+        node.kind = DataNode::Kind::Text;
+        node.value = text->get();
     }
     return node;
 }
@@ -55,14 +60,14 @@ int DataNode::number(std::string_view name) const {
     return static_cast<int>(parse_integer(text(name)).value_or(0));
 }
 
-std::optional<std::string> replace_data(std::string_view name, std::string content) {
+Result<void, std::string> replace_data(std::string_view name, std::string content) {
     try {
         static_cast<void>(toml::parse(content, name));
     } catch (const toml::parse_error& error) {
         return std::to_string(error.source().begin.line).append(": ").append(error.description());
     }
     replacements()[std::string(name)] = std::move(content);
-    return std::nullopt;
+    return {};
 }
 
 std::string_view embedded_file(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,13 @@ template <typename T>
 void append(std::vector<T>& list, std::vector<T> more) {
     list.insert(list.end(), std::make_move_iterator(more.begin()),
                 std::make_move_iterator(more.end()));
+}
+
+template <typename T>
+void add(std::vector<T>& list, std::optional<T> item) {
+    if (item) {
+        list.push_back(std::move(*item));
+    }
 }
 
 template <typename T, typename Value>

@@ -25,7 +25,10 @@ public:
     /// The message for an enum's value: its id is "<group>.<the value's name>".
     template <typename Enum>
     static Message of(std::string_view group, Enum value) {
-        return Message(std::string(group) + "." + std::string(name_of(value)));
+        return of(group, name_of(value));
+    }
+    static Message of(std::string_view group, std::string_view name) {
+        return Message(std::string(group) + "." + std::string(name));
     }
     /// Text that is the same in every language, such as a path.
     static Message verbatim(std::string_view text);

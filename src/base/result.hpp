@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <variant>
 
 namespace cudoctor {
 
-/// A value, or the reason that there is none.
-template <typename T, typename E>
+class Message;
+
+/// A result holds a value, or the reason that there is none.
+template <typename T, typename E = Message>
 class [[nodiscard]] Result {
 public:
     // Implicit, so that a function returns either side as it is.
@@ -24,6 +27,20 @@ public:
 
 private:
     std::variant<T, E> state_;
+};
+
+/// This result is true if the work succeeded.
+template <typename E>
+class [[nodiscard]] Result<void, E> {
+public:
+    Result() = default;
+    Result(E error) : error_(std::move(error)) {}
+
+    explicit operator bool() const { return !error_; }
+    const E& error() const { return error_.value(); }
+
+private:
+    std::optional<E> error_;
 };
 
 } // namespace cudoctor

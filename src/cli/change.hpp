@@ -1,16 +1,35 @@
 #pragma once
 
-#include <functional>
-
-#include "apply/context.hpp"
-#include "cli/commands.hpp"
-#include "model/repair.hpp"
+#include "api/change.hpp"
+#include "cli/command.hpp"
 
 namespace cudoctor {
 
-/// What the commands that change things share: it asks for consent on behalf of `work`, and shows
-/// its report or its Failure.
-ExitStatus run_change(const Host& host, const Options& options, const TextStyle& style,
-                      const std::function<void(const RepairContext&, RepairReport&)>& work);
+/// The commands that change things show a plan, ask for consent, and then show a report.
+class ChangeCommand : public Subcommand {
+public:
+    void declare(OptionList& options) override;
+    Result<ExitStatus> run(Invocation& call) override;
+
+protected:
+    virtual Result<api::Change> propose(const Invocation& call,
+                                        const api::ChangeOptions& options) = 0;
+    virtual Result<ExitStatus> conclude(Invocation& call, RepairReport report);
+    void declare_downloads(OptionList& options);
+    bool is_dry_run() const { return dry_run_; }
+    /// Shows the report, without the findings that the plan has shown unless `repeats` is set.
+    ExitStatus show(Invocation& call, RepairReport report, Stream stream, bool repeats = false);
+
+private:
+    bool approve(Invocation& call, const Plan& plan);
+    void print(Invocation& call, std::string_view text, Stream stream);
+
+    bool yes_ = false;
+    bool dry_run_ = false;
+    DownloadOptions download_;
+    Findings shown_;
+    std::optional<Message> declined_; ///< This says why a plan was not applied.
+    bool printed_ = false;
+};
 
 } // namespace cudoctor

@@ -36,7 +36,7 @@ bool is_batch_file(const Host& host, const std::string& program) {
 
 } // namespace
 
-Result<Strings, Message> resolve_command(const Host& host, Strings arguments) {
+Result<Strings> resolve_command(const Host& host, Strings arguments) {
     const std::string program = find_program(host, arguments.front());
     if (program.empty()) {
         return Message("log.no-command").with("name", arguments.front());
@@ -50,9 +50,9 @@ Result<Strings, Message> resolve_command(const Host& host, Strings arguments) {
     return arguments;
 }
 
-Result<CommandRun, Message> run_user_command(const Host& host, const Options& options,
-                                             LogReader& reader) {
-    const auto arguments = resolve_command(host, options.user_command);
+Result<CommandRun> run_user_command(const Host& host, const Strings& words, bool only_to_error,
+                                    LogReader& reader) {
+    const auto arguments = resolve_command(host, words);
     if (!arguments) {
         return arguments.error();
     }
@@ -64,7 +64,7 @@ Result<CommandRun, Message> run_user_command(const Host& host, const Options& op
     const CommandResult result =
         run_in_foreground(command, [&](Stream stream, std::string_view bytes) {
             if (!bytes.empty()) {
-                write_bytes(options.json ? Stream::Error : stream, bytes);
+                write_bytes(only_to_error ? Stream::Error : stream, bytes);
                 reader.feed(bytes, stream);
             }
         });
@@ -73,21 +73,6 @@ Result<CommandRun, Message> run_user_command(const Host& host, const Options& op
     }
     const bool by_signal = !host.is_windows() && result.ending == CommandResult::Ending::Crashed;
     return CommandRun{program, {result.status, by_signal}};
-}
-
-std::string target_of_program(const Host& host, const std::string& program) {
-    const Paths paths = host.paths();
-    const std::string folder = paths.parent(program);
-    const bool in_environment = host.is_file(paths.join(paths.parent(folder), "pyvenv.cfg")) ||
-                                host.is_folder(paths.join(paths.parent(folder), "conda-meta"));
-    if (in_environment && !lower(paths.name(program)).starts_with("python")) {
-        return paths.parent(folder);
-    }
-    // A shell or a launcher says nothing of what it starts, so the active Python is the best guess.
-    const std::string name(before(lower(paths.name(program)), "."));
-    const bool launches =
-        has_text(" sh bash zsh fish env cmd powershell pwsh py uv conda ", " " + name + " ");
-    return launches ? "" : program;
 }
 
 } // namespace cudoctor

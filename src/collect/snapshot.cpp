@@ -4,7 +4,6 @@
 
 #include "collect/imports/frameworks.hpp"
 #include "collect/machine/compilers.hpp"
-#include "collect/machine/driver.hpp"
 #include "collect/machine/host_with_variables.hpp"
 #include "collect/machine/inventory.hpp"
 #include "collect/machine/system.hpp"
@@ -26,18 +25,17 @@ bool names_interpreter(const std::string& file_name) {
            trim(before(name.substr(6), ".exe"), "0123456789.dmtw").empty();
 }
 
-std::optional<Message> add_native(Collector& collector, const std::string& path,
-                                  const CollectOptions& options, Snapshot& snapshot) {
+Result<void> add_native(Collector& collector, const std::string& path,
+                        const CollectOptions& options, Snapshot& snapshot) {
     auto native = collect_native(collector, path, options);
     if (!native) {
         return native.error();
     }
-    snapshot.frameworks.push_back(std::move(*native));
-    return std::nullopt;
+    snapshot.consumers.push_back(std::move(*native));
+    return {};
 }
 
-std::optional<Message> add_python(Collector& collector, const CollectOptions& options,
-                                  Snapshot& snapshot) {
+Result<void> add_python(Collector& collector, const CollectOptions& options, Snapshot& snapshot) {
     const auto chosen = choose_python(collector, options.target);
     if (!chosen) {
         return chosen.error();
@@ -46,22 +44,22 @@ std::optional<Message> add_python(Collector& collector, const CollectOptions& op
     if (chosen->executable.empty()) {
         // With no Python, cudoctor itself is as good as any program to ask for a library.
         return options.library.empty()
-                   ? std::nullopt
+                   ? Result<void>()
                    : add_native(collector, collector.host().facts().own_program, options, snapshot);
     }
     Python& python = snapshot.python.emplace(collect_python(collector, chosen->executable));
     if (options.without_preloads) {
         python.hook.preloads.clear();
     }
-    snapshot.frameworks = collect_frameworks(collector, python);
-    python.remains = find_framework_remains(collector, python, snapshot.frameworks);
+    snapshot.consumers = collect_consumers(collector, python);
+    python.remains = find_framework_remains(collector, python, snapshot.consumers);
     if (!options.library.empty() &&
-        std::ranges::none_of(snapshot.frameworks, [&](const Framework& framework) {
-            return framework.library(options.library, collector.paths()) != nullptr;
+        std::ranges::none_of(snapshot.consumers, [&](const Consumer& consumer) {
+            return consumer.library(options.library, collector.paths()) != nullptr;
         })) {
-        snapshot.frameworks = {collect_ctypes_load(collector, python, options.library)};
+        snapshot.consumers = {collect_ctypes_load(collector, python, options.library)};
     }
-    return std::nullopt;
+    return {};
 }
 
 bool is_native(const Host& host, const std::string& target) {
@@ -87,8 +85,8 @@ ActivatedEnvironment activate_target(Collector& collector, const CollectOptions&
                                      : std::nullopt);
 }
 
-Result<Snapshot, Message> collect_in(const Host& host, const CollectOptions& options,
-                                     const std::vector<UnreadableFile>& unreadable) {
+Result<Snapshot> collect_in(const Host& host, const CollectOptions& options,
+                            const std::vector<UnreadableFile>& unreadable) {
     const std::string path = host.absolute(options.target);
     const Strings silent = find_silent_entries(host);
     const bool native = is_native(host, options.target);
@@ -99,13 +97,14 @@ Result<Snapshot, Message> collect_in(const Host& host, const CollectOptions& opt
     for (const auto& file : unreadable) {
         collector.note(file.path, file.reason);
     }
-    Snapshot snapshot{.system = collect_system(host)};
-    if (auto error = native ? add_native(collector, path, options, snapshot)
-                            : add_python(collector, options, snapshot)) {
-        return std::move(*error);
+    Snapshot snapshot{{collect_system(host)}};
+    if (const auto done = native ? add_native(collector, path, options, snapshot)
+                                 : add_python(collector, options, snapshot);
+        !done) {
+        return done.error();
     }
     if (!options.libraries_only) {
-        collect_driver(collector, options.driver_time_limit, snapshot);
+        options.driver_answers->fill(collector, options.driver_time_limit, snapshot);
     }
     snapshot.toolkits = collect_toolkits(collector, snapshot);
     snapshot.libraries = collect_libraries(collector, snapshot);
@@ -117,7 +116,7 @@ Result<Snapshot, Message> collect_in(const Host& host, const CollectOptions& opt
 
 } // namespace
 
-Result<Snapshot, Message> collect(const Host& host, const CollectOptions& options) {
+Result<Snapshot> collect(const Host& host, const CollectOptions& options) {
     find_silent_entries(host); // The choice of the Python already looks into those folders.
     Collector collector(host, false);
     ActivatedEnvironment activated = activate_target(collector, options);

@@ -7,6 +7,7 @@
 
 #include "base/message.hpp"
 #include "base/result.hpp"
+#include "collect/machine/driver.hpp"
 #include "model/snapshot.hpp"
 #include "os/host.hpp"
 
@@ -25,6 +26,8 @@ struct CollectOptions {
     /// Python.
     std::string target;
     std::chrono::seconds driver_time_limit{15};
+    /// Copies of the options share these, so one request asks the driver once.
+    std::shared_ptr<DriverAnswers> driver_answers = std::make_shared<DriverAnswers>();
     /// Leaves the driver alone, and looks closer at the libraries.
     bool libraries_only = false;
     /// A native program's GPU code is read only if nothing else tells its CUDA.
@@ -41,7 +44,7 @@ struct CollectOptions {
 };
 
 /// Looks at the machine. Fails only if the target is nothing that can be checked.
-Result<Snapshot, Message> collect(const Host& host, const CollectOptions& options);
+Result<Snapshot> collect(const Host& host, const CollectOptions& options);
 
 /// `host` with the variables that the survey which made `snapshot` has worked in.
 std::unique_ptr<Host> host_as_collected(const Host& host, const Snapshot& snapshot);

@@ -8,7 +8,9 @@
 #include "collect/files/folders.hpp"
 #include "collect/files/model.hpp"
 #include "collect/imports/paddle_inference.hpp"
+#include "collect/machine/host_with_variables.hpp"
 #include "collect/machine/system.hpp"
+#include "fit/requirements.hpp"
 #include "model/json/manifest.hpp"
 #include "os/permissions.hpp"
 #include "tables/bundling.hpp"
@@ -16,7 +18,7 @@
 namespace cudoctor {
 namespace {
 
-Result<BundleManifest, Message> read_manifest(const Host& host, const std::string& folder) {
+Result<BundleManifest> read_manifest(const Host& host, const std::string& folder) {
     const std::string path = host.paths().join(folder, manifest_name);
     const auto text = host.read_text(path);
     return text ? parse_manifest(*text, path) : unreadable(path, text.error());
@@ -88,7 +90,7 @@ std::string find_deployment(const Host& host, const std::string& path) {
     return project && (is_folder || names(settings_name)) ? folder : "";
 }
 
-Result<ProjectSettings, Message> read_settings(const Host& host, const std::string& path) {
+Result<ProjectSettings> read_settings(const Host& host, const std::string& path) {
     const auto text = host.read_text(path);
     if (!text) {
         return unreadable(path, text.error());
@@ -116,8 +118,8 @@ Result<ProjectSettings, Message> read_settings(const Host& host, const std::stri
     return settings;
 }
 
-Result<Deployment, Message> read_deployment(const Host& host, const std::string& folder,
-                                            const Progress& progress) {
+Result<Deployment> read_deployment(const Host& host, const std::string& folder,
+                                   const Progress& progress) {
     const Paths paths = host.paths();
     Deployment deployment{.folder = folder};
     bool has_settings = true;
@@ -151,6 +153,13 @@ Result<Deployment, Message> read_deployment(const Host& host, const std::string&
         }
         deployment.settings = std::move(*settings);
     }
+    if (deployment.manifest) {
+        deployment.needs = deployment.manifest->needs;
+    } else if (deployment.sdk) {
+        const app::Settings* const values = deployment.values();
+        deployment.needs =
+            requirements_of_program(*deployment.sdk, values != nullptr && values->tensorrt);
+    }
     return deployment;
 }
 
@@ -167,10 +176,11 @@ std::unique_ptr<Host> host_of_deployment(const Host& host, const Deployment& dep
     }
     const std::string name = host.is_windows() ? "PATH" : "LD_LIBRARY_PATH";
     append(folders, host.paths().split_list(host.variable_text(name)));
-    return make_native_host(host.environment_with(name, host.paths().join_list(folders)));
+    return host_with_variables(host, host.environment_with(name, host.paths().join_list(folders)));
 }
 
-Snapshot collect_delivery(const Host& host, const Deployment& deployment, CollectOptions options) {
+Snapshot collect_deployment(const Host& host, const Deployment& deployment,
+                            CollectOptions options) {
     options.target.clear();
     options.run_time.tensorrt = deployment.values() != nullptr && deployment.values()->tensorrt;
     if (deployment.manifest && deployment.faults.empty()) {
@@ -195,7 +205,7 @@ Snapshot collect_delivery(const Host& host, const Deployment& deployment, Collec
     options.target = host.facts().own_program;
     options.run_time = {};
     Snapshot snapshot = collect(host, options).value_or({});
-    snapshot.frameworks.clear();
+    snapshot.consumers.clear();
     return snapshot;
 }
 

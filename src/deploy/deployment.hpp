@@ -16,14 +16,14 @@ namespace cudoctor {
 /// Empty if it names neither.
 std::string find_deployment(const Host& host, const std::string& path);
 /// Hashes each file of a bundle.
-Result<Deployment, Message> read_deployment(const Host& host, const std::string& folder,
-                                            const Progress& progress);
-Result<ProjectSettings, Message> read_settings(const Host& host, const std::string& path);
+Result<Deployment> read_deployment(const Host& host, const std::string& folder,
+                                   const Progress& progress);
+Result<ProjectSettings> read_settings(const Host& host, const std::string& path);
 
 /// This machine as the bundle's program, or a program that links the project's SDK, sees it.
 std::unique_ptr<Host> host_of_deployment(const Host& host, const Deployment& deployment);
 /// This machine, with what the bundle's program or the SDK's library loads as its only framework.
 /// Without a framework if that cannot be played here.
-Snapshot collect_delivery(const Host& host, const Deployment& deployment, CollectOptions options);
+Snapshot collect_deployment(const Host& host, const Deployment& deployment, CollectOptions options);
 
 } // namespace cudoctor

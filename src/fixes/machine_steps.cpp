@@ -6,9 +6,9 @@
 
 namespace cudoctor {
 
-Fix driver_steps(const Snapshot& snapshot, const Version& minimum) {
+Fix driver_steps(const Machine& machine, const Version& minimum) {
     Version last_branch;
-    for (const auto& gpu : snapshot.gpus) {
+    for (const auto& gpu : machine.gpus) {
         const Version last = gpu.capabilities.empty()
                                  ? Version()
                                  : generation_of(gpu.capabilities.back()).last_driver;
@@ -16,7 +16,7 @@ Fix driver_steps(const Snapshot& snapshot, const Version& minimum) {
             last_branch = last;
         }
     }
-    const System& system = snapshot.system;
+    const System& system = machine.system;
     Message which = minimum.known() ? Message("fix.driver-at-least").with("version", minimum)
                                     : Message("fix.driver-current");
     if (last_branch.known()) {

@@ -9,7 +9,7 @@
 namespace cudoctor {
 
 /// Installing the driver, no newer than the GPU can have. `minimum` may be unknown.
-Fix driver_steps(const Snapshot& snapshot, const Version& minimum);
+Fix driver_steps(const Machine& machine, const Version& minimum);
 
 /// Points CUDA_PATH or CUDA_HOME at a toolkit of this major, or else says to install one.
 FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda);

@@ -10,43 +10,22 @@
 namespace cudoctor {
 namespace {
 
-using Purpose = RunProgram::Purpose;
-
-Fix pip_steps(const Python& python, Message text, const std::string& verb,
-              const Strings& arguments) {
-    Fix fix;
-    Strings command{python.executable, "-m", "pip", verb};
-    if (python.package("pip") == nullptr && python.kind == PythonKind::Uv) {
-        command = {"uv", "pip", verb, "--python", python.executable};
-    } else if (verb == "uninstall") {
-        command.emplace_back("-y");
+Fix after_getting_pip(const Python& python, FixStep step) {
+    if (python.package("pip") != nullptr || tool_of(python).is_uv || python.is_store_app) {
+        return {std::move(step)};
     }
-    if (python.package("pip") == nullptr && command.front() != "uv" && !python.is_store_app) {
-        const bool has_ensurepip =
-            python.kind != PythonKind::Embedded && !python.externally_managed;
-        fix.push_back(has_ensurepip ? FixStep{Message("fix.ensure-pip"),
-                                              RunProgram{{python.executable, "-m", "ensurepip"},
-                                                         Purpose::Preparation}}
-                                    : FixStep{Message("fix.get-pip")});
-    }
-    if (python.externally_managed && !contains(arguments, "--target")) {
-        // The framework got in here with this option, and pip will not touch it without.
-        command.emplace_back("--break-system-packages");
-    }
-    append(command, arguments);
-    fix.push_back({std::move(text), RunProgram{std::move(command),
-                                               verb == "install" ? Purpose::InstallPackages
-                                                                 : Purpose::RemovePackages,
-                                               arguments}});
-    return fix;
+    const bool has_ensurepip = python.kind != PythonKind::Embedded && !python.externally_managed;
+    return {has_ensurepip
+                ? FixStep{Message("fix.ensure-pip"), Hint{{python.executable, "-m", "ensurepip"}}}
+                : FixStep{Message("fix.get-pip")},
+            std::move(step)};
 }
 
-Strings pip_arguments(const Build& build, const Strings& companions = {}) {
-    Strings arguments{build.pin()};
-    append(arguments, companions);
-    append(arguments, build.pins);
-    append(arguments, build.options);
-    return arguments;
+InstallPackages installation_of(const Build& build, const Strings& companions = {}) {
+    InstallPackages install{{build.pin()}, build.options};
+    append(install.packages, companions);
+    append(install.packages, build.pins);
+    return install;
 }
 
 Strings installed_among(const Python& python, Strings names) {
@@ -55,17 +34,17 @@ Strings installed_among(const Python& python, Strings names) {
 }
 
 /// The wheels of two CUDA majors share their files, so the old build's must go with it.
-Strings wheels_bound_to(const Snapshot& snapshot, const Framework& framework) {
+Strings wheels_bound_to(const Snapshot& snapshot, const Consumer& consumer) {
     Strings wheels;
-    for (const auto& requirement : framework.requirements) {
-        const bool shared = std::ranges::any_of(snapshot.frameworks, [&](const Framework& other) {
-            return &other != &framework &&
-                   std::ranges::any_of(other.requirements, [&](const Requirement& r) {
-                       return r.package == requirement.package;
+    for (const auto& dependency : consumer.dependencies) {
+        const bool shared = std::ranges::any_of(snapshot.consumers, [&](const Consumer& other) {
+            return &other != &consumer &&
+                   std::ranges::any_of(other.dependencies, [&](const Dependency& r) {
+                       return r.package == dependency.package;
                    });
         });
-        if (!shared && has_text(requirement.package, "-cu1")) {
-            wheels.push_back(requirement.package);
+        if (!shared && has_text(dependency.package, "-cu1")) {
+            wheels.push_back(dependency.package);
         }
     }
     return wheels;
@@ -73,25 +52,34 @@ Strings wheels_bound_to(const Snapshot& snapshot, const Framework& framework) {
 
 } // namespace
 
-Fix install_steps(const Python& python, Message text, const Strings& arguments) {
-    return pip_steps(python, std::move(text), "install", arguments);
+PackageTool tool_of(const Python& python) {
+    // A package got into a managed Python with that option, and pip will not touch it without.
+    return {python.executable, python.package("pip") == nullptr && python.kind == PythonKind::Uv,
+            python.externally_managed};
+}
+
+Fix install_steps(const Python& python, Message text, InstallPackages install) {
+    install.tool = tool_of(python);
+    install.tool.breaks_system_packages = python.externally_managed && install.target.empty();
+    return after_getting_pip(python, {std::move(text), std::move(install)});
 }
 
 Fix uninstall_steps(const Python& python, Message text, const Strings& packages) {
-    return pip_steps(python, std::move(text), "uninstall", packages);
+    return after_getting_pip(python, {std::move(text), RemovePackages{packages, tool_of(python)}});
 }
 
 Fix reinstall_steps(const Snapshot& snapshot, const Build& build) {
-    Strings arguments{"--force-reinstall", "--no-deps"};
-    append(arguments, pip_arguments(build));
+    InstallPackages install = installation_of(build);
+    install.reinstall = true;
+    install.with_dependencies = false;
     return install_steps(snapshot.python.value(),
-                         Message("fix.reinstall").with("package", build.package), arguments);
+                         Message("fix.reinstall").with("package", build.package), install);
 }
 
 Fix complete_steps(const Snapshot& snapshot, const Build& build) {
     return install_steps(snapshot.python.value(),
                          Message("fix.complete").with("package", build.package),
-                         pip_arguments(build));
+                         installation_of(build));
 }
 
 Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& rule) {
@@ -104,16 +92,15 @@ Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& 
                        Message("fix.install-matching")
                            .with("package", companion)
                            .with("anchor", anchor.package),
-                       pip_arguments(anchor, {pin_companion(snapshot, rule, anchor)}))) {
+                       installation_of(anchor, {pin_companion(snapshot, rule, anchor)}))) {
         add_once(fix, std::move(step));
     }
     return fix;
 }
 
-Fix replace_steps(const Snapshot& snapshot, const Framework& framework, const Build& build) {
+Fix replace_steps(const Snapshot& snapshot, const Consumer& consumer, const Build& build) {
     const Python& python = snapshot.python.value();
-    const bool torch = framework.id == FrameworkId::Torch;
-    Strings old = framework.profile().packages;
+    Strings old = consumer.profile().packages;
     Strings pins;
     for (const auto& rule : companions()) {
         if (rule.anchor == build.package && rule.free_from.known() &&
@@ -122,83 +109,82 @@ Fix replace_steps(const Snapshot& snapshot, const Framework& framework, const Bu
             pins.push_back(pin_companion(snapshot, rule, build));
         }
     }
-    append(old, wheels_bound_to(snapshot, framework));
+    append(old, wheels_bound_to(snapshot, consumer));
     old = installed_among(python, old);
 
     Fix fix;
     Python target = python;
-    Message removal = Message("fix.remove-build").with("framework", framework.title);
-    if (python.externally_managed && framework.folder.starts_with("/usr/lib")) {
+    Message removal = Message("fix.remove-build").with("framework", consumer.title);
+    if (python.externally_managed && consumer.folder.starts_with("/usr/lib")) {
         // pip cannot remove what the distribution installed.
-        const std::string venv = snapshot.paths().join(
-            snapshot.system.home, std::string(name_of(framework.id)) + "-venv");
+        const std::string venv = snapshot.paths().join(snapshot.system.home, consumer.id + "-venv");
         fix.push_back(
-            {Message("fix.make-venv"), RunProgram{{python.executable, "-m", "venv", venv}}});
+            {Message("fix.make-venv"), Manual{{python.executable, "-m", "venv", venv}, true}});
         target = {.kind = PythonKind::Venv,
                   .executable = venv + "/bin/python",
                   .packages = {{.name = "pip"}}};
-    } else if (framework.from_conda) {
-        fix.push_back({removal, RunProgram{{"conda", "remove", "--prefix", python.prefix,
-                                            torch ? "pytorch" : framework.package}}});
+    } else if (consumer.from_conda) {
+        const std::string& name = consumer.profile().conda_package;
+        fix.push_back({removal, Manual{{"conda", "remove", "--prefix", python.prefix,
+                                        name.empty() ? consumer.package : name},
+                                       true}});
     } else if (!old.empty()) {
         fix = uninstall_steps(python, removal, old);
     }
     Message text = build.cuda.known() ? Message("fix.install-gpu-build")
-                                            .with("framework", framework.title)
+                                            .with("framework", consumer.title)
                                             .with("version", build.version)
                                             .with("cuda", build.cuda)
                                       : Message("fix.install-cpu-build")
-                                            .with("framework", framework.title)
+                                            .with("framework", consumer.title)
                                             .with("version", build.version);
-    for (auto& step : install_steps(target, std::move(text), pip_arguments(build, pins))) {
+    for (auto& step : install_steps(target, std::move(text), installation_of(build, pins))) {
         add_once(fix, std::move(step));
     }
     if (!build.needs.empty()) {
-        fix.push_back({Message("fix.check-again")});
+        fix.push_back({Message("fix.check-again"), Hint{.in_plan = false}});
     }
     return fix;
 }
 
-Fix gpu_build_steps(const Snapshot& snapshot, const Framework& framework) {
-    if (const auto build = pick_gpu_build(snapshot, framework, AllowedChanges::None)) {
-        return replace_steps(snapshot, framework, *build);
+Fix gpu_build_steps(const Snapshot& snapshot, const Consumer& consumer) {
+    if (const auto build = pick_gpu_build(snapshot, consumer, AllowedChanges::None)) {
+        return replace_steps(snapshot, consumer, *build);
     }
-    if (const auto build = pick_gpu_build(snapshot, framework, AllowedChanges::Driver)) {
+    if (const auto build = pick_gpu_build(snapshot, consumer, AllowedChanges::Driver)) {
         Fix fix = driver_steps(snapshot, minimum_driver_for(build->cuda, snapshot.system.os));
-        append(fix, replace_steps(snapshot, framework, *build));
+        append(fix, replace_steps(snapshot, consumer, *build));
         return fix;
     }
-    if (const auto build = pick_gpu_build(snapshot, framework, AllowedChanges::DriverAndPython)) {
+    if (const auto build = pick_gpu_build(snapshot, consumer, AllowedChanges::DriverAndPython)) {
         return {{Message("fix.other-python")
                      .with("first", build->first_python)
                      .with("last", build->last_python)
-                     .with("arguments", join(pip_arguments(*build), " "))}};
+                     .with("arguments", join(installation_of(*build).arguments(), " "))}};
     }
     return {};
 }
 
-Fix cpu_build_steps(const Snapshot& snapshot, const Framework& framework) {
-    const bool has_cpu_builds =
-        framework.id == FrameworkId::Paddle || framework.id == FrameworkId::Torch;
-    const auto build = pick_cpu_build(snapshot, framework);
-    if (!build && !has_cpu_builds) {
-        return {choose_build_step(snapshot, framework)};
+Fix cpu_build_steps(const Snapshot& snapshot, const Consumer& consumer) {
+    const auto build = pick_cpu_build(snapshot, consumer);
+    if (!build && !consumer.profile().has_cpu_builds) {
+        return {choose_build_step(snapshot, consumer)};
     }
-    return build ? replace_steps(snapshot, framework, *build)
-                 : Fix{{Message("fix.any-cpu-build").with("framework", framework.title)}};
+    return build ? replace_steps(snapshot, consumer, *build)
+                 : Fix{{Message("fix.any-cpu-build").with("framework", consumer.title)}};
 }
 
-FixStep choose_build_step(const Snapshot& snapshot, const Framework& framework) {
-    if (framework.id == FrameworkId::Native) {
-        return {Message("fix.rebuild").with("program", framework.title)};
+FixStep choose_build_step(const Snapshot& snapshot, const Consumer& consumer) {
+    if (consumer.is_native()) {
+        return {Message("fix.rebuild").with("program", consumer.title)};
     }
     Version first_cuda;
-    for (const Gpu* gpu : gpus_in_use(snapshot)) {
+    for (const Gpu* gpu : snapshot.gpus_in_use()) {
         if (!gpu->capabilities.empty()) {
             first_cuda = std::max(first_cuda, generation_of(gpu->capabilities.back()).first_cuda);
         }
     }
-    const std::string& page = framework.profile().page;
+    const std::string& page = consumer.profile().page;
     if (!first_cuda.known()) {
         return {Message("fix.choose-newest-build").with("page", page)};
     }

@@ -16,8 +16,7 @@ Strings packages_in_the_way(const PackagePlan& plan, const Snapshot& machine) {
     Strings names;
     for (const Build* build : plan.builds) {
         const Build& source = variant_of(*build, plan.builds);
-        const auto id = source.product->framework;
-        const Framework* const installed = id ? machine.framework(*id) : nullptr;
+        const Consumer* const installed = machine.consumer(source.product->framework);
         if (installed == nullptr ||
             (installed->package == source.package && installed->cuda == source.cuda)) {
             continue;
@@ -40,7 +39,7 @@ Python target_python(const PackagePlan& plan, const Snapshot& machine, PlanForma
         steps.push_back({Message("plan.use-python").with("version", plan.python)});
     } else if (python.externally_managed) {
         steps.push_back(
-            {Message("fix.make-venv"), RunProgram{{python.executable, "-m", "venv", ".venv"}}});
+            {Message("fix.make-venv"), Manual{{python.executable, "-m", "venv", ".venv"}}});
         python = {.executable = ".venv/bin/python", .packages = {{.name = "pip"}}};
     }
     if (format == PlanFormat::Uv) {
@@ -60,13 +59,16 @@ void add_library_steps(const Build& build, const PackagePlan& plan, const Machin
     if (build.needs.empty()) {
         return;
     }
-    if (!toolkit && shares_torchs_libraries(build, plan.builds)) {
-        add_once(steps, FixStep{Message("plan.torch-first").with("product", build.product->title)});
+    if (const Build* const lender = toolkit ? nullptr : find_lender(build, plan.builds)) {
+        add_once(steps, FixStep{Message("plan.import-first")
+                                    .with("module", profile_of(lender->product->framework).module)
+                                    .with("product", build.product->title)
+                                    .with("lender", lender->product->title)});
         return;
     }
     const Strings wheels = wheels_for(build, plan.builds, site);
     const auto pins_cudnn = [](const Build* other) {
-        return std::ranges::any_of(other->requirements, [](const Requirement& r) {
+        return std::ranges::any_of(other->dependencies, [](const Dependency& r) {
             return r.package.starts_with("nvidia-cudnn");
         });
     };
@@ -98,7 +100,7 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
         steps = driver_steps(
             machine, std::max(minimum_driver_for(newest->cuda, os), full_driver_for(first, os)));
     }
-    if (const auto commands = install_arguments(plan, site); !commands.empty()) {
+    if (const auto installs = installations_for(plan, site); !installs.empty()) {
         const Python python = target_python(plan, machine, format, steps);
         const Strings old = machine.python && !machine.python->externally_managed
                                 ? packages_in_the_way(plan, machine)
@@ -106,8 +108,8 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
         if (!old.empty()) {
             append(steps, uninstall_steps(python, Message("plan.remove"), old));
         }
-        for (const auto& arguments : commands) {
-            for (auto& step : install_steps(python, Message("plan.install"), arguments)) {
+        for (const auto& install : installs) {
+            for (auto& step : install_steps(python, Message("plan.install"), install)) {
                 add_once(steps, std::move(step));
             }
         }

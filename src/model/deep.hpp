@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tables/frameworks.hpp"
+#include "base/enum_names.hpp"
 
 // The part of a Snapshot that `--deep` adds.
 namespace cudoctor {
@@ -36,7 +36,7 @@ struct PredictionMismatch {
 struct DeepStep {
     DeepStepKind kind = DeepStepKind::Kernel;
     std::string subject; ///< A GPU's name, a library's path or a framework's title.
-    std::optional<FrameworkId> framework;
+    std::string consumer;
     DeepOutcome outcome = DeepOutcome::Skipped;
     SkipReason skipped_for = SkipReason::NotStarted;
     std::string stage;     ///< The last thing that it began.

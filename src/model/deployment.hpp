@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/inspection.hpp"
-#include "tables/gpu_ranges.hpp"
+#include "model/requirements.hpp"
 #include "templates/project/src/settings.hpp"
 
 // A generated project and a bundle, as their files describe them.
@@ -15,18 +15,6 @@ namespace cudoctor {
 constexpr const char* manifest_name = "cudoctor-bundle.json";
 constexpr const char* settings_name = "settings.ini";
 constexpr const char* sdk_note_name = "paddle-sdk.txt";
-
-/// What a program asks of the machine that runs it.
-struct MachineNeeds {
-    Os os = Os::Linux;
-    Architecture architecture = Architecture::Unknown;
-    Version glibc;
-    bool avx = false;
-    bool uses_gpu = false;
-    bool imports_driver = false; ///< It does not even start without one.
-    Version cuda;
-    std::vector<GpuRange> gpus;
-};
 
 struct BundledFile {
     /// A site may edit settings, so their hash says nothing.
@@ -43,9 +31,9 @@ constexpr auto names_of(BundledFile::Role /*tag*/) {
 
 struct BundleManifest {
     std::string made_by;
-    std::string start;   ///< What a person runs.
-    std::string program; ///< On Linux, what that script runs.
-    MachineNeeds needs;
+    std::string start;      ///< What a person runs.
+    std::string program;    ///< On Linux, what that script runs.
+    Requirements needs;     ///< Its system and its ranges are always known.
     Strings site_libraries; ///< The system's and the driver's.
     std::vector<BundledFile> files;
 };
@@ -69,6 +57,7 @@ struct Deployment {
     std::string folder;
     std::optional<ProjectSettings> settings;
     BuildFacts paddle;
+    std::optional<Requirements> needs; ///< A project without its SDK has none.
 
     // A project.
     std::string sdk_path;
@@ -92,11 +81,5 @@ struct SiteVerdict {
     Findings findings;
     RunsOn runs_on = RunsOn::Fails;
 };
-
-/// None for a project without its SDK.
-std::optional<MachineNeeds> needs_of(const Deployment& deployment);
-
-/// "7.5 to 8.9, from 9.0 on through PTX"
-Message describe_ranges(const std::vector<GpuRange>& ranges);
 
 } // namespace cudoctor

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
+#include "model/inspection.hpp"
 
 namespace cudoctor {
 
@@ -157,6 +158,29 @@ Evidence describe_search(const LibraryUse& use) {
     }
     evidence.text = Message::list(std::move(summary));
     return evidence;
+}
+
+Message describe_ranges(const std::vector<GpuRange>& ranges) {
+    std::vector<Message> parts;
+    for (const auto& [from, to, ptx] : ranges) {
+        const std::string last = to.minor() == 9 ? to.first(1).text() + ".x" : to.text();
+        Message span = to.known() ? Message("bundle.range").with("from", from).with("to", last)
+                                  : Message("bundle.open-range").with("from", from);
+        span = from == to ? Message::verbatim(from.text()) : span;
+        parts.push_back(ptx ? Message("bundle.through-ptx").with("range", span) : span);
+    }
+    return Message("bundle.capabilities")
+        .with("ranges", parts.empty() ? Message("summary.none") : Message::list(parts));
+}
+
+Evidence contrast(const std::string& key, std::string_view wanted, std::string_view present) {
+    return because(Message("inspect.contrast")
+                       .with("wanted", describe_field(key, std::string(wanted)))
+                       .with("present", describe_field(key, std::string(present))));
+}
+
+Evidence contrast_glibc(const Version& wanted, const Version& present) {
+    return because(Message("inspect.glibc").with("wanted", wanted).with("present", present));
 }
 
 } // namespace cudoctor

@@ -4,7 +4,7 @@
 
 #include "formats/paddle/paddle_model.hpp"
 #include "model/finding.hpp"
-#include "model/snapshot.hpp"
+#include "model/requirements.hpp"
 
 // The wording that several rules and the summary share.
 namespace cudoctor {
@@ -23,6 +23,11 @@ Message describe_release(const LibraryFile& file, const Paths& paths);
 Message describe_file(const LibraryFile& file, const Paths& paths);
 /// "C:\...\phi.dll has code for sm_75, compute_80"
 Evidence describe_code(const GpuCode& code);
+/// "compute capability 7.5 to 8.9, 9.0 or later through PTX"
+Message describe_ranges(const std::vector<GpuRange>& ranges);
+/// These say what a file is built for, and what the machine has in its place.
+Evidence contrast(const std::string& key, std::string_view wanted, std::string_view present);
+Evidence contrast_glibc(const Version& wanted, const Version& present);
 /// "1.25 GB"
 std::string size_text(std::uint64_t bytes);
 /// "image: float32 [?, 3, 224, 224]"

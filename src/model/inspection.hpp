@@ -147,7 +147,7 @@ struct InspectedFile {
     bool rename_taken = false; ///< Another file has that path.
 
     std::string requires_python;
-    std::vector<Requirement> requirements;
+    std::vector<Dependency> dependencies;
     std::vector<InspectedLibrary> libraries;
     GpuCode code; ///< Of the main library, without its stray targets.
     Strings

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "base/enum_names.hpp"
+#include "base/paths.hpp"
 #include "base/platform.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 
-// The part of a Snapshot that does not depend on Python.
 namespace cudoctor {
 
 enum class Shell : std::uint8_t { Cmd, PowerShell, Bash, Zsh, Fish };
@@ -104,6 +104,18 @@ struct Driver {
     Probe nvidia_smi;
 };
 
+/// The system, the driver and the GPUs, which every environment on a computer shares.
+struct Machine {
+    System system;
+    std::vector<Adapter> adapters;
+    Driver driver;
+    std::vector<Gpu> gpus;
+
+    Paths paths() const { return Paths(system.os); }
+    /// Returns the GPUs that a program would use: the visible ones, or all if none is visible.
+    std::vector<const Gpu*> gpus_in_use() const;
+};
+
 /// What led us to a folder.
 enum class Origin : std::uint8_t { Variable, SearchPath, DefaultFolder, Conda, Wheel, Framework };
 constexpr auto names_of(Origin /*tag*/) {
@@ -114,6 +126,8 @@ struct Toolkit {
     std::string folder;
     Version version;
     Origin origin = Origin::DefaultFolder;
+
+    bool operator==(const Toolkit& other) const = default;
 };
 
 /// The nvcc that a build would run, and the C++ compiler that it would call.

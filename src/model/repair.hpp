@@ -11,23 +11,6 @@
 // What the commands that change the machine plan and report.
 namespace cudoctor {
 
-/// A change to a variable such as PATH, which gives the same however often it is made.
-struct ListChange {
-    std::string name;
-    Strings front;
-    Strings dropped;
-
-    bool operator==(const ListChange& other) const = default;
-};
-
-struct VariableChanges {
-    std::vector<ListChange> lists;
-    std::vector<std::pair<std::string, std::string>> set;
-    Strings unset;
-
-    bool empty() const { return lists.empty() && set.empty() && unset.empty(); }
-};
-
 struct ToolkitChoice {
     Toolkit toolkit;
     std::vector<LibraryFile> cudnn; ///< In it, or installed apart for its CUDA.
@@ -67,6 +50,7 @@ struct RepairReport {
     std::vector<Message> notes;
     std::optional<Message> error;
     std::optional<std::vector<ToolkitChoice>> toolkits; ///< Of `use`.
+    Version chosen_cuda; ///< `use` sets this to the version of the toolkit that it has picked.
     std::optional<std::vector<RecordedChange>> changes; ///< Of `undo --list`.
 };
 

@@ -19,6 +19,17 @@ Strings System::library_path() const {
 
 std::string Adapter::pci_id() const { return fmt::format("{:04x}:{:04x}", vendor, device); }
 
+std::vector<const Gpu*> Machine::gpus_in_use() const {
+    const bool any_visible = std::ranges::any_of(gpus, &Gpu::visible);
+    std::vector<const Gpu*> used;
+    for (const auto& gpu : gpus) {
+        if (gpu.visible || !any_visible) {
+            used.push_back(&gpu);
+        }
+    }
+    return used;
+}
+
 const Package* Python::package(std::string_view name) const {
     return find_first(packages, [&](const Package& package) { return package.name == name; });
 }
@@ -27,18 +38,18 @@ const LibraryCopy* LibraryUse::find(Verdict verdict) const {
     return find_first(copies, [&](const LibraryCopy& copy) { return copy.verdict == verdict; });
 }
 
-const Requirement* Framework::requirement_for(const Component& component) const {
-    return find_first(requirements, [&](const Requirement& requirement) {
-        return component_of_package(requirement.package) == &component;
+const Dependency* Consumer::dependency_for(const Component& component) const {
+    return find_first(dependencies, [&](const Dependency& dependency) {
+        return component_of_package(dependency.package) == &component;
     });
 }
 
-const LibraryUse* Framework::library(const std::string& name, const Paths& paths) const {
+const LibraryUse* Consumer::library(const std::string& name, const Paths& paths) const {
     return find_first(libraries, [&](const LibraryUse& use) { return paths.same(use.name, name); });
 }
 
-std::vector<const LibraryUse*> Framework::brought_by(const LibraryUse& use,
-                                                     const Paths& paths) const {
+std::vector<const LibraryUse*> Consumer::brought_by(const LibraryUse& use,
+                                                    const Paths& paths) const {
     std::vector<const LibraryUse*> brought;
     Strings loaders;
     // A library is recorded after the one that asks for it.
@@ -62,27 +73,31 @@ const LibraryUse* find_main_cudnn(const std::vector<LibraryUse>& libraries, cons
     });
 }
 
-const LibraryUse* Framework::main_cudnn() const { return find_main_cudnn(libraries, cudnn); }
+const LibraryUse* Consumer::main_cudnn() const { return find_main_cudnn(libraries, cudnn); }
 
-Framework Framework::under(const ImportOrderVariant& variant) const {
-    Framework changed = *this;
+Consumer Consumer::under(const ImportOrderVariant& variant) const {
+    Consumer changed = *this;
     changed.libraries = variant.libraries;
     changed.variants.clear();
     changed.library_code.clear();
     return changed;
 }
 
-const Framework* Snapshot::framework(FrameworkId id) const {
-    return find_first(frameworks, [&](const Framework& framework) { return framework.id == id; });
+const Consumer* Environment::consumer_of_package(std::string_view package) const {
+    return find_first(consumers, [&](const Consumer& one) { return one.package == package; });
 }
 
-bool Snapshot::wants_gpu(const Framework& framework) const {
+const Consumer* Environment::consumer(std::string_view id) const {
+    return find_first(consumers, [&](const Consumer& consumer) { return consumer.id == id; });
+}
+
+bool Snapshot::wants_gpu(const Consumer& consumer) const {
     const bool no_gpu = gpus.empty() && driver.cuda.outcome != ProbeOutcome::NotAsked;
-    return framework.device == Device::Cuda && !(no_gpu && framework.profile().serves_cpu_too);
+    return consumer.device == Device::Cuda && !(no_gpu && consumer.profile().serves_cpu_too);
 }
 
 bool Snapshot::has_cuda_build() const {
-    return std::ranges::any_of(frameworks, [&](const Framework& f) { return wants_gpu(f); });
+    return std::ranges::any_of(consumers, [&](const Consumer& f) { return wants_gpu(f); });
 }
 
 std::vector<InstalledLibrary> Snapshot::cudnn_installs() const {

@@ -29,7 +29,7 @@ struct Package {
 
     bool from_conda = false;
     /// Of other packages than those below, only the requirements that a fix could break.
-    std::vector<Requirement> requirements;
+    std::vector<Dependency> dependencies;
     // These are read only for the frameworks, their companions and NVIDIA's wheels.
     std::string variant;      ///< Such as "cu124" or "cpu", where its files tell.
     Strings lost_files;       ///< Code that its RECORD lists and that is gone.
@@ -59,7 +59,7 @@ struct EditableModule {
 
 /// The metadata or the files of a framework that `import` does not find as a package.
 struct FrameworkRemains {
-    FrameworkId framework = FrameworkId::Paddle;
+    std::string framework;
     std::string path;
 };
 
@@ -154,7 +154,7 @@ struct GpuCode {
 /// The package, or its extra, that brings NVIDIA's libraries where the framework finds them.
 struct CudaExtra {
     std::string request; ///< For pip, such as "tensorflow[and-cuda]==2.22.0"; empty if none.
-    std::vector<Requirement> requirements;
+    std::vector<Dependency> dependencies;
 };
 
 /// What a framework loads in a program that has done something else first.
@@ -162,16 +162,19 @@ struct ImportOrderVariant {
     enum class Kind : std::uint8_t { Preloaded, AfterImportOf, AfterUseOf };
     Kind kind =
         Kind::Preloaded; ///< Preloaded: it has called the framework's own function for that.
-    FrameworkId other = FrameworkId::Native;
+    std::string other;
     std::vector<LibraryUse> libraries;
 };
 constexpr auto names_of(ImportOrderVariant::Kind /*tag*/) {
     return enum_names("preloaded", "after-import-of", "after-use-of");
 }
 
-/// Whatever loads libraries: a Python package, or a native program or library.
-struct Framework {
-    FrameworkId id = FrameworkId::Paddle;
+/// A program, a library or a call of ctypes has this id.
+constexpr const char* native_id = "native";
+
+/// A consumer is anything that loads libraries: a Python package, or a native program or library.
+struct Consumer {
+    std::string id = native_id; ///< Any id is valid. data/frameworks.toml gives traits to some.
     std::string title;
     Architecture architecture = Architecture::Unknown; ///< Of its process.
     bool is_store_app = false;                         ///< Its process is a Store program.
@@ -189,7 +192,7 @@ struct Framework {
     std::string build_source; ///< The file that says all this.
     std::vector<GpuTarget> targets;
     std::string targets_source;
-    std::vector<Requirement> requirements; ///< NVIDIA's wheels that it depends on.
+    std::vector<Dependency> dependencies; ///< NVIDIA's wheels that it depends on.
     CudaExtra cuda_extra;
     bool needs_toolkit = false; ///< NVIDIA's wheels do not serve it.
     bool needs_avx = false;
@@ -197,11 +200,12 @@ struct Framework {
     std::vector<GpuCode> library_code;        ///< Of the cuDNN and the TensorRT that it loads.
     std::vector<ImportOrderVariant> variants; ///< Only those that change what it loads.
 
+    bool is_native() const { return id == native_id; }
     const FrameworkProfile& profile() const { return profile_of(id); }
     /// The same framework with the libraries of one of its circumstances.
-    Framework under(const ImportOrderVariant& variant) const;
+    Consumer under(const ImportOrderVariant& variant) const;
 
-    const Requirement* requirement_for(const Component& component) const;
+    const Dependency* dependency_for(const Component& component) const;
     const LibraryUse* library(const std::string& name, const Paths& paths) const;
     /// The libraries that load because of `use`, directly or not, in their order.
     std::vector<const LibraryUse*> brought_by(const LibraryUse& use, const Paths& paths) const;
@@ -214,7 +218,7 @@ struct Framework {
 const LibraryUse* find_main_cudnn(const std::vector<LibraryUse>& libraries, const Version& wanted);
 
 struct LoadOf {
-    const Framework* framework = nullptr;
+    const Consumer* consumer = nullptr;
     const LibraryUse* use = nullptr;
 };
 
@@ -223,27 +227,27 @@ struct UnreadableFile {
     FileError reason = FileError::ReadFailed;
 };
 
-/// All that the rules know. Plain data, in no language.
-struct Snapshot {
-    System system;
-    std::vector<Adapter> adapters;
-    Driver driver;
-    std::vector<Gpu> gpus;
+/// What one target brings to a machine: its Python, its consumers, and the libraries in its reach.
+struct Environment {
     std::vector<Toolkit> toolkits;
     std::vector<InstalledLibrary> libraries;
     PythonChoice python_choice;
     std::optional<Python> python;
     Activation activation;
-    std::vector<Framework> frameworks;
+    std::vector<Consumer> consumers;
     Compilers compilers;
     std::vector<UnreadableFile> unreadable;
     std::vector<DeepStep> deep;
     std::string unfinished_change; ///< The number of a repair that was cut off, or still runs.
 
-    Paths paths() const { return Paths(system.os); }
-    const Framework* framework(FrameworkId id) const;
+    const Consumer* consumer(std::string_view id) const;
+    const Consumer* consumer_of_package(std::string_view package) const;
+};
+
+/// A snapshot holds all that the rules know, as plain data in no language.
+struct Snapshot : Machine, Environment {
     /// Whether it is a CUDA build, and not merely a package for both on a machine with no GPU.
-    bool wants_gpu(const Framework& framework) const;
+    bool wants_gpu(const Consumer& consumer) const;
     bool has_cuda_build() const;
     /// One main library of cuDNN per folder and major version.
     std::vector<InstalledLibrary> cudnn_installs() const;

@@ -10,13 +10,14 @@
 #include <utility>
 
 #include "base/message.hpp"
+#include "base/result.hpp"
 
 // All that changes the machine. Only a command whose job that is may include this.
 namespace cudoctor {
 
 /// Puts the whole content in place, or else leaves an earlier file as it was and returns the
 /// system's reason.
-std::optional<std::string> replace_file(const std::string& path, std::string_view content);
+Result<void, std::string> replace_file(const std::string& path, std::string_view content);
 
 /// Ends a change. Whoever began the change takes back what was done of it.
 struct Failure : std::exception {

@@ -108,10 +108,4 @@ bool processor_lacks_avx() {
 #endif
 }
 
-std::unique_ptr<Host> make_native_host(NamedValues environment) {
-    auto host = make_native_host();
-    host->facts_.environment = std::move(environment);
-    return host;
-}
-
 } // namespace cudoctor

@@ -118,14 +118,10 @@ protected:
     HostFacts& mutable_facts() { return facts_; }
 
 private:
-    friend std::unique_ptr<Host> make_native_host(NamedValues environment);
-
     HostFacts facts_;
 };
 
 std::unique_ptr<Host> make_native_host();
-/// This machine as a program sees it that starts with these variables.
-std::unique_ptr<Host> make_native_host(NamedValues environment);
 /// Of the processor that runs us, also where the system or a virtual machine has switched it off.
 bool processor_lacks_avx();
 

@@ -5,7 +5,6 @@
 #include <future>
 #include <memory>
 #include <mutex>
-#include <set>
 
 #include "base/lists.hpp"
 
@@ -15,15 +14,12 @@ namespace {
 /// A name that no cache of the system's holds, so that the server is asked.
 constexpr std::string_view absent_name = "cudoctor-looks-for-nothing";
 
-Strings& silent_roots() {
-    static Strings roots;
-    return roots;
-}
-
 /// For a thread that may never end, so nothing waits for it, even at exit. It is not detached:
 /// MinGW 10 then hands the record of a thread that is still exiting to the next one, which crashes.
 void leave_behind(std::future<void> walk) {
     static auto* const walks = new std::vector<std::future<void>>;
+    static std::mutex mutex;
+    const std::scoped_lock held(mutex);
     walks->push_back(std::move(walk));
 }
 
@@ -81,13 +77,12 @@ Strings route_to(const Paths& paths, const std::string& path) {
 
 } // namespace
 
-Strings find_silent_folders(const Paths& paths, const Strings& folders, Touch touch) {
+Strings SilentFolders::find(const Paths& paths, const Strings& folders, Touch touch) {
     using namespace std::chrono_literals;
     constexpr std::size_t thread_limit = 256;
-    static std::set<std::string> asked;
     Strings probes;
     for (const auto& folder : folders) {
-        if (paths.is_absolute(folder) && asked.insert(folder).second && !is_silent(paths, folder)) {
+        if (paths.is_absolute(folder) && asked_.insert(folder).second && !holds(paths, folder)) {
             probes.push_back(paths.join(paths.normal(folder), absent_name));
         }
     }
@@ -98,17 +93,17 @@ Strings find_silent_folders(const Paths& paths, const Strings& folders, Touch to
             append(routes[i % routes.size()], route_to(paths, probes[i]));
         }
         for (const auto& place : find_stuck(routes, touch, 5s)) {
-            add_once(silent_roots(), place.ends_with(absent_name) ? paths.parent(place) : place);
+            add_once(roots_, place.ends_with(absent_name) ? paths.parent(place) : place);
         }
     }
     Strings silent = folders;
-    std::erase_if(silent, [&](const std::string& folder) { return !is_silent(paths, folder); });
+    std::erase_if(silent, [&](const std::string& folder) { return !holds(paths, folder); });
     return silent;
 }
 
-bool is_silent(const Paths& paths, const std::string& path) {
+bool SilentFolders::holds(const Paths& paths, const std::string& path) const {
     return std::ranges::any_of(
-        silent_roots(), [&](const std::string& root) { return paths.is_within(path, root); });
+        roots_, [&](const std::string& root) { return paths.is_within(path, root); });
 }
 
 } // namespace cudoctor

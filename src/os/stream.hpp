@@ -13,8 +13,8 @@ namespace cudoctor {
 using ByteSink = std::function<bool(std::string_view)>;
 
 /// Reads from start to end, so a pipe serves as well as a file.
-std::optional<FileError> read_stream(const std::string& path, const ByteSink& sink);
-std::optional<FileError> read_standard_input(const ByteSink& sink);
+FileResult<void> read_stream(const std::string& path, const ByteSink& sink);
+FileResult<void> read_standard_input(const ByteSink& sink);
 /// Whether standard input is a pipe or a file, and not a terminal or nothing.
 bool input_is_redirected();
 

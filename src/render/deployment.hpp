@@ -35,7 +35,7 @@ struct Creation {
     std::optional<BundleManifest> manifest;
     std::vector<SummaryRow> rows;
     Findings findings;
-    Strings next_steps; ///< Lines for the user's shell.
+    std::vector<Strings> next_commands;
 };
 std::string render_creation_text(const Creation& creation, const System& system,
                                  const TextStyle& style);

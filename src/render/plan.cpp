@@ -4,7 +4,6 @@
 #include "model/describe.hpp"
 #include "render/json/document.hpp"
 #include "render/shell/command_line.hpp"
-#include "solver/pins.hpp"
 
 namespace cudoctor {
 namespace {
@@ -43,8 +42,8 @@ std::string describe_set(const PackagePlan& plan, const TextStyle& style) {
 } // namespace
 
 std::string render_plan_text(const PlanReport& report, const TextStyle& style) {
-    const System& system = report.machine->system;
-    std::string text = render_line(describe_machine(*report.machine, report.plan), style);
+    const System& system = report.machine.system;
+    std::string text = render_line(describe_machine(report.machine, report.plan), style);
     if (report.plan.device) {
         text += describe_set(report.plan, style) + '\n';
     }
@@ -68,7 +67,7 @@ std::string render_plan_text(const PlanReport& report, const TextStyle& style) {
 
 std::string render_plan_json(const PlanReport& report, Language language) {
     const PackagePlan& plan = report.plan;
-    Json json = document(report.machine->system, report.findings, language);
+    Json json = document(report.machine.system, report.findings, language);
     json["device"] = plan.device ? Json(plan.device == Device::Cuda ? "gpu" : "cpu") : Json();
     json["python"] = or_null(plan.python.text());
     json["packages"] = Json::array();
@@ -82,7 +81,7 @@ std::string render_plan_json(const PlanReport& report, Language language) {
                                     {"pin", build->url.empty() ? Json(build->pin()) : Json()},
                                     {"confirmed", !build->unconfirmed}});
     }
-    json["steps"] = fix_json(report.steps, report.machine->system, language);
+    json["steps"] = fix_json(report.steps, report.machine.system, language);
     json["rejected"] = Json::array();
     for (const auto& rejection : plan.rejections) {
         json["rejected"].push_back({{"name", rejection.product->id},
@@ -95,17 +94,18 @@ std::string render_plan_json(const PlanReport& report, Language language) {
 
 std::string render_requirements(const PlanReport& report, Language language) {
     const auto comment = [&](const Message& words) { return render_line(words, {language}, "# "); };
-    std::string text = comment(describe_machine(*report.machine, report.plan));
+    std::string text = comment(describe_machine(report.machine, report.plan));
     for (const auto& finding : report.findings) {
         text += comment(finding.message);
     }
     for (const auto& step : report.steps) {
-        if (std::holds_alternative<std::monostate>(step.action)) {
+        if (command_of(step.action).empty()) {
             text += comment(step.text);
         }
     }
-    for (const auto& arguments : install_arguments(report.plan, facts_of(*report.machine))) {
-        for (const auto& argument : arguments) {
+    for (const auto& step : report.steps) {
+        const auto* const install = std::get_if<InstallPackages>(&step.action);
+        for (const auto& argument : install != nullptr ? install->arguments() : Strings()) {
             // One file has one main index, and the pins' suffixes pick among the others.
             text += argument.starts_with("--")
                         ? replace_all(argument, "--index", "--extra-index") + " "

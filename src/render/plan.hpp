@@ -7,13 +7,6 @@
 
 namespace cudoctor {
 
-struct PlanReport {
-    const Snapshot* machine = nullptr;
-    PackagePlan plan;
-    Fix steps;
-    Findings findings;
-};
-
 std::string render_plan_text(const PlanReport& report, const TextStyle& style);
 std::string render_plan_json(const PlanReport& report, Language language);
 /// A requirements.txt, with all else as its comments.

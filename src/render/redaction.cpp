@@ -27,28 +27,27 @@ Strings meaningful_words(const Snapshot& snapshot) {
     for (const auto& gpu : snapshot.gpus) {
         names += gpu.name + " ";
     }
-    for (const auto& framework : snapshot.frameworks) {
+    for (const auto& consumer : snapshot.consumers) {
         // A native program's title is its file's name, which may be anything.
-        names += framework.id == FrameworkId::Native
-                     ? ""
-                     : framework.module + " " + framework.title + " ";
-        for (const auto& use : framework.libraries) {
+        names += consumer.is_native() ? "" : consumer.module + " " + consumer.title + " ";
+        for (const auto& use : consumer.libraries) {
             names += use.name + " ";
         }
     }
     for (const auto& package :
          snapshot.python ? snapshot.python->packages : std::vector<Package>()) {
         // The user's own packages may bear their name, and no rule knows those.
-        names += package.requirements.empty() && component_of_package(package.name) == nullptr
+        names += package.dependencies.empty() && component_of_package(package.name) == nullptr
                      ? ""
                      : package.name + " ";
     }
     for (const auto& component : components()) {
         names += component.id + " ";
     }
-    for (const auto name : names_of(FrameworkId{})) {
-        names.append(name) += ' ';
+    for (const auto& profile : framework_profiles()) {
+        names += profile.id + " ";
     }
+    names += native_id;
     Strings words = listed_words("meaningful");
     append(words, letter_runs(names));
     append(words, split_words(lower(names), " -_."));

@@ -63,41 +63,41 @@ SummaryRow cudnn_row(const Snapshot& snapshot) {
     return row;
 }
 
-Message build_line(const Framework& framework) {
-    if (framework.id == FrameworkId::Native) {
-        return framework.cuda.known() ? Message("summary.uses-cuda")
-                                            .with("folder", framework.folder)
-                                            .with("cuda", framework.cuda)
-                                      : Message::verbatim(framework.folder);
+Message build_line(const Consumer& consumer) {
+    if (consumer.is_native()) {
+        return consumer.cuda.known() ? Message("summary.uses-cuda")
+                                           .with("folder", consumer.folder)
+                                           .with("cuda", consumer.cuda)
+                                     : Message::verbatim(consumer.folder);
     }
-    switch (framework.device) {
+    switch (consumer.device) {
     case Device::Cuda:
-        if (!framework.cuda.known()) {
-            return Message::verbatim(framework.version);
+        if (!consumer.cuda.known()) {
+            return Message::verbatim(consumer.version);
         }
-        if (framework.cudnn.known()) {
+        if (consumer.cudnn.known()) {
             return Message("summary.built-for-both")
-                .with("version", framework.version)
-                .with("cuda", framework.cuda)
-                .with("cudnn", framework.cudnn.first(2));
+                .with("version", consumer.version)
+                .with("cuda", consumer.cuda)
+                .with("cudnn", consumer.cudnn.first(2));
         }
         return Message("summary.built-for-cuda")
-            .with("version", framework.version)
-            .with("cuda", framework.cuda);
+            .with("version", consumer.version)
+            .with("cuda", consumer.cuda);
     case Device::Cpu:
-        return Message("summary.built-for-cpu").with("version", framework.version);
+        return Message("summary.built-for-cpu").with("version", consumer.version);
     case Device::Other:
-        return Message("summary.built-for-other").with("version", framework.version);
+        return Message("summary.built-for-other").with("version", consumer.version);
     default:
-        return Message("summary.built-for-unknown").with("version", framework.version);
+        return Message("summary.built-for-unknown").with("version", consumer.version);
     }
 }
 
-SummaryRow framework_row(const Snapshot& snapshot, const Framework& framework, bool verbose) {
-    SummaryRow row{Message::verbatim(framework.title), {build_line(framework)}};
-    for (const auto& use : framework.libraries) {
+SummaryRow framework_row(const Snapshot& snapshot, const Consumer& consumer, bool verbose) {
+    SummaryRow row{Message::verbatim(consumer.title), {build_line(consumer)}};
+    for (const auto& use : consumer.libraries) {
         const bool shown =
-            verbose ? component_of(use.name) != nullptr : &use == framework.main_cudnn();
+            verbose ? component_of(use.name) != nullptr : &use == consumer.main_cudnn();
         if (shown && use.chosen() != nullptr) {
             row.lines.push_back(
                 Message("summary.loads")
@@ -120,7 +120,7 @@ std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
         const Python& python = *snapshot.python;
         rows.back().lines = {located(
             with_kind(python.version, Message::of("python-kind", python.kind)), python.prefix)};
-        if (snapshot.frameworks.empty() && python.remains.empty()) {
+        if (snapshot.consumers.empty() && python.remains.empty()) {
             append(rows.back().lines, {Message("summary.no-framework")});
         }
         for (const auto& script : snapshot.activation.counted) {
@@ -130,11 +130,11 @@ std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
             append(rows.back().lines, {Message("activation.not-counted").with("path", script)});
         }
     }
-    if (!snapshot.python && !snapshot.frameworks.empty()) {
+    if (!snapshot.python && !snapshot.consumers.empty()) {
         rows.pop_back();
     }
-    for (const auto& framework : snapshot.frameworks) {
-        rows.push_back(framework_row(snapshot, framework, verbose));
+    for (const auto& consumer : snapshot.consumers) {
+        rows.push_back(framework_row(snapshot, consumer, verbose));
     }
     rows.push_back({Message("summary.deep")});
     for (const auto& step : snapshot.deep) {
@@ -167,10 +167,10 @@ std::vector<SummaryRow> summarise_log(const LogReading& reading) {
     add(Message::verbatim("cuDNN"), reading.cudnn.known(), Message::verbatim(reading.cudnn.text()));
     const Version python = facts.python ? facts.python->version : Version();
     add(Message::verbatim("Python"), python.known(), Message::verbatim(python.text()));
-    for (const auto& framework : facts.frameworks) {
-        add(Message::verbatim(framework.title), !framework.version.empty(), build_line(framework));
-        add(Message::verbatim(framework.title), framework.version.empty() && framework.cuda.known(),
-            Message("log.built-for").with("cuda", framework.cuda));
+    for (const auto& consumer : facts.consumers) {
+        add(Message::verbatim(consumer.title), !consumer.version.empty(), build_line(consumer));
+        add(Message::verbatim(consumer.title), consumer.version.empty() && consumer.cuda.known(),
+            Message("log.built-for").with("cuda", consumer.cuda));
     }
     rows.push_back({Message("log.status")});
     for (const auto& status : reading.statuses) {

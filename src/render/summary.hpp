@@ -3,12 +3,11 @@
 #include <vector>
 
 #include "base/message.hpp"
+#include "model/codes.hpp"
 #include "model/log.hpp"
 #include "model/snapshot.hpp"
 
 namespace cudoctor {
-
-enum class Layer : std::uint8_t { Gpu, Driver, Cuda, Cudnn, Framework };
 
 struct SummaryRow {
     Message label;

@@ -1,21 +1,16 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/gpu.hpp"
+#include "fit/requirements.hpp"
 #include "rules/rules.hpp"
-#include "solver/builds.hpp"
 
 namespace cudoctor {
 namespace {
 
-void add(Findings& findings, std::optional<Finding> finding) {
-    if (finding) {
-        findings.push_back(std::move(*finding));
-    }
-}
-
-Findings check_loading(const Snapshot& snapshot, const Framework& framework) {
-    Findings findings = check_libraries_in_any_program(snapshot, framework);
-    append(findings, check_import_order(snapshot, framework));
+Findings check_loading(const Snapshot& snapshot, const Consumer& consumer) {
+    Findings findings = check_libraries_in_any_program(snapshot, consumer);
+    append(findings, check_import_order(snapshot, consumer));
     return findings;
 }
 
@@ -27,10 +22,10 @@ public:
         append(findings_, check_companions(snapshot));
     }
 
-    void judge(const Framework& framework) {
-        for (auto& finding : findings_on(framework)) {
-            finding.framework = framework.id;
-            if (Finding* const root = cause_of(finding, framework)) {
+    void judge(const Consumer& consumer) {
+        for (auto& finding : findings_on(consumer)) {
+            finding.consumer = consumer.id;
+            if (Finding* const root = cause_of(finding, consumer)) {
                 add_consequence(*root, std::move(finding));
             } else {
                 findings_.push_back(std::move(finding));
@@ -44,46 +39,40 @@ public:
     }
 
 private:
-    Findings findings_on(const Framework& framework) {
+    Findings findings_on(const Consumer& consumer) {
         // A build that cannot even start has to go, so nothing else about it matters.
-        for (const auto check : {check_avx, check_wheel_tag}) {
-            if (auto finding = check(*snapshot_, framework)) {
+        for (const auto check : {check_processor, check_wheel_tag}) {
+            if (auto finding = check(*snapshot_, consumer)) {
                 return {std::move(*finding)};
             }
         }
-        Findings findings;
-        add(findings, check_cpu_only_build(*snapshot_, framework));
-        auto architecture = check_gpu_architecture(*snapshot_, framework);
-        auto old_driver = check_driver_version(*snapshot_, framework);
-        if (architecture && architecture->severity == Severity::Error) {
-            if (old_driver) {
-                add_consequence(*architecture, std::move(*old_driver));
-            }
+        Findings findings = check_gpu_and_driver(*snapshot_, consumer);
+        const bool gpu_misfits = !findings.empty() && findings.front().layer() == Layer::Gpu;
+        if (gpu_misfits && findings.front().severity == Severity::Error) {
             if (driver_ && gpus_are_obsolete(*snapshot_)) {
-                add_consequence(*architecture, *std::exchange(driver_, std::nullopt));
+                add_consequence(findings.front(), *std::exchange(driver_, std::nullopt));
             }
-            return {std::move(*architecture)};
+            return findings;
         }
-        if (!architecture) {
-            append(findings, check_library_architecture(*snapshot_, framework));
+        add(findings, check_cpu_only_build(*snapshot_, consumer));
+        if (!gpu_misfits) {
+            append(findings, check_library_architecture(*snapshot_, consumer));
         }
-        add(findings, std::move(architecture));
-        add(findings, std::move(old_driver));
-        append(findings, check_loading(*snapshot_, framework));
+        append(findings, check_loading(*snapshot_, consumer));
         return findings;
     }
 
-    Finding* cause_of(const Finding& finding, const Framework& framework) {
+    Finding* cause_of(const Finding& finding, const Consumer& consumer) {
         if (driver_ && is_driver_library(finding.subject)) {
             return &*driver_;
         }
         return find_first(findings_, [&](const Finding& other) {
             if (other.code == Code::PackageConflict) {
-                return finding.code == Code::CpuOnlyBuild && other.subject == framework.package;
+                return finding.code == Code::CpuOnlyBuild && other.subject == consumer.package;
             }
             return other.code == Code::CompanionMismatch &&
                    component_of(finding.subject) != nullptr &&
-                   framework.cuda_extra.request.starts_with(other.subject + "==");
+                   consumer.cuda_extra.request.starts_with(other.subject + "==");
         });
     }
 
@@ -117,26 +106,18 @@ void sort_by_depth(Findings& findings) {
     });
 }
 
-bool has_error(const Findings& findings) {
-    return std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
-}
-
 void add_consequence(Finding& root, Finding consequence) {
     consequence.fix.clear();
     root.severity = std::min(root.severity, consequence.severity);
     root.consequences.push_back(std::move(consequence));
 }
 
-bool gpus_are_obsolete(const Snapshot& snapshot) {
-    const Version oldest = minimum_capability_of_cudnn({7, 0});
-    const auto gpus = gpus_in_use(snapshot);
-    return !gpus.empty() && std::ranges::all_of(gpus, [&](const Gpu* gpu) {
-        return !gpu->capabilities.empty() && gpu->capabilities.back() < oldest;
-    });
+bool gpus_are_obsolete(const Machine& machine) {
+    return all_gpus_below(machine, oldest_usable_capability());
 }
 
 Severity severity_of_gpu_loss(const Snapshot& snapshot) {
-    const bool wanted = snapshot.frameworks.empty() || snapshot.has_cuda_build();
+    const bool wanted = snapshot.consumers.empty() || snapshot.has_cuda_build();
     return wanted ? Severity::Error : Severity::Warning;
 }
 
@@ -144,20 +125,15 @@ Findings diagnose(const Snapshot& snapshot) {
     Diagnosis diagnosis(snapshot);
     auto bitness = check_python_bitness(snapshot);
     if (!bitness) { // With the wrong Python, every file of a framework would be a finding.
-        for (const auto& framework : snapshot.frameworks) {
-            diagnosis.judge(framework);
+        for (const auto& consumer : snapshot.consumers) {
+            diagnosis.judge(consumer);
         }
     }
     Findings findings = diagnosis.take();
     add(findings, std::move(bitness));
     append(findings, check_lost_files(snapshot, findings));
-    for (const auto check : {check_gpu_visibility, check_gpu_memory, check_openmp, check_page_file,
-                             check_model_folder, check_unfinished_change}) {
-        add(findings, check(snapshot));
-    }
-    append(findings, check_compiling(snapshot));
-    append(findings, check_python_choice(snapshot));
-    append(findings, check_variables(snapshot));
+#define CUDOCTOR_RUN_RULE(rule) append(findings, rule(snapshot));
+    CUDOCTOR_CODES(CUDOCTOR_SKIP, CUDOCTOR_RUN_RULE)
     protect_packages(snapshot, findings);
     name_startup_hook(snapshot, findings);
     sort_by_depth(findings); // A failed step hangs under the deepest cause that explains it.
@@ -175,8 +151,8 @@ Findings diagnose_target(const Snapshot& snapshot) {
 
 Findings diagnose_libraries(const Snapshot& snapshot) {
     Findings findings;
-    for (const auto& framework : snapshot.frameworks) {
-        append(findings, check_loading(snapshot, framework));
+    for (const auto& consumer : snapshot.consumers) {
+        append(findings, check_loading(snapshot, consumer));
     }
     return finish(snapshot, std::move(findings));
 }

@@ -6,18 +6,15 @@
 namespace cudoctor {
 namespace {
 
-constexpr std::string_view torch_index = "https://download.pytorch.org/whl/";
-constexpr std::string_view paddle_site = "https://www.paddlepaddle.org.cn/";
-
-const Product* product_of(const Framework& framework) {
-    return find_first(products(), [&](const Product& p) { return p.framework == framework.id; });
+const Product* product_of(const Consumer& consumer) {
+    return find_first(products(), [&](const Product& p) { return p.framework == consumer.id; });
 }
 
 /// The other CUDA builds that are installed, as far as the tables know them.
-Requests neighbours_of(const Snapshot& snapshot, const Framework& framework) {
+Requests neighbours_of(const Snapshot& snapshot, const Consumer& consumer) {
     Requests requests;
-    for (const auto& other : snapshot.frameworks) {
-        if (other.id != framework.id && product_of(other) != nullptr && other.cuda.known()) {
+    for (const auto& other : snapshot.consumers) {
+        if (other.id != consumer.id && product_of(other) != nullptr && other.cuda.known()) {
             const std::string variant = "+cu" + replace_all(other.cuda.text(), ".", "");
             requests.push_back({product_of(other), "==" + Version::parse(other.version).text() +
                                                        (other.cuda.size() > 1 ? variant : "")});
@@ -26,30 +23,30 @@ Requests neighbours_of(const Snapshot& snapshot, const Framework& framework) {
     return requests;
 }
 
-std::optional<Build> pick(const Snapshot& snapshot, const Framework& framework,
+std::optional<Build> pick(const Snapshot& snapshot, const Consumer& consumer,
                           const MachineFacts& site, Device device) {
-    const Product* const product = product_of(framework);
+    const Product* const product = product_of(consumer);
     const bool is_x64 =
         snapshot.system.architecture == Architecture::X64 && snapshot.python &&
         (snapshot.python->architecture == Architecture::X64 || !site.python.known());
     if (product == nullptr || !is_x64) {
         return std::nullopt;
     }
-    const Version installed = Version::parse(framework.version);
-    // Programs written for Paddle 2 or 3 do not run on Paddle 1.
-    const bool left_paddle_1 = framework.id == FrameworkId::Paddle && installed.major() > 1;
-    Strings ranges{left_paddle_1 ? ">=2" : ""};
+    const Version installed = Version::parse(consumer.version);
+    const Version& oldest = consumer.profile().incompatible_before;
+    Strings ranges{oldest.known() && installed >= oldest ? ">=" + oldest.text() : ""};
+    Clashes clashes;
     if (installed.known()) {
         ranges.insert(ranges.begin(),
                       {"==" + installed.text(), "==" + installed.first(1).text() + ".*"});
     }
     for (const Requests& neighbours :
-         {device == Device::Cuda ? neighbours_of(snapshot, framework) : Requests(), Requests()}) {
+         {device == Device::Cuda ? neighbours_of(snapshot, consumer) : Requests(), Requests()}) {
         for (const auto& range : ranges) {
             for (const bool only_confirmed : {true, false}) {
                 Requests requests{{product, range, "", only_confirmed}};
                 append(requests, neighbours);
-                if (const auto set = newest_set(requests, site, device)) {
+                if (const auto set = newest_set(requests, site, device, clashes)) {
                     return *set->front();
                 }
             }
@@ -60,7 +57,7 @@ std::optional<Build> pick(const Snapshot& snapshot, const Framework& framework,
 
 } // namespace
 
-std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Framework& framework,
+std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Consumer& consumer,
                                     AllowedChanges allowed) {
     MachineFacts site = facts_of(snapshot);
     if (site.capabilities.empty()) {
@@ -73,11 +70,11 @@ std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Framework& f
     if (allowed == AllowedChanges::DriverAndPython) {
         site.python = {};
     }
-    return pick(snapshot, framework, site, Device::Cuda);
+    return pick(snapshot, consumer, site, Device::Cuda);
 }
 
-std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Framework& framework) {
-    return pick(snapshot, framework, facts_of(snapshot), Device::Cpu);
+std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Consumer& consumer) {
+    return pick(snapshot, consumer, facts_of(snapshot), Device::Cpu);
 }
 
 std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor) {
@@ -88,7 +85,7 @@ std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const
     const Build* newest = nullptr;
     for (const auto& build : known_builds()) {
         const auto* const asked = find_first(
-            build.requirements, [&](const Requirement& r) { return r.package == anchor.package; });
+            build.dependencies, [&](const Dependency& r) { return r.package == anchor.package; });
         if (build.package != rule.package || build.os != snapshot.system.os) {
             continue;
         }
@@ -111,35 +108,33 @@ std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const
     return rule.package + (release < rule.first_anchor ? "<" + rule.free_from.text() : "");
 }
 
-Build installed_build(const Snapshot& snapshot, const Framework& framework) {
-    Build build{.package = framework.package,
-                .version = std::string(before(framework.version, "+")),
-                .cuda = framework.cuda};
-    const Version version = Version::parse(framework.version);
-    if (framework.id == FrameworkId::Torch) {
-        // PyPI's wheels have the suffix in their version file, but not in their name.
-        const Package* const package = snapshot.python.value().package("torch");
-        build.local = package != nullptr ? after(package->version, "+") : "";
-        if (!build.local.empty()) {
-            build.options = {"--index-url", std::string(torch_index) + build.local};
+Build installed_build(const Snapshot& snapshot, const Consumer& consumer) {
+    Build build{.package = consumer.package,
+                .version = std::string(before(consumer.version, "+")),
+                .cuda = consumer.cuda};
+    const Version release = Version::parse(consumer.version);
+    // PyPI's wheels may have a local part in their version file, but not in their name.
+    const Package* const package = snapshot.python.value().package(consumer.package);
+    const std::string named = package != nullptr ? package->version : build.version;
+    for (const auto& [releases, marker, options] : consumer.profile().indexes) {
+        const bool marked =
+            marker == "+" ? has_text(named, marker)
+                          : consumer.device == Device::Cuda && has_text(consumer.version, marker);
+        if (marked && releases.holds(release) && release != Version{0}) {
+            build.local = marker == "+" ? after(named, "+") : "";
+            for (std::string option : options) {
+                option = replace_all(option, "{cuda}", replace_all(consumer.cuda.text(), ".", ""));
+                option = replace_all(option, "{os}", name_of(snapshot.system.os));
+                build.options.push_back(replace_all(option, "{local}", build.local));
+            }
+            break;
         }
     }
-    if (framework.id != FrameworkId::Paddle) {
-        return build;
-    }
-    if (framework.device == Device::Cuda && version.major() < 3) {
-        build.needs = {"cudnn", "cublas"};
-    }
-    if (framework.device == Device::Cuda && version >= Version{2, 6, 2} &&
-        (version.major() > 2 || has_text(framework.version, ".post"))) {
-        build.options = {"--index-url", std::string(paddle_site) + "packages/stable/cu" +
-                                            replace_all(framework.cuda.text(), ".", "") + "/"};
-    } else if (version.major() == 2 && has_text(framework.version, ".post")) {
-        build.options = {
-            "--find-links",
-            std::string(paddle_site).append("whl/").append(name_of(snapshot.system.os)) +
-                "/mkl/avx/stable.html"};
-    }
+    const Build* const sibling = find_first(known_builds(), [&](const Build& other) {
+        return other.package == build.package && other.cuda.known() == build.cuda.known() &&
+               Version::parse(other.version).major() == release.major();
+    });
+    build.needs = sibling != nullptr ? sibling->needs : Strings();
     return build;
 }
 

@@ -7,32 +7,28 @@
 #include "model/snapshot.hpp"
 #include "tables/builds.hpp"
 
-// Whether one build suits a machine, and two suit each other.
+// These functions put the verdicts of fit/ on a known build into the words of a plan.
 namespace cudoctor {
 
-/// What of a machine decides. What is unknown rules nothing out.
+/// The solver varies these facts of a machine. What is unknown rules nothing out.
 struct MachineFacts {
     Os os = Os::Linux;
     Version glibc;
     bool lacks_avx = false;
     Version python;
-    std::string gpu;                   ///< Empty if there is none.
+    std::string gpu;                   ///< This is empty if there is none.
     std::vector<Version> capabilities; ///< A build must run on each chip that the name may mean.
-    Version driver;
-    Version cuda_level;
+    Driver driver;
     bool trusts_unconfirmed = false; ///< An unconfirmed build's architectures rule nothing out.
 
-    /// The newest branch of the driver that the GPU can have; unknown while there is no last one.
+    /// Returns the newest branch of the driver that the GPU can have, if there is a last one.
     Version last_driver() const;
     MachineFacts with_driver(const Version& version) const;
-    /// The same GPU and driver, under a Linux with a Python of its own.
+    /// Returns the same GPU and driver, under a Linux with a Python of its own.
     MachineFacts in_wsl() const;
 };
-/// For the newest of the GPUs in use. Without a driver it counts on the newest that the GPU can
-/// get.
+/// Takes the newest of the GPUs in use. Without a driver it counts on the newest one for that GPU.
 MachineFacts facts_of(const Snapshot& snapshot);
-/// The GPUs that a program would use: the visible ones, or all if none is.
-std::vector<const Gpu*> gpus_in_use(const Snapshot& snapshot);
 
 struct Misfit {
     /// In the order in which they are tested, so a later one came closer.
@@ -50,10 +46,5 @@ struct Misfit {
     Message reason;
 };
 std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site);
-/// Why the two cannot share an environment, if they cannot.
-std::optional<Message> find_clash(const Build& one, const Build& other);
-
-/// NVIDIA's wheels that a build needs and does not bring, as ranges. None if they do not serve it.
-std::vector<Requirement> wheels_needed_by(const Build& build);
 
 } // namespace cudoctor

@@ -3,17 +3,18 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/requirements.hpp"
 
 namespace cudoctor {
 namespace {
 
-std::vector<Requirement> demands_on(const std::string& package, const BuildSet& builds) {
-    std::vector<Requirement> demands;
+std::vector<Dependency> demands_on(const std::string& package, const BuildSet& builds) {
+    std::vector<Dependency> demands;
     for (const Build* build : builds) {
-        append(demands, build->requirements);
+        append(demands, build->dependencies);
         append(demands, wheels_needed_by(*build));
     }
-    std::erase_if(demands, [&](const Requirement& r) { return r.package != package; });
+    std::erase_if(demands, [&](const Dependency& r) { return r.package != package; });
     return demands;
 }
 
@@ -22,14 +23,15 @@ std::string pin_wheel(const std::string& package, const Build& build, const Buil
                       const MachineFacts& site) {
     const auto demands = demands_on(package, builds);
     if (std::ranges::any_of(demands,
-                            [](const Requirement& r) { return r.specifiers.starts_with("=="); })) {
+                            [](const Dependency& r) { return r.specifiers.starts_with("=="); })) {
         return {};
     }
     const Component& component = *component_of_package(package);
     for (const auto& wheel : wheels_of(component, build.cuda.major(), build.os)) {
-        const bool runs = component.id != "cudnn" || site.capabilities.empty() ||
-                          site.capabilities.front() >= minimum_capability_of_cudnn(wheel.version);
-        if (runs && std::ranges::all_of(demands, [&](const Requirement& r) {
+        const bool runs =
+            site.capabilities.empty() ||
+            site.capabilities.front() >= floor_of_library(component.id, wheel.version);
+        if (runs && std::ranges::all_of(demands, [&](const Dependency& r) {
                 return r.allows(wheel.version.text());
             })) {
             return package + "==" + wheel.version.text();
@@ -41,7 +43,7 @@ std::string pin_wheel(const std::string& package, const Build& build, const Buil
 /// A companion that suits several releases of its anchor is not built for every CUDA of theirs, so
 /// the anchor's index may end at an earlier one.
 std::string pin_of(const Build& build, const BuildSet& builds) {
-    const bool is_free = std::ranges::any_of(build.requirements, [&](const Requirement& r) {
+    const bool is_free = std::ranges::any_of(build.dependencies, [&](const Dependency& r) {
         return r.package == build.product->anchor && r.pin().empty();
     });
     return is_free && !variant_of(build, builds).options.empty()
@@ -51,38 +53,40 @@ std::string pin_of(const Build& build, const BuildSet& builds) {
 
 } // namespace
 
-bool shares_torchs_libraries(const Build& build, const BuildSet& builds) {
-    return build.os == Os::Windows && std::ranges::any_of(builds, [&](const Build* other) {
-               return other->product->id == "torch" && other->cudnn.known() &&
-                      other->cudnn.major() == build.cudnn.major();
-           });
+const Build* find_lender(const Build& build, const BuildSet& builds) {
+    const auto lender = std::ranges::find_if(builds, [&](const Build* other) {
+        return profile_of(other->product->framework).brings_its_libraries && other->cudnn.known() &&
+               other->cudnn.major() == build.cudnn.major();
+    });
+    return build.os == Os::Windows && lender != builds.end() ? *lender : nullptr;
 }
 
 Strings wheels_for(const Build& build, const BuildSet& builds, const MachineFacts& site) {
     Strings pins;
-    for (const auto& needed : shares_torchs_libraries(build, builds) ? std::vector<Requirement>()
-                                                                     : wheels_needed_by(build)) {
+    for (const auto& needed : find_lender(build, builds) != nullptr ? std::vector<Dependency>()
+                                                                    : wheels_needed_by(build)) {
         pins.push_back(pin_wheel(needed.package, build, builds, site));
     }
     // pip would take the newest cuDNN of a range, which has dropped the older GPUs.
     const bool dropped =
         !site.capabilities.empty() && site.capabilities.front() < minimum_capability_of_cudnn({99});
-    for (const auto& requirement : build.requirements) {
-        if (dropped && requirement.package.starts_with("nvidia-cudnn")) {
-            pins.push_back(pin_wheel(requirement.package, build, builds, site));
+    for (const auto& dependency : build.dependencies) {
+        if (dropped && dependency.package.starts_with("nvidia-cudnn")) {
+            pins.push_back(pin_wheel(dependency.package, build, builds, site));
         }
     }
     std::erase(pins, "");
     return pins;
 }
 
-std::vector<Strings> install_arguments(const PackagePlan& plan, const MachineFacts& site) {
-    std::vector<std::pair<Strings, Strings>> by_index; // Options, and what comes from there.
+std::vector<InstallPackages> installations_for(const PackagePlan& plan, const MachineFacts& site) {
+    std::vector<InstallPackages> by_index;
     const auto add = [&](const Strings& options, const Strings& pins) {
-        auto* group = find_first(by_index, [&](const auto& g) { return g.first == options; });
+        auto* group =
+            find_first(by_index, [&](const auto& g) { return g.index_options == options; });
         for (const auto& pin : pins) {
-            group = group != nullptr ? group : &by_index.emplace_back(options, Strings());
-            add_once(group->second, pin);
+            group = group != nullptr ? group : &by_index.emplace_back(InstallPackages{{}, options});
+            add_once(group->packages, pin);
         }
     };
     for (const Build* build : plan.builds) {
@@ -94,13 +98,9 @@ std::vector<Strings> install_arguments(const PackagePlan& plan, const MachineFac
         add({}, wheels_for(*build, plan.builds, site));
     }
     // PyPI last: what it brings would otherwise count as a dependency of another build.
-    std::ranges::stable_partition(by_index, [](const auto& group) { return !group.first.empty(); });
-    std::vector<Strings> commands;
-    for (auto& [options, pins] : by_index) {
-        append(pins, options);
-        commands.push_back(std::move(pins));
-    }
-    return commands;
+    std::ranges::stable_partition(by_index,
+                                  [](const auto& group) { return !group.index_options.empty(); });
+    return by_index;
 }
 
 } // namespace cudoctor

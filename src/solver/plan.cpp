@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/driver.hpp"
 #include "tables/cuda.hpp"
 
 namespace cudoctor {
@@ -39,91 +40,15 @@ auto rank_of(const BuildSet& builds) {
     return rank;
 }
 
-std::optional<Solution> solve(const Requests& requests, MachineFacts site, Device device) {
-    const bool needs_python =
-        std::ranges::any_of(requests, [](const Request& r) { return !r.product->is_archive; });
-    std::optional<Solution> best;
-    for (const Version& python :
-         site.python.known() || !needs_python ? std::vector{site.python} : pythons_around({})) {
-        site.python = python;
-        const auto builds = newest_set(requests, site, device);
-        if (builds && (!best || rank_of(*builds) > rank_of(best->builds))) {
-            best = {python, *builds};
-        }
-    }
-    return best;
-}
-
-/// Why a build cannot take the place of the one picked for its product.
-std::optional<Misfit> reject(const Build& build, const MachineFacts& site, const BuildSet& picked) {
-    if (auto misfit = find_misfit(build, site)) {
-        return misfit;
-    }
-    for (const Build* other : picked) {
-        if (auto clash =
-                other->product != build.product ? find_clash(build, *other) : std::nullopt) {
-            return Misfit{Misfit::Kind::Clash, std::move(*clash)};
-        }
-    }
-    return std::nullopt;
-}
-
-/// For each release newer than the picked one, the reason of its build that came closest.
-void add_rejections(const Request& request, const MachineFacts& site, Device device,
-                    const BuildSet& picked, std::vector<Rejection>& rejections) {
-    const auto* own =
-        find_first(picked, [&](const Build* b) { return b->product == request.product; });
-    std::vector<Rejection> releases;
-    for (const Build* build : candidates_for(request, device)) {
-        if (own != nullptr && rank_of({build}) <= rank_of({*own})) {
-            break;
-        }
-        const bool same_release =
-            own != nullptr && Version::parse(build->version) == Version::parse((*own)->version);
-        const std::string version = Version::parse(build->version).text();
-        const auto misfit = reject(*build, site, picked);
-        const Version cuda = same_release ? build->cuda : Version();
-        if (!misfit || (same_release && misfit->kind == Misfit::Kind::System)) {
-            continue;
-        }
-        if (releases.empty() || releases.back().versions[0] != version ||
-            releases.back().cuda != cuda) {
-            releases.push_back({request.product, {version}, cuda, *misfit});
-        } else if (misfit->kind >= releases.back().misfit.kind) {
-            releases.back().misfit = *misfit;
-        }
-    }
-    for (auto& release : releases) {
-        if (!rejections.empty() && rejections.back().product == release.product &&
-            !release.cuda.known() && rejections.back().misfit.reason == release.misfit.reason) {
-            append(rejections.back().versions, std::move(release.versions));
-        } else {
-            rejections.push_back(std::move(release));
-        }
-    }
-}
-
-Requests smallest_conflict(Requests requests, const MachineFacts& site, Device device) {
-    for (std::size_t i = requests.size(); i-- > 0 && requests.size() > 1;) {
-        Requests fewer = requests;
-        fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-        if (!solve(fewer, site, device)) {
-            requests = std::move(fewer);
-        }
-    }
-    return requests;
-}
-
 /// The drivers that first run a newer CUDA, as far as this GPU can have them, the oldest first.
 std::vector<Version> newer_drivers(const MachineFacts& site) {
     std::vector<Version> drivers;
-    const Version last = site.last_driver();
     for (const auto& build : known_builds()) {
         const Version driver =
             build.cuda.known() ? minimum_driver_for(build.cuda, site.os) : Version();
-        if (driver.known() &&
-            driver_is_too_old(site.driver, site.cuda_level, build.cuda, site.os) &&
-            (!last.known() || driver.major() / 10 <= last.major() / 10)) {
+        if (driver.known() && driver_is_too_old(site.driver, build.cuda, site.os) &&
+            (site.capabilities.empty() ||
+             !is_past_last_driver(driver, site.capabilities.front()))) {
             add_once(drivers, driver);
         }
     }
@@ -162,77 +87,166 @@ std::vector<PlanAlternative> possible_alternatives(const Requests& requests,
     return alternatives;
 }
 
-bool try_alternative(PlanAlternative& alternative, Requests requests, MachineFacts site,
-                     Device device) {
-    if (alternative.separate) {
-        return requests.size() > 1 && std::ranges::all_of(requests, [&](const Request& request) {
-                   return request.product->anchor.empty() && solve({request}, site, device);
-               });
-    }
-    if (alternative.free_request) {
-        requests[*alternative.free_request] = {requests[*alternative.free_request].product};
-    }
-    site = alternative.driver.known() ? site.with_driver(alternative.driver) : site;
-    site.python = alternative.python.known() ? alternative.python : site.python;
-    site.glibc = alternative.glibc.known() ? alternative.glibc : site.glibc;
-    const auto solution = solve(requests, alternative.wsl ? site.in_wsl() : site, device);
-    if (solution) {
-        alternative.outcome = solution->builds;
-        if (alternative.glibc.known()) {
-            alternative.glibc =
-                (*std::ranges::max_element(alternative.outcome, {}, &Build::glibc))->glibc;
+class Solver {
+public:
+    PackagePlan make_plan(const Requests& requests, const MachineFacts& site) {
+        const bool has_gpu = !site.gpu.empty();
+        PackagePlan plan{.device = Device::Cuda};
+        auto solution = has_gpu ? solve(requests, site, Device::Cuda) : std::nullopt;
+        if (!solution) {
+            plan.device = Device::Cpu;
+            solution = solve(requests, site, Device::Cpu);
         }
+        if (MachineFacts trusting = site; !solution && has_gpu) {
+            trusting.trusts_unconfirmed = true;
+            plan.device = Device::Cuda;
+            solution = solve(requests, trusting, Device::Cuda);
+            plan.rests_on_a_guess = solution.has_value();
+        }
+        if (!solution) {
+            return {.python = site.python,
+                    .obstacle =
+                        find_obstacle(requests, site, has_gpu ? Device::Cuda : Device::Cpu)};
+        }
+        plan.python = solution->python;
+        plan.builds = solution->builds;
+        MachineFacts chosen = site;
+        chosen.python = plan.python;
+        for (const auto& request : requests) {
+            add_rejections(request, chosen, *plan.device, plan.builds, plan.rejections);
+        }
+        if (has_gpu && plan.device == Device::Cpu) {
+            plan.obstacle = find_obstacle(requests, site, Device::Cuda);
+        }
+        return plan;
     }
-    return solution.has_value();
-}
 
-Obstacle find_obstacle(const Requests& requests, const MachineFacts& site, Device device) {
-    Obstacle obstacle{.conflict = smallest_conflict(requests, site, device)};
-    // All but the last have a set, and against that the last one's builds show what is in the way.
-    const Requests others(obstacle.conflict.begin(), obstacle.conflict.end() - 1);
-    const auto solved = solve(others, site, device);
-    add_rejections(obstacle.conflict.back(), site, device, solved ? solved->builds : BuildSet(),
-                   obstacle.rejections);
-    for (auto& alternative : possible_alternatives(requests, site, device)) {
-        if (try_alternative(alternative, requests, site, device)) {
-            obstacle.alternative = std::move(alternative);
-            break;
+private:
+    std::optional<Solution> solve(const Requests& requests, MachineFacts site, Device device) {
+        const bool needs_python =
+            std::ranges::any_of(requests, [](const Request& r) { return !r.product->is_archive; });
+        std::optional<Solution> best;
+        for (const Version& python :
+             site.python.known() || !needs_python ? std::vector{site.python} : pythons_around({})) {
+            site.python = python;
+            const auto builds = newest_set(requests, site, device, clashes_);
+            if (builds && (!best || rank_of(*builds) > rank_of(best->builds))) {
+                best = {python, *builds};
+            }
+        }
+        return best;
+    }
+
+    /// Why a build cannot take the place of the one picked for its product.
+    std::optional<Misfit> reject(const Build& build, const MachineFacts& site,
+                                 const BuildSet& picked) {
+        if (auto misfit = find_misfit(build, site)) {
+            return misfit;
+        }
+        for (const Build* other : picked) {
+            if (auto clash =
+                    other->product != build.product ? clashes_.find(build, *other) : std::nullopt) {
+                return Misfit{Misfit::Kind::Clash, std::move(*clash)};
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// For each release newer than the picked one, the reason of its build that came closest.
+    void add_rejections(const Request& request, const MachineFacts& site, Device device,
+                        const BuildSet& picked, std::vector<Rejection>& rejections) {
+        const auto* own =
+            find_first(picked, [&](const Build* b) { return b->product == request.product; });
+        std::vector<Rejection> releases;
+        for (const Build* build : candidates_for(request, device)) {
+            if (own != nullptr && rank_of({build}) <= rank_of({*own})) {
+                break;
+            }
+            const bool same_release =
+                own != nullptr && Version::parse(build->version) == Version::parse((*own)->version);
+            const std::string version = Version::parse(build->version).text();
+            const auto misfit = reject(*build, site, picked);
+            const Version cuda = same_release ? build->cuda : Version();
+            if (!misfit || (same_release && misfit->kind == Misfit::Kind::System)) {
+                continue;
+            }
+            if (releases.empty() || releases.back().versions[0] != version ||
+                releases.back().cuda != cuda) {
+                releases.push_back({request.product, {version}, cuda, *misfit});
+            } else if (misfit->kind >= releases.back().misfit.kind) {
+                releases.back().misfit = *misfit;
+            }
+        }
+        for (auto& release : releases) {
+            if (!rejections.empty() && rejections.back().product == release.product &&
+                !release.cuda.known() && rejections.back().misfit.reason == release.misfit.reason) {
+                append(rejections.back().versions, std::move(release.versions));
+            } else {
+                rejections.push_back(std::move(release));
+            }
         }
     }
-    return obstacle;
-}
+
+    Requests smallest_conflict(Requests requests, const MachineFacts& site, Device device) {
+        for (std::size_t i = requests.size(); i-- > 0 && requests.size() > 1;) {
+            Requests fewer = requests;
+            fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+            if (!solve(fewer, site, device)) {
+                requests = std::move(fewer);
+            }
+        }
+        return requests;
+    }
+
+    bool try_alternative(PlanAlternative& alternative, Requests requests, MachineFacts site,
+                         Device device) {
+        if (alternative.separate) {
+            return requests.size() > 1 &&
+                   std::ranges::all_of(requests, [&](const Request& request) {
+                       return request.product->anchor.empty() && solve({request}, site, device);
+                   });
+        }
+        if (alternative.free_request) {
+            requests[*alternative.free_request] = {requests[*alternative.free_request].product};
+        }
+        site = alternative.driver.known() ? site.with_driver(alternative.driver) : site;
+        site.python = alternative.python.known() ? alternative.python : site.python;
+        site.glibc = alternative.glibc.known() ? alternative.glibc : site.glibc;
+        const auto solution = solve(requests, alternative.wsl ? site.in_wsl() : site, device);
+        if (solution) {
+            alternative.outcome = solution->builds;
+            if (alternative.glibc.known()) {
+                alternative.glibc =
+                    (*std::ranges::max_element(alternative.outcome, {}, &Build::glibc))->glibc;
+            }
+        }
+        return solution.has_value();
+    }
+
+    Obstacle find_obstacle(const Requests& requests, const MachineFacts& site, Device device) {
+        Obstacle obstacle{.conflict = smallest_conflict(requests, site, device)};
+        // All but the last have a set, and against that the last one's builds show what is in the
+        // way.
+        const Requests others(obstacle.conflict.begin(), obstacle.conflict.end() - 1);
+        const auto solved = solve(others, site, device);
+        add_rejections(obstacle.conflict.back(), site, device, solved ? solved->builds : BuildSet(),
+                       obstacle.rejections);
+        for (auto& alternative : possible_alternatives(requests, site, device)) {
+            if (try_alternative(alternative, requests, site, device)) {
+                obstacle.alternative = std::move(alternative);
+                break;
+            }
+        }
+        return obstacle;
+    }
+
+    Clashes clashes_;
+};
 
 } // namespace
 
 PackagePlan make_plan(const Requests& requests, const MachineFacts& site) {
-    const bool has_gpu = !site.gpu.empty();
-    PackagePlan plan{.device = Device::Cuda};
-    auto solution = has_gpu ? solve(requests, site, Device::Cuda) : std::nullopt;
-    if (!solution) {
-        plan.device = Device::Cpu;
-        solution = solve(requests, site, Device::Cpu);
-    }
-    if (MachineFacts trusting = site; !solution && has_gpu) {
-        trusting.trusts_unconfirmed = true;
-        plan.device = Device::Cuda;
-        solution = solve(requests, trusting, Device::Cuda);
-        plan.rests_on_a_guess = solution.has_value();
-    }
-    if (!solution) {
-        return {.python = site.python,
-                .obstacle = find_obstacle(requests, site, has_gpu ? Device::Cuda : Device::Cpu)};
-    }
-    plan.python = solution->python;
-    plan.builds = solution->builds;
-    MachineFacts chosen = site;
-    chosen.python = plan.python;
-    for (const auto& request : requests) {
-        add_rejections(request, chosen, *plan.device, plan.builds, plan.rejections);
-    }
-    if (has_gpu && plan.device == Device::Cpu) {
-        plan.obstacle = find_obstacle(requests, site, Device::Cuda);
-    }
-    return plan;
+    return Solver().make_plan(requests, site);
 }
 
 Message describe_rejection(const Rejection& rejection) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/finding.hpp"
 #include "solver/search.hpp"
 
 namespace cudoctor {
@@ -41,6 +42,13 @@ struct PackagePlan {
     /// To the GPU if there is one that goes unused, or to any set if nothing fits.
     std::optional<Obstacle> obstacle;
     bool rests_on_a_guess = false; ///< It takes a build whose known architectures lack this GPU.
+};
+
+struct PlanReport {
+    Snapshot machine;
+    PackagePlan plan;
+    Fix steps;
+    Findings findings;
 };
 
 /// The newest set that uses the GPU, or else the newest for the CPU.

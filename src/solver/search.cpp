@@ -1,29 +1,19 @@
 #include "solver/search.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace cudoctor {
 namespace {
 
-bool clashes(const Build* one, const Build* other) {
-    static std::map<std::pair<const Build*, const Build*>, bool> known;
-    const auto [place, is_new] = known.try_emplace({one, other});
-    if (is_new) {
-        place->second = find_clash(*one, *other).has_value();
-    }
-    return place->second;
-}
-
 /// Drops every build that no build of some other request goes with. False if that empties a list.
-bool narrow(std::vector<BuildSet>& choices) {
+bool narrow(std::vector<BuildSet>& choices, Clashes& clashes) {
     for (bool changed = true; changed;) {
         changed = false;
         for (auto& mine : choices) {
             const auto is_lonely = [&](const Build* build) {
                 return std::ranges::any_of(choices, [&](const BuildSet& theirs) {
                     return &theirs != &mine && std::ranges::all_of(theirs, [&](const Build* other) {
-                        return clashes(build, other);
+                        return clashes.exists(build, other);
                     });
                 });
             };
@@ -36,8 +26,8 @@ bool narrow(std::vector<BuildSet>& choices) {
     return true;
 }
 
-std::optional<BuildSet> choose(std::vector<BuildSet> choices, std::size_t next) {
-    if (!narrow(choices)) {
+std::optional<BuildSet> choose(std::vector<BuildSet> choices, std::size_t next, Clashes& clashes) {
+    if (!narrow(choices, clashes)) {
         return std::nullopt;
     }
     if (next == choices.size()) {
@@ -49,7 +39,7 @@ std::optional<BuildSet> choose(std::vector<BuildSet> choices, std::size_t next) 
     }
     for (const Build* build : BuildSet(choices[next])) {
         choices[next] = {build};
-        if (auto set = choose(choices, next + 1)) {
+        if (auto set = choose(choices, next + 1, clashes)) {
             return set;
         }
     }
@@ -65,13 +55,15 @@ bool Request::allows(const Build& build) const {
     if (build.cuda.known() && (only_cpu || build.cuda.first(cuda.size()) != cuda)) {
         return false;
     }
+    // A request for 2.4.2 means each of Paddle's builds of it, such as 2.4.2.post117.
+    const std::string_view release = has_text(specifiers, ".post") ? std::string_view(build.version)
+                                                                   : before(build.version, ".post");
     const std::string_view variant = after(specifiers, "+");
     const std::string own_variant =
         build.cuda.known() ? "cu" + replace_all(build.cuda.text(), ".", "") : "cpu";
     return (package.empty() || package == build.package) &&
            (variant.empty() || !product->anchor.empty() || variant == own_variant) &&
-           (!has_text(specifiers, ".post") || specifiers.ends_with(build.version)) &&
-           (specifiers.empty() || Requirement{product->id, specifiers}.allows(build.version));
+           (specifiers.empty() || Dependency{product->id, specifiers}.allows_any_build_of(release));
 }
 
 std::string Request::text() const {
@@ -100,7 +92,7 @@ BuildSet candidates_for(const Request& request, Device device) {
 }
 
 std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts& site,
-                                   Device device) {
+                                   Device device, Clashes& clashes) {
     std::vector<BuildSet> choices;
     for (const auto& request : requests) {
         choices.push_back(candidates_for(request, device));
@@ -108,7 +100,7 @@ std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts&
             return build->os != site.os || find_misfit(*build, site).has_value();
         });
     }
-    return choose(std::move(choices), 0);
+    return choose(std::move(choices), 0, clashes);
 }
 
 } // namespace cudoctor

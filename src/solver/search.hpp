@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/clashes.hpp"
 #include "solver/fit.hpp"
 
 namespace cudoctor {
@@ -36,6 +37,6 @@ BuildSet candidates_for(const Request& request, Device device);
 /// The set with the newest build for the first request, of those the newest for the second, and so
 /// on. For the GPU, all of it uses the GPU.
 std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts& site,
-                                   Device device);
+                                   Device device, Clashes& clashes);
 
 } // namespace cudoctor

@@ -20,7 +20,7 @@ const DataNode& generated() {
 
 void require(Build& build, const Strings& texts) {
     for (const auto& text : texts) {
-        build.requirements.push_back(Requirement::parse(text));
+        build.dependencies.push_back(Dependency::parse(text));
     }
 }
 
@@ -78,8 +78,8 @@ void take_variant(Build& build, const DataNode& release) {
         set_targets(build, release.texts("cubins"));
         return;
     }
-    std::erase_if(build.requirements,
-                  [](const Requirement& r) { return r.package.starts_with("nvidia-"); });
+    std::erase_if(build.dependencies,
+                  [](const Dependency& r) { return r.package.starts_with("nvidia-"); });
     if (build.os == Os::Linux && build.cuda.known()) {
         const std::string suffix = "-cu" + std::to_string(build.cuda.major());
         require(build, {"nvidia-cudnn" + suffix + "==" + build.cudnn.text() + ".*",
@@ -159,9 +159,9 @@ void finish(Build& build) {
         }
     }
     require(build, build.pins);
-    for (const auto& requirement : build.requirements) {
-        if (requirement.package.starts_with("nvidia-cudnn") && requirement.floor().known()) {
-            build.cudnn = requirement.floor().first(2);
+    for (const auto& dependency : build.dependencies) {
+        if (dependency.package.starts_with("nvidia-cudnn") && dependency.floor().known()) {
+            build.cudnn = dependency.floor().first(2);
         }
     }
 }
@@ -173,8 +173,8 @@ const std::vector<Product>& products() {
         std::vector<Product> rows;
         for (const auto& row : curated().rows("product")) {
             rows.push_back({row.text("id"), row.text("title"), row.texts("names"),
-                            parse_enum<FrameworkId>(row.text("framework")), row.text("anchor"),
-                            row.flag("avx"), row.flag("archive")});
+                            row.text("framework"), row.text("anchor"), row.flag("avx"),
+                            row.flag("archive")});
         }
         return rows;
     }();
@@ -224,6 +224,20 @@ const std::vector<Build>& known_builds() {
         return sorted;
     }();
     return all;
+}
+
+const Build* find_build(std::string_view package, std::string_view version, Os os,
+                        const Version& cuda) {
+    const auto matches = [&](const Build& build) {
+        const std::size_t parts = std::min(build.cuda.size(), cuda.size());
+        return build.package == package && build.version == before(version, "+") &&
+               build.os == os && parts > 0 && build.cuda.first(parts) == cuda.first(parts);
+    };
+    const Build* const first = find_first(known_builds(), matches);
+    const bool ambiguous = std::ranges::any_of(known_builds(), [&](const Build& build) {
+        return matches(build) && build.cuda != first->cuda;
+    });
+    return ambiguous ? nullptr : first;
 }
 
 std::string date_of_data() { return generated().text("date"); }

@@ -14,14 +14,17 @@ struct Product {
     std::string id;
     std::string title;
     Strings names;
-    std::optional<FrameworkId> framework;
-    std::string anchor; ///< The product whose build it follows, as torchvision does torch's.
+    std::string framework; ///< This is empty for a companion or an archive.
+    std::string anchor;    ///< The product whose build it follows, as torchvision does torch's.
     bool needs_avx = false;
     bool is_archive = false;
 };
 const std::vector<Product>& products();
 /// By its id, another name, or one of its packages; null if there is none.
 const Product* find_product(std::string_view name);
+
+/// The builds of Paddle Inference's archives stand under this name.
+constexpr const char* sdk_package = "paddle-inference";
 
 /// One thing that can be installed.
 struct Build {
@@ -42,7 +45,7 @@ struct Build {
     Strings options;
     std::string url;
     Strings needs;
-    std::vector<Requirement> requirements; ///< Those of `pins` too.
+    std::vector<Dependency> dependencies; ///< Those of `pins` too.
     Strings pins;
     bool unconfirmed = false;
 
@@ -53,6 +56,9 @@ struct Build {
 };
 /// Of each product, the newest release comes first, and of one release the newest CUDA.
 const std::vector<Build>& known_builds();
+/// Returns the one build that has these facts. It returns null if none has, or several have.
+const Build* find_build(std::string_view package, std::string_view version, Os os,
+                        const Version& cuda);
 
 /// When releases.toml was generated.
 std::string date_of_data();

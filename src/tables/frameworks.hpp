@@ -1,58 +1,91 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/message.hpp"
 #include "tables/libraries.hpp"
 
 namespace cudoctor {
 
-enum class FrameworkId : std::uint8_t {
-    Paddle,
-    Torch,
-    TensorFlow,
-    OnnxRuntime,
-    Jax,
-    CuPy,
-    CTranslate2,
-    TensorRt,
-    CuTensor,
-    Native
-};
-constexpr auto names_of(FrameworkId /*tag*/) {
-    return enum_names("paddle", "torch", "tensorflow", "onnxruntime", "jax", "cupy", "ctranslate2",
-                      "tensorrt", "cutensor", "native");
-}
+/// The releases from `since` on and before `before`. Either end may be open.
+struct ReleaseRange {
+    Version since;
+    Version before;
 
-/// What holds for every release of a framework. data/frameworks.toml explains the fields.
-struct FrameworkProfile {
-    std::string title;
-    Strings packages;
-    std::string gpu_package;
-    std::string page;
-    bool serves_cpu_too = false;
-    bool refuses_older_cudnn = false;
-    bool few_kernels = false;
+    bool holds(const Version& release) const;
 };
-/// Empty for a native program.
-const FrameworkProfile& profile_of(FrameworkId id);
 
 struct NamedLoad {
     std::string stem;
     Feature feature = Feature::Gpu;
 };
-/// The libraries that a release opens by name.
-std::vector<NamedLoad> named_loads(FrameworkId id, const Version& release, Os os);
 
 struct DefaultBuild {
     Version cuda;
     Version cudnn;
 };
-/// What a release on PyPI is built for, where its files do not say. Unknown beyond the table.
-DefaultBuild default_build(FrameworkId id, const Version& release);
 
-/// The CUDA of a paddlepaddle-gpu version such as "1.8.5.post107"; unknown if it does not tell.
-Version cuda_of_paddle_release(std::string_view version);
+/// All that one framework does differently from another. data/frameworks.toml explains the fields.
+struct FrameworkProfile {
+    struct Load {
+        NamedLoad load;
+        ReleaseRange releases;
+        std::optional<Os> os;
+    };
+    struct Index {
+        ReleaseRange releases;
+        std::string marker;
+        Strings options;
+    };
+
+    std::string id; ///< This is empty in the profile of a consumer that the table does not know.
+    std::string title;
+    std::string module;
+    Strings packages;
+    std::string gpu_package;
+    std::string conda_package;
+    std::string page;
+    Strings extensions;
+    std::vector<Load> loads;
+    std::vector<std::pair<Version, DefaultBuild>> defaults;
+    std::vector<Index> indexes;
+    std::vector<std::pair<std::string, ReleaseRange>> ignored_variables;
+    std::string binds;
+    std::string package_for_cuda;
+    std::optional<Version> no_windows_gpu_since;
+    Version incompatible_before;
+    bool serves_cpu_too = false;
+    bool has_cpu_builds = false;
+    bool compiles_extensions = false;
+    bool refuses_older_cudnn = false;
+    bool few_kernels = false;
+    bool one_kernel_library = false;
+    bool brings_its_libraries = false;
+    bool brings_main_cudnn = false;
+    bool opens_unversioned_names = false;
+    bool cuda_in_post_release = false;
+    std::optional<Message> without_avx;
+    std::optional<Message> on_missing_library;
+    std::optional<Message> on_missing_windows_cudnn;
+    std::optional<Message> on_windows_cpu_build;
+
+    bool is_known() const { return !id.empty(); }
+    /// Returns the libraries that a release opens by name.
+    std::vector<NamedLoad> named_loads(const Version& release, Os os) const;
+    /// Returns what a release on PyPI is built for, which is unknown beyond the table.
+    DefaultBuild default_build(const Version& release) const;
+    /// Returns the CUDA of a version of its GPU package, such as "1.8.5.post107", if that tells.
+    Version cuda_of_version(std::string_view version) const;
+};
+
+/// The profiles are in the order of the table.
+const std::vector<FrameworkProfile>& framework_profiles();
+/// Returns a profile without any trait for an id that the table does not have.
+const FrameworkProfile& profile_of(std::string_view id);
+/// Returns the framework that the package installs, or null.
+const FrameworkProfile* framework_of_package(std::string_view package);
 
 } // namespace cudoctor

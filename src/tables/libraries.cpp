@@ -47,7 +47,8 @@ const std::vector<Component>& components() {
                             row.text("package"), row.text("folder"),
                             row["version"].text("function"),
                             parse_enum<VersionStyle>(row["version"].text("style"))
-                                .value_or(VersionStyle::Result)});
+                                .value_or(VersionStyle::Result),
+                            row.text("page")});
         }
         return rows;
     }();

@@ -54,6 +54,7 @@ struct Component {
     std::string folder;
     std::string version_function; ///< Of its main library; empty if it has none that we call.
     VersionStyle version_style = VersionStyle::Result;
+    std::string page; ///< This page says which GPUs each release supports.
 };
 
 const std::vector<Component>& components();

@@ -1,7 +1,5 @@
 #include "tables/packages.hpp"
 
-#include <algorithm>
-
 #include "base/data.hpp"
 #include "base/lists.hpp"
 
@@ -13,91 +11,7 @@ const DataNode& data() {
     return file;
 }
 
-struct Clause {
-    std::string comparison;
-    std::string version;
-};
-
-std::vector<Clause> clauses_of(const std::string& specifiers) {
-    std::vector<Clause> clauses;
-    for (const auto& text : split_words(replace_all(specifiers, " ", ""), ",()")) {
-        const std::size_t length = std::min(text.find_first_not_of("<>=!~"), text.size());
-        clauses.push_back({text.substr(0, length), text.substr(length)});
-    }
-    return clauses;
-}
-
-bool satisfies(const Version& version, const Clause& clause) {
-    const Version bound = Version::parse(clause.version);
-    const std::string& comparison = clause.comparison;
-    const Version compared = clause.version.ends_with('*') ? version.first(bound.size()) : version;
-    if (!bound.known()) {
-        return true;
-    }
-    if (comparison == "~=") {
-        return version >= bound && version.first(bound.size() - 1) == bound.first(bound.size() - 1);
-    }
-    if (compared == bound) {
-        return has_text(comparison, "=") && comparison != "!=";
-    }
-    return comparison == "!=" || has_text(comparison, compared < bound ? "<" : ">");
-}
-
 } // namespace
-
-std::string normal_package_name(std::string_view name) {
-    return join(split_words(lower(name), "-_."), "-");
-}
-
-std::string Requirement::pin() const {
-    for (const auto& [comparison, version] : clauses_of(specifiers)) {
-        if (comparison == "==" && !version.ends_with('*')) {
-            return version;
-        }
-    }
-    return {};
-}
-
-Version Requirement::floor() const {
-    for (const auto& [comparison, version] : clauses_of(specifiers)) {
-        if (comparison == "==" || comparison == ">=" || comparison == "~=") {
-            return Version::parse(version);
-        }
-    }
-    return {};
-}
-
-bool Requirement::allows(std::string_view version) const {
-    const Version release = Version::parse(version);
-    return !release.known() || std::ranges::all_of(clauses_of(specifiers), [&](const Clause& c) {
-        return satisfies(release, c);
-    });
-}
-
-bool Requirement::overlaps(const Requirement& other) const {
-    // If two ranges meet, they do so at or just above one's lower end.
-    Strings trials{"0"};
-    for (const auto& clause : clauses_of(specifiers + "," + other.specifiers)) {
-        const std::string bound = Version::parse(clause.version).text();
-        trials.insert(trials.end(), {bound, bound + ".0.0.0.1"});
-    }
-    return std::ranges::any_of(trials, [&](const std::string& version) {
-        return Version::parse(version).known() && allows(version) && other.allows(version);
-    });
-}
-
-bool Requirement::is_valid() const {
-    return std::ranges::all_of(clauses_of(specifiers), [](const Clause& clause) {
-        return contains(Strings{"==", "!=", "<", "<=", ">", ">=", "~="}, clause.comparison) &&
-               Version::parse(clause.version).known();
-    });
-}
-
-Requirement Requirement::parse(std::string_view text) {
-    const std::size_t end = std::min(text.find_first_of("<>=!~"), text.size());
-    return {normal_package_name(trim(before(text.substr(0, end), "["))),
-            replace_all(std::string(text.substr(end)), " ", "")};
-}
 
 const std::vector<Companion>& companions() {
     static const std::vector<Companion> all = [] {
@@ -130,12 +44,25 @@ const std::vector<NumpyLimit>& numpy_limits() {
 
 Strings compiling_packages() { return data()["compiling"].texts("packages"); }
 
-std::vector<std::pair<std::string, std::string>> model_downloading_packages() {
-    std::vector<std::pair<std::string, std::string>> packages;
+const Companion* find_companion(std::string_view package) {
+    return find_first(companions(), [&](const Companion& rule) { return rule.package == package; });
+}
+
+std::vector<ModelStore> model_stores() {
+    std::vector<ModelStore> stores;
     for (const auto& row : data()["model_folders"].rows("rows")) {
-        packages.emplace_back(row.text("package"), row.text("variable"));
+        stores.push_back({row.text("package"), row.text("framework"), row.text("variable")});
     }
-    return packages;
+    return stores;
+}
+
+std::vector<Rivalry> rivalries() {
+    std::vector<Rivalry> all;
+    for (const auto& row : data().rows("rivalry")) {
+        all.push_back({row.texts("products"),
+                       Message::translated(row["says"].text("en"), row["says"].text("zh"))});
+    }
+    return all;
 }
 
 const std::vector<Conflict>& package_conflicts() {

@@ -9,32 +9,10 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "formats/binary/fatbin.hpp"
+#include "formats/python/dependency.hpp"
 #include "tables/frameworks.hpp"
 
 namespace cudoctor {
-
-/// A distribution's name as pip compares it: lower case, with hyphens.
-std::string normal_package_name(std::string_view name);
-
-/// What one distribution asks of another.
-struct Requirement {
-    std::string package;
-    std::string specifiers; ///< Such as ">=9.8,<10.0"; empty for any version.
-
-    /// Empty unless it asks for exactly one version.
-    std::string pin() const;
-    /// The oldest version that it allows; unknown if it sets no such limit.
-    Version floor() const;
-    /// Compares release numbers only: local, pre- and post-release parts do not count.
-    bool allows(std::string_view version) const;
-    /// Whether some version satisfies both.
-    bool overlaps(const Requirement& other) const;
-    /// Whether every clause is a comparison and a version.
-    bool is_valid() const;
-
-    /// From "numpy>=1.21,<2".
-    static Requirement parse(std::string_view text);
-};
 
 /// A package that works only with some versions of another. See data/packages.toml.
 struct Companion {
@@ -55,10 +33,26 @@ struct NumpyLimit {
 /// The releases that were compiled for NumPy 1 only.
 const std::vector<NumpyLimit>& numpy_limits();
 
-/// Those that run nvcc when they are used.
+/// Returns the rule for a package that follows an anchor, or null.
+const Companion* find_companion(std::string_view package);
+
+/// These packages run nvcc when they are used.
 Strings compiling_packages();
-/// Those that keep Paddle models under the user's folder, each with the variable that moves them.
-std::vector<std::pair<std::string, std::string>> model_downloading_packages();
+
+/// A package that keeps a framework's models under the user's folder.
+struct ModelStore {
+    std::string package;
+    std::string framework;
+    std::string variable; ///< This variable moves the models elsewhere.
+};
+std::vector<ModelStore> model_stores();
+
+/// Products that may fail in one process, although each of their packages fits.
+struct Rivalry {
+    Strings products;
+    Message note;
+};
+std::vector<Rivalry> rivalries();
 
 struct Conflict {
     Strings packages;

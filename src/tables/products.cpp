@@ -15,10 +15,8 @@ const std::vector<DataNode>& rows(std::string_view table) {
 } // namespace
 
 std::string product_of_package(const std::string& package) {
-    for (const std::string_view id : names_of(FrameworkId{})) {
-        if (contains(profile_of(*parse_enum<FrameworkId>(id)).packages, package)) {
-            return std::string(id);
-        }
+    if (const FrameworkProfile* const profile = framework_of_package(package)) {
+        return profile->id;
     }
     for (const auto& row : rows("families")) {
         if (package.starts_with(row.text("prefix"))) {
@@ -30,11 +28,8 @@ std::string product_of_package(const std::string& package) {
 }
 
 std::string title_of_product(const std::string& product) {
-    if (const auto framework = parse_enum<FrameworkId>(product)) {
-        return profile_of(*framework).title;
-    }
     const Component* const component = find_component(product);
-    return component != nullptr ? component->title : "";
+    return component != nullptr ? component->title : profile_of(product).title;
 }
 
 const std::vector<VersionHeader>& version_headers() {

@@ -120,7 +120,7 @@ def test_check_and_the_start_up_check_agree_on_each_site(shipped):
     sites = {
         "fine": (("535.98", "12.2", [RTX_3060]), [], "device: GPU"),
         "old-driver": (("472.12", "11.4", [RTX_3060]), ["driver-too-old"], "or later"),
-        "old-gpu": (("472.12", "11.4", [GTX_1060]), ["gpu-too-old"], "newer GPU"),
+        "old-gpu": (("535.98", "12.2", [GTX_1060]), ["gpu-too-old"], "newer GPU"),
         "new-gpu": (("576.57", "12.9", [RTX_5090]), ["gpu-too-new"], "newer than this program"),
     }
     for name, (driver, expected, words) in sites.items():

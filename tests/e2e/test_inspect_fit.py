@@ -7,7 +7,7 @@ import pytest
 from support import installs
 from support.archives import flipped, inspect, pack, wheel
 from support.binaries import library
-from support.machines import NVS_5400M
+from support.machines import NVS_5400M, RTX_3060
 
 TARGETS = ["sm_75", "sm_86", "sm_90a", "compute_90"]
 VERSION_TXT = """Paddle version: 3.2.1
@@ -196,3 +196,25 @@ def test_a_wheel_is_for_the_python_that_its_content_names(linux):
     path = save_wheel(linux, "demo-1.0-py3-none-any.whl", metadata="Requires-Python: >=3.9.2\n")
     fits = [inspect(linux, path, "--python-version", v).file["fits"] for v in ("3.8", "3.9")]
     assert fits == [False, True]
+
+
+def test_a_hidden_gpu_does_not_make_a_file_fit(machine):
+    machine.driver("470.82", "11.4", gpus=["NVIDIA GeForce GT 730=3.0", RTX_3060])
+    machine.env["CUDA_VISIBLE_DEVICES"] = "0"
+    installs.paddle(machine, installs.python(machine))
+    assert [code for code, _ in machine.check().errors] == ["gpu-too-old"]
+    name = f"paddlepaddle_gpu-2.5.2-py3-none-{platform(machine)}.whl"
+    report = inspect(machine, name)
+    assert codes(report) == [("gpu-too-old", "error")] and report.file["fits"] is False
+    del machine.env["CUDA_VISIBLE_DEVICES"]
+    assert codes(inspect(machine, name)) == [("gpu-too-old", "warning")]
+
+
+@pytest.mark.parametrize("release", ["3.2.1", "3.1.0"])
+def test_an_sdk_with_tensorrt_10_5_does_not_fit_a_gtx_1060(linux, release):
+    url = (
+        f"https://paddle-inference-lib.bj.bcebos.com/{release}/cxx_c/Windows/GPU/"
+        "x86-64_cuda12.6_cudnn9.5.1_trt10.5.0.18_mkl_avx_vs2019/paddle_inference.zip"
+    )
+    report = inspect(linux, url, "--os", "windows", "--gpu", "GTX 1060", "--driver", "576")
+    assert codes(report) == [("gpu-too-old", "error")] and report.file["fits"] is False

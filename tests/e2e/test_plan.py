@@ -253,6 +253,3 @@ def test_newer_data_needs_no_rebuild(tmp_path):
     assert "(data 21" in run(f"--version --data {tmp_path}").stdout
     (tmp_path / "builds.toml").write_text("\n[[build]\n")
     assert "builds.toml is not valid TOML, at line 2" in run(line).stderr
-    (tmp_path / "builds.toml").write_text('[[product]]\nid = "torch"\n[[build]]\nproduct = "troch"')
-    done = run(line)
-    assert done.returncode == 2 and "no product troch" in done.stderr

@@ -138,6 +138,11 @@ def requirements():
     yield "Requires-Dist: a @ file:///b\nRequires-Dist: c~=1.0; extra == 'gpu'\n"
 
 
+def versions():
+    yield "1!2.0rc1.post2.dev3+cu12.4\nv2-1\n>=1.0,!=3.*"
+    yield "2.6.0\n2.6b\n~=2.6, ===2.6.0"
+
+
 SEEDS = {
     "pe": pe,
     "elf": elf,
@@ -157,6 +162,7 @@ SEEDS = {
     "start-up": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "environments": environments,
     "requirements": requirements,
+    "versions": versions,
     "credentials": lambda: [
         "https://a:b@example.invalid/t/c/d.whl?e=f",
         'password="a" --token b {"Authorization": "c"} d:e@example.invalid',

@@ -16,6 +16,7 @@
 #include "formats/binary/embedded_names.hpp"
 #include "formats/binary/image.hpp"
 #include "formats/binary/ld_cache.hpp"
+#include "formats/python/package_version.hpp"
 #include "memory_host.hpp"
 #include "model/json/manifest.hpp"
 #include "render/comparison.hpp"
@@ -68,10 +69,10 @@ bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
         return false;
     }
     const TargetMachine machine{
-        {.system = {.os = host.facts().os, .architecture = Architecture::X64},
-         .driver = {.version = {576, 57}, .cuda_level = {12, 9}},
-         .gpus = {{.name = "GPU", .capabilities = {Version{8, 6}}}},
-         .python = Python{.version = {3, 11}, .executable = "python"}}};
+        {{.system = {.os = host.facts().os, .architecture = Architecture::X64},
+          .driver = {.version = {576, 57}, .cuda_level = {12, 9}},
+          .gpus = {{.name = "GPU", .capabilities = {Version{8, 6}}}}},
+         {.python = Python{.version = {3, 11}, .executable = "python"}}}};
     const Assessment assessment = assess(*inspection, machine);
     show(render_inspection_text(*inspection, machine, assessment, style));
     render_inspection_json(*inspection, machine.snapshot.system, assessment, style.language);
@@ -81,8 +82,8 @@ bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
 void diagnose_and_show(const Snapshot& snapshot, const TextStyle& style) {
     const Findings findings = diagnose_target(snapshot);
     show(render_text(snapshot, findings, style));
-    for (const auto& framework : snapshot.frameworks) {
-        show(render_tree(framework, snapshot.paths(), style));
+    for (const auto& consumer : snapshot.consumers) {
+        show(render_tree(consumer, snapshot.paths(), style));
     }
     promise(
         static_cast<bool>(parse_report(render_json(snapshot, findings, style.language), "again")),
@@ -277,11 +278,28 @@ bool start_up_files(std::string_view bytes) {
     return counted;
 }
 
-bool requirements(std::string_view bytes) {
+bool dependencies(std::string_view bytes) {
     const auto of_extra = [&](const std::string& extra) {
-        return parse_requirements(bytes, {Os::Linux, Version{3, 11}, extra});
+        return parse_dependencies(bytes, {Os::Linux, Version{3, 11}, extra});
     };
+    for (const auto& dependency : of_extra("")) {
+        promise(dependency.pin().empty() || dependency.allows(dependency.pin()) ||
+                    has_text(dependency.specifiers, ","),
+                "a pin does not allow its own version");
+    }
     return !of_extra("").empty() || !of_extra("gpu").empty();
+}
+
+/// The first two lines are versions, and the third holds specifiers.
+bool versions(std::string_view bytes) {
+    Strings lines = split(bytes, '\n');
+    lines.resize(3);
+    const auto one = PackageVersion::parse(lines[0]);
+    const auto other = PackageVersion::parse(lines[1]);
+    const Dependency dependency{"a", lines[2].substr(0, 200)};
+    promise(!one || !other || (*one < *other) == (*other > *one), "the order is not symmetric");
+    promise(!one || Dependency{"a", "==" + lines[0]}.allows(lines[0]), "a version is not itself");
+    return one && other && dependency.allows(lines[0]) && dependency.overlaps({"a", ">0"});
 }
 
 bool credentials(std::string_view bytes) {
@@ -293,7 +311,7 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 20> all{{{"pe", pe},
+    static constexpr std::array<Target, 21> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -310,7 +328,8 @@ std::span<const Target> targets() {
                                                  {"manifests", manifests},
                                                  {"start-up", startup_manifest},
                                                  {"environments", start_up_files},
-                                                 {"requirements", requirements},
+                                                 {"requirements", dependencies},
+                                                 {"versions", versions},
                                                  {"credentials", credentials},
                                                  {"settings", settings}}};
     return all;

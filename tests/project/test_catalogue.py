@@ -10,7 +10,6 @@ from support import ROOT
 # The groups that `Message::of` draws on, and their enums.
 ENUM_GROUPS = {
     "change-state": "ChangeState",
-    "help": "CommandName",
     "outlook": "RunsOn",
     "severity": "Severity",
     "evidence": "Evidence::Kind",
@@ -31,6 +30,7 @@ MESSAGES = [
     for key, texts in entries.items()
 ]
 CATALOGUE = dict(MESSAGES)
+CODES = re.findall(r'CODE\(\w+, "(.*?)"', SOURCE)
 
 
 def parameters(text):
@@ -91,11 +91,12 @@ def test_the_code_gives_each_message_exactly_its_parameters():
 
 
 def test_the_catalogue_holds_what_the_code_can_say_and_no_more():
-    assert set(re.findall(r'Message::of\(\s*"(.*?)"', SOURCE)) == set(ENUM_GROUPS)
+    assert set(re.findall(r'Message::of\(\s*"(.*?)"', SOURCE)) == {*ENUM_GROUPS, "help"}
     from_enums = {
         f"{group}.{value}" for group, enum in ENUM_GROUPS.items() for value in enum_values(enum)
     }
-    assert set(CATALOGUE) == {name for name, _ in uses(SOURCE)} | from_enums
+    helps = {f"help.{path.stem}" for path in (ROOT / "src/cli/commands").glob("*.cpp")}
+    assert set(CATALOGUE) == {name for name, _ in uses(SOURCE)} | from_enums | helps
 
 
 def test_every_code_that_a_rule_gives_is_documented_in_order():
@@ -103,12 +104,12 @@ def test_every_code_that_a_rule_gives_is_documented_in_order():
         r"^\| `([a-z-]+)` \|", (ROOT / "docs/findings.md").read_text(), re.MULTILINE
     )
     given = {name.lower() for name in re.findall(r"\bCode::(\w+)", SOURCE)}
-    assert documented == [code for code in enum_values("Code") if code.replace("-", "") in given]
+    assert documented == [code for code in CODES if code.replace("-", "") in given]
 
 
 def test_every_code_has_a_page_in_both_languages():
     pages = tomllib.loads((ROOT / "data/codes.toml").read_text())
-    assert list(pages) == enum_values("Code")
+    assert list(pages) == CODES
     for code, page in pages.items():
         assert list(page) == ["en", "zh"] and len(page["en"]["fix"]) == len(page["zh"]["fix"]), code
         assert all(list(texts) == ["title", "what", "why", "fix"] for texts in page.values()), code

@@ -1,6 +1,7 @@
 """The rules of ARCHITECTURE.md on who may include what."""
 
 import re
+import tomllib
 from collections import Counter
 
 from support import ROOT
@@ -14,19 +15,20 @@ USES = {
     "loader": ["os", "tables"],
     "model": ["tables"],
     "collect": ["loader", "model"],
-    "solver": ["model"],
+    "fit": ["model"],
+    "solver": ["fit"],
     "fixes": ["solver"],
     "rules": ["fixes"],
     "render": ["model"],
     "apply": ["collect", "rules"],
     "deploy": ["apply"],
-    "cli": ["deploy", "render"],
+    "api": ["deploy", "render"],
+    "cli": ["api"],
 }
 # These headers hold plain data or pure text functions that one other folder needs.
 EXCEPTIONS = {
-    "formats": ["tables/packages.hpp"],
     "model": ["loader/trace.hpp"],
-    "render": ["solver/plan.hpp", "solver/pins.hpp"],
+    "render": ["solver/plan.hpp"],
     "apply": ["render/shell/activation.hpp", "render/shell/command_line.hpp"],
 }
 HEAVY = r"nlohmann/|re2/|toml\+\+/|CLI/|fmt/|filesystem|regex|iostream|windows\.h"
@@ -65,19 +67,53 @@ def test_only_os_touches_the_system():
 
 def test_only_the_commands_whose_job_it_is_can_write():
     users = {path for path, name in includes() if re.match("os/editor|apply/", name)}
-    commands = {path.stem for path in users if path.parts[0] not in ("os", "apply")}
-    assert commands == {
-        "report",
-        "change",
-        "fix",
-        "install",
-        "use",
-        "undo",
-        "folder_draft",
-        "new",
-        "bundle",
-        "create",
+    others = {str(path.with_suffix("")) for path in users if path.parts[0] not in ("os", "apply")}
+    assert others == {
+        "api/report",
+        "api/change",
+        "api/create",
+        "deploy/folder_draft",
+        "deploy/project/new",
+        "deploy/bundle/bundle",
     }
+
+
+def test_only_the_command_line_prints():
+    printers = {path for path, text in sources_in("") if re.search(r"write_\w+\(Stream", text)}
+    # A probe is a child process, and its output is its answer.
+    assert {path for path in printers if not re.match("os/|cli/", path)} == {"collect/probe.cpp"}
+
+
+def test_the_command_line_gets_its_verdicts_from_the_api():
+    used = {name.split("/")[0] for path, name in includes() if path.parts[0] == "cli"}
+    assert used.isdisjoint({"fit", "solver", "fixes", "rules", "apply"})
+
+
+def sources_in(*folders):
+    for folder in folders:
+        for path in (ROOT / "src" / folder).rglob("*.[ch]pp"):
+            yield str(path.relative_to(ROOT / "src")), re.sub(r"//.*", "", path.read_text())
+
+
+def test_no_rule_names_a_framework():
+    frameworks = tomllib.loads((ROOT / "data/frameworks.toml").read_text())
+    libraries = tomllib.loads((ROOT / "data/libraries.toml").read_text())
+    # NVIDIA's libraries have rules of their own, also where Python bindings bear their name.
+    names = frameworks.keys() - {component["id"] for component in libraries["component"]}
+    word = re.compile(rf'(?<!Message\()"({"|".join(names)})[^" ]*"', re.IGNORECASE)
+    named = {
+        path: found
+        for path, text in sources_in("fit", "solver", "fixes", "rules")
+        if (found := word.findall(text)) and not path.startswith("rules/deployment/")
+    }
+    assert "torch" in names and named == {}
+
+
+def test_nothing_keeps_changing_state_for_the_whole_process():
+    variable = re.compile(r"(?m)^\s+static (?!const|auto\* const)[^(=;]*[=;]")
+    holders = {path for path, text in sources_in("") if variable.search(text)}
+    # These are the tables of --data, which are set before any command, and threads that hang.
+    assert holders == {"base/data.cpp", "os/silent_folders.cpp", "os/linux/gbk.cpp"}
 
 
 def test_heavy_headers_stay_out_of_shared_ones():

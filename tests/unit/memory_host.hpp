@@ -75,7 +75,11 @@ public:
     std::string real_path(const std::string& path) const override { return path; }
     std::vector<PciDevice> display_adapters() const override { return {}; }
     Strings ancestor_processes() const override { return {}; }
-    CommandResult run(const Command& /*command*/) const override { return {}; }
+    CommandResult run(const Command& /*command*/) const override {
+        ++runs_;
+        return {};
+    }
+    int runs() const { return runs_; }
     NamedValues registry_values(const std::string& key) const override {
         return registry_.contains(key) ? registry_.at(key) : NamedValues();
     }
@@ -87,6 +91,7 @@ private:
     std::map<std::string, std::pair<std::string, std::string>> files_;
     std::map<std::string, NamedValues> registry_;
     std::map<std::string, std::string> aliases_;
+    mutable int runs_ = 0;
 };
 
 } // namespace cudoctor

@@ -13,12 +13,13 @@ const T& any_of(std::mt19937& random, const std::vector<T>& choices) {
     return choices[random() % choices.size()];
 }
 
-inline Framework installed(const Build& build) {
-    return {.id = build.product->framework.value_or(FrameworkId::Paddle),
+inline Consumer installed(const Build& build) {
+    return {.id = build.product->framework,
             .package = build.package,
             .version = build.version,
             .device = build.cuda.known() ? Device::Cuda : Device::Cpu,
             .cuda = build.cuda,
+            .cudnn = build.cudnn,
             .targets = build.targets,
             .needs_avx = build.product->needs_avx};
 }
@@ -32,14 +33,14 @@ inline Snapshot random_machine(std::mt19937& random) {
     if (const Version last = generation_of(capability).last_driver; last.known()) {
         driver = std::min(driver, Version{last.major() + 2, 50});
     }
-    return {.system = {.os = os, .architecture = Architecture::X64, .glibc = {2, 35}},
-            .driver = {.version = driver,
-                       .cuda_level = cuda_level_of_driver(driver, os),
-                       .cuda = {.outcome = ProbeOutcome::Answered}},
-            .gpus = {{.name = "GPU", .capabilities = {capability}}},
-            .python = Python{.version = {3, 6 + static_cast<int>(random() % 9)},
-                             .architecture = Architecture::X64,
-                             .executable = "python"}};
+    return {{.system = {.os = os, .architecture = Architecture::X64, .glibc = {2, 35}},
+             .driver = {.version = driver,
+                        .cuda_level = cuda_level_of_driver(driver, os),
+                        .cuda = {.outcome = ProbeOutcome::Answered}},
+             .gpus = {{.name = "GPU", .capabilities = {capability}}}},
+            {.python = Python{.version = {3, 6 + static_cast<int>(random() % 9)},
+                              .architecture = Architecture::X64,
+                              .executable = "python"}}};
 }
 
 } // namespace cudoctor

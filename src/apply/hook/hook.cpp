@@ -6,6 +6,7 @@
 #include "apply/variables/variables.hpp"
 #include "base/data.hpp"
 #include "base/lists.hpp"
+#include "collect/machine/host_with_variables.hpp"
 #include "collect/program/load_order.hpp"
 #include "collect/python/startup_hook.hpp"
 
@@ -16,36 +17,36 @@ using Uses = std::vector<const LibraryUse*>;
 
 class HookWriter {
 public:
-    HookWriter(Transaction& transaction, CollectOptions target, const Repair& repair)
+    HookWriter(Transaction& transaction, CollectOptions target, const HookChange& change)
         : transaction_(&transaction), host_(transaction.context().host), target_(std::move(target)),
-          repair_(&repair), images_(*host_), changes_(host_->paths()), plain_(look(*host_)) {
+          change_(&change), images_(*host_), changes_(host_->paths()), plain_(look(*host_)) {
         Collector collector(*host_, false);
         sections_ = read_hook_sections(collector, python().site);
     }
 
     void write() {
-        const Framework* const framework = plain_.framework(repair_->finding.framework.value());
-        if (framework == nullptr) {
+        const Consumer* const consumer = plain_.consumer(change_->consumer);
+        if (consumer == nullptr) {
             return;
         }
-        open_section(*framework);
-        for (const auto& [name, value] : repair_->variables.set) {
+        open_section(*consumer);
+        for (const auto& [name, value] : change_->variables.set) {
             std::erase_if(rows().variables, [&, &wanted = name](const auto& setting) {
                 return setting.name == wanted;
             });
             rows().variables.push_back({name, value});
         }
-        for (const auto& list : repair_->variables.lists) {
+        for (const auto& list : change_->variables.lists) {
             if (host_->is_windows()) {
                 rows().folders = changed_list(*host_, list, join(rows().folders, ";"));
             } else {
-                preload_in_place_of(*framework, list);
+                preload_in_place_of(*consumer, list);
             }
         }
         save();
-        if (!repair_->bypassed.empty()) {
+        if (!change_->bypassed.empty()) {
             const Snapshot hooked = look(*host_);
-            preload_past_wrong_copies(*hooked.framework(framework->id));
+            preload_past_wrong_copies(*hooked.consumer(consumer->id));
             save();
         }
     }
@@ -64,23 +65,23 @@ private:
 
     /// The files that tell one build of the framework from another. A release's version is in the
     /// path of its metadata, and its CUDA in its version file.
-    Strings witnesses_of(const Framework& framework) const {
+    Strings witnesses_of(const Consumer& consumer) const {
         const Paths paths = host_->paths();
-        Strings files{paths.join(framework.folder, "__init__.py")};
-        if (const Package* const package = python().package(framework.package)) {
+        Strings files{paths.join(consumer.folder, "__init__.py")};
+        if (const Package* const package = python().package(consumer.package)) {
             files = {paths.join(package->metadata, "METADATA"),
                      paths.join(package->metadata, "PKG-INFO")};
         }
-        if (framework.build_source.ends_with(".py")) {
-            files.push_back(framework.build_source);
+        if (consumer.build_source.ends_with(".py")) {
+            files.push_back(consumer.build_source);
         }
         std::erase_if(files, [&](const std::string& path) { return !host_->is_file(path); });
         return files;
     }
 
     /// The framework's section comes first, with all that was preloaded for it so far.
-    void open_section(const Framework& framework) {
-        HookSection own{framework.module, witnesses_of(framework)};
+    void open_section(const Consumer& consumer) {
+        HookSection own{consumer.module, witnesses_of(consumer)};
         for (auto& section : sections_) {
             if (section.module == own.module) {
                 own.rows = std::exchange(section.rows, {});
@@ -97,20 +98,20 @@ private:
 
     /// glibc reads LD_LIBRARY_PATH before any hook runs. But a library that is loaded already
     /// serves whoever asks for its soname.
-    void preload_in_place_of(const Framework& framework, ListChange list) {
+    void preload_in_place_of(const Consumer& consumer, ListChange list) {
         for (const auto& [module, library] : rows().preloads) {
             add_once(list.front, host_->paths().parent(library));
         }
         // The hook acts after the activation scripts, so they must not undo this change.
         const auto activated = host_as_collected(*host_, plain_);
-        const Snapshot mended =
-            look(*make_native_host(changed_environment(*activated, {{list}})), false);
-        if (const Framework* const after = mended.framework(framework.id)) {
-            preload_differences(framework, *after);
+        const Snapshot mended = look(
+            *host_with_variables(*activated, changed_environment(*activated, {{list}})), false);
+        if (const Consumer* const after = mended.consumer(consumer.id)) {
+            preload_differences(consumer, *after);
         }
     }
 
-    void preload_differences(const Framework& before, const Framework& after) {
+    void preload_differences(const Consumer& before, const Consumer& after) {
         // What only this terminal's variable finds counts too: an IDE would not have it.
         const auto differs = [&](const LibraryUse& use) {
             const LibraryUse* const old = before.library(use.name, host_->paths());
@@ -133,42 +134,42 @@ private:
         preload(after, uses);
     }
 
-    void preload(const Framework& framework, const Uses& uses) {
+    void preload(const Consumer& consumer, const Uses& uses) {
         const Paths paths = host_->paths();
-        for (const LibraryUse* use : in_load_order(images_, framework, uses)) {
+        for (const LibraryUse* use : in_load_order(images_, consumer, uses)) {
             if (contains(uses, use) || component_of(use->name) != nullptr) {
                 std::erase_if(rows().preloads, [&](const auto& earlier) {
                     return paths.same(paths.name(earlier.value), use->name);
                 });
                 const std::string& path = use->chosen()->file.path;
                 if (std::ranges::count(rows().preloads, path, &StartupHook::Setting::value) == 0) {
-                    rows().preloads.push_back({framework.module, path});
+                    rows().preloads.push_back({consumer.module, path});
                 }
-                add_alias_if_unversioned(framework, *use);
+                add_alias_if_unversioned(consumer, *use);
             }
         }
     }
 
     /// No soname answers to libcudnn.so. A link among the framework's own files would, but it would
     /// outlast the framework.
-    void add_alias_if_unversioned(const Framework& framework, const LibraryUse& use) {
+    void add_alias_if_unversioned(const Consumer& consumer, const LibraryUse& use) {
         const Paths paths = host_->paths();
         const auto& header = images_.header(use.chosen()->file.path);
         if (header && !header->soname.empty() && header->soname != paths.name(use.name)) {
-            const std::string path = paths.join(python().site, hook_alias_start + framework.module +
+            const std::string path = paths.join(python().site, hook_alias_start + consumer.module +
                                                                    "_" + paths.name(use.name));
             changes_.put(path, transaction_->content_of(
                                    library_alias(paths.name(use.name), header->soname)));
-            rows().preloads.push_back({framework.module, path});
+            rows().preloads.push_back({consumer.module, path});
         }
     }
 
     /// Both loaders take a loaded library for any later request of its name.
-    void preload_past_wrong_copies(Framework framework) {
+    void preload_past_wrong_copies(Consumer consumer) {
         Uses uses;
-        for (auto& use : framework.libraries) {
+        for (auto& use : consumer.libraries) {
             const bool bypassed = std::erase_if(use.copies, [&](const LibraryCopy& copy) {
-                                      return contains(repair_->bypassed, copy.file.path);
+                                      return contains(change_->bypassed, copy.file.path);
                                   }) > 0;
             LibraryCopy* const next = find_first(use.copies, [](const LibraryCopy& copy) {
                 return copy.verdict <= Verdict::Shadowed;
@@ -178,7 +179,7 @@ private:
                 uses.push_back(&use);
             }
         }
-        preload(framework, uses);
+        preload(consumer, uses);
     }
 
     void save() {
@@ -196,7 +197,7 @@ private:
     Transaction* transaction_;
     const Host* host_;
     CollectOptions target_;
-    const Repair* repair_;
+    const HookChange* change_;
     ImageStore images_;
     Changes changes_;
     Snapshot plain_; ///< Before any of this, and without preloads.
@@ -205,9 +206,9 @@ private:
 
 } // namespace
 
-void extend_hook(Transaction& transaction, const CollectOptions& target, const Repair& repair) {
-    if (!repair.variables.empty() || !repair.bypassed.empty()) {
-        HookWriter(transaction, target, repair).write();
+void extend_hook(Transaction& transaction, const CollectOptions& target, const HookChange& change) {
+    if (!change.variables.empty() || !change.bypassed.empty()) {
+        HookWriter(transaction, target, change).write();
     }
 }
 

@@ -21,9 +21,9 @@ std::optional<ComponentRequest> ComponentRequest::parse(const std::string& text)
 }
 
 Version cuda_of_target(const Snapshot& snapshot) {
-    const Framework* const framework =
-        find_first(snapshot.frameworks, [](const Framework& f) { return f.cuda.known(); });
-    return framework != nullptr ? framework->cuda : snapshot.driver.cuda_level;
+    const Consumer* const consumer =
+        find_first(snapshot.consumers, [](const Consumer& f) { return f.cuda.known(); });
+    return consumer != nullptr ? consumer->cuda : snapshot.driver.cuda_level;
 }
 
 PlannedDownload plan_download(const RepairContext& context, const Snapshot& snapshot,
@@ -65,10 +65,10 @@ PlannedDownload plan_download(const RepairContext& context, const Snapshot& snap
 }
 
 Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
-                        const PlannedDownload& download) {
+                        const DownloadArchive& download) {
     const RepairContext& context = transaction.context();
     require_rights(context, download.destination.folder); // Before a gigabyte is downloaded.
-    const std::string path = download_file(context, download.archive.file);
+    const std::string path = download_file(context, download.file);
     const Inspection inspection =
         require_value(inspect_items(*context.host, {path}, context.progress));
     require_sound_and_fitting(inspection, snapshot);
@@ -78,8 +78,8 @@ Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
     return files;
 }
 
-Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
-                         const Version& cuda) {
+Strings packages_for(const Snapshot& snapshot, const ComponentRequest& request,
+                     const Version& cuda) {
     const Downloadable& source = request.source();
     const Version& version = request.version;
     const int major = (source.part_of_cuda && version.known() ? version : cuda).major();
@@ -94,13 +94,13 @@ Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& reque
             request.component == "tensorrt" && version.known() && version.major() < 10;
         const std::string name = source.wheel + (for_any_cuda ? "" : "-cu" + std::to_string(major));
         // pip may have cached a wheel of TensorRT's front package that names neither of its parts.
-        Strings requirements = request.component == "tensorrt"
+        Strings dependencies = request.component == "tensorrt"
                                    ? Strings{name, name + "-libs", name + "-bindings"}
                                    : Strings{name};
-        for (auto& requirement : requirements) {
-            requirement += version.known() ? pin : "";
+        for (auto& dependency : dependencies) {
+            dependency += version.known() ? pin : "";
         }
-        return requirements;
+        return dependencies;
     }
     const std::vector<Wheel> wheels =
         wheels_of(*find_component(request.component), major, snapshot.system.os);

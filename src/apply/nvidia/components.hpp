@@ -34,9 +34,9 @@ PlannedDownload plan_download(const RepairContext& context, const Snapshot& snap
                               const ComponentRequest& request, const DestinationRequest& wanted);
 /// Downloads, verifies and places it. Returns the files.
 Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
-                        const PlannedDownload& download);
+                        const DownloadArchive& download);
 /// What pip is to install for it.
-Strings requirements_for(const Snapshot& snapshot, const ComponentRequest& request,
-                         const Version& cuda);
+Strings packages_for(const Snapshot& snapshot, const ComponentRequest& request,
+                     const Version& cuda);
 
 } // namespace cudoctor

@@ -50,8 +50,8 @@ std::vector<Destination> possible_destinations(const Host& host, const Snapshot&
     std::vector<ToolkitChoice> choices = toolkit_choices(host, snapshot);
     std::ranges::sort(choices, std::greater(), [&](const ToolkitChoice& choice) {
         const bool serves_target =
-            std::ranges::any_of(snapshot.frameworks, [&](const Framework& framework) {
-                return framework.cuda.major() == choice.toolkit.version.major();
+            std::ranges::any_of(snapshot.consumers, [&](const Consumer& consumer) {
+                return consumer.cuda.major() == choice.toolkit.version.major();
             });
         return std::tuple(serves_target, choice.active, choice.toolkit.version);
     });

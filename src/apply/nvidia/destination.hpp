@@ -10,11 +10,6 @@
 // Which folder an archive of NVIDIA's goes into. Each function throws Failure.
 namespace cudoctor {
 
-struct Destination {
-    std::string folder;
-    std::optional<Toolkit> toolkit; ///< Then the files go where it has their kind.
-};
-
 /// What the user has said of it. Either may be unknown.
 struct DestinationRequest {
     std::string into;

@@ -10,12 +10,6 @@
 // Failure.
 namespace cudoctor {
 
-struct RemoteFile {
-    std::string url;
-    std::string sha256;
-    std::uint64_t size = 0;
-};
-
 /// A short document; none if the server says that it has no such thing.
 std::optional<std::string> download_text(const RepairContext& context, const std::string& url);
 /// Goes on with what an earlier run has left. Returns the file, whose hash is right.

@@ -22,7 +22,7 @@ Finding describe_failure(const Host& host, const DeepStep& step, const Strings& 
                     .evidence = {found(step.detail.empty() ? describe_outcome(step)
                                                            : Message::verbatim(step.detail))},
                     .fix = {{Message("install.see-deps"),
-                             RunProgram{{"cudoctor", "deps", step.subject, "--missing"}}}}};
+                             Manual{{"cudoctor", "deps", step.subject, "--missing"}}}}};
     for (const auto& name : host.is_windows() ? imports : Strings()) {
         const bool near = std::ranges::any_of(folders, [&](const std::string& folder) {
             return host.is_file(host.paths().join(folder, name));

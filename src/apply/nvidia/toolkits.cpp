@@ -110,9 +110,9 @@ ListChange switch_list(const Host& host, const Snapshot& snapshot, const Toolkit
     return list;
 }
 
-Strings nvidia_files_of(const Framework& framework) {
+Strings nvidia_files_of(const Consumer& consumer) {
     Strings files;
-    for (const auto& use : framework.libraries) {
+    for (const auto& use : consumer.libraries) {
         if (component_of(use.name) != nullptr) {
             files.push_back(use.chosen() != nullptr ? use.chosen()->file.path : use.name);
         }
@@ -161,21 +161,21 @@ VariableChanges activation_of(const Host& host, const Snapshot& snapshot,
 std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snapshot& after,
                                              const ToolkitChoice& choice) {
     std::vector<Message> notes;
-    for (const auto& framework : after.frameworks) {
-        const Framework* const earlier = before.framework(framework.id);
-        const Strings files = nvidia_files_of(framework);
+    for (const auto& consumer : after.consumers) {
+        const Consumer* const earlier = before.consumer(consumer.id);
+        const Strings files = nvidia_files_of(consumer);
         const bool unmoved = earlier != nullptr && nvidia_files_of(*earlier) == files &&
                              std::ranges::none_of(files, [&](const std::string& path) {
                                  return after.paths().is_within(path, choice.toolkit.folder);
                              });
-        if (framework.cuda.known() && framework.cuda.major() != choice.toolkit.version.major()) {
+        if (consumer.cuda.known() && consumer.cuda.major() != choice.toolkit.version.major()) {
             notes.push_back(Message("use.other-cuda")
-                                .with("framework", framework.title)
-                                .with("cuda", framework.cuda));
+                                .with("framework", consumer.title)
+                                .with("cuda", consumer.cuda));
         } else if (unmoved) {
-            notes.push_back(framework.device == Device::Cuda
-                                ? Message("use.own-libraries").with("framework", framework.title)
-                                : Message("use.no-cuda").with("framework", framework.title));
+            notes.push_back(consumer.device == Device::Cuda
+                                ? Message("use.own-libraries").with("framework", consumer.title)
+                                : Message("use.no-cuda").with("framework", consumer.title));
         }
     }
     return notes;

@@ -143,15 +143,37 @@ private:
     Strings overwritten_; ///< Files of packages that stay.
 };
 
-} // namespace
-
-NamedPackages PackageOrder::named() const {
-    NamedPackages named{removals};
-    for (const auto& arguments : installs) {
-        named.add_install(arguments);
+/// All wheels go into one call, so that pip puts them in order.
+Strings offline_arguments(Transaction& transaction, const Fix& steps) {
+    const Paths paths = transaction.context().paths();
+    Strings arguments{"--no-index"};
+    for (const InstallWheel* install : actions_of<InstallWheel>(steps)) {
+        const auto& wheel = install->file;
+        std::string path = wheel->path;
+        if (!wheel->rename_to.empty()) {
+            path = paths.join(transaction.scratch_folder(), paths.name(wheel->rename_to));
+            transaction.context().editor->copy(wheel->path, path, Durability::Lazy);
+        }
+        arguments.push_back(path);
     }
-    return named;
+    return arguments;
 }
+
+void stage_packages(Transaction& transaction, const StagingPrefix& stage, InstallPackages install,
+                    PackageChanges& wanted) {
+    const std::string& mirror = transaction.context().download.mirror;
+    if (install.from_mirror && !mirror.empty()) {
+        install.index_options = {"--index-url", mirror};
+    }
+    const std::string folder = install.target;
+    install.target = folder.empty() ? "" : transaction.scratch_folder();
+    stage.install(install.arguments());
+    if (!folder.empty()) {
+        wanted.replace_folder(folder, install.target);
+    }
+}
+
+} // namespace
 
 std::string install_site(const RepairContext& context, const Python& python) {
     // pip does the same for a Python that is all users'.
@@ -198,37 +220,40 @@ void require_harmless(const RepairContext& context, const Python& python, const 
     }
 }
 
-Strings change_packages(Transaction& transaction, const Python& python, const PackageOrder& order) {
+Strings change_packages(Transaction& transaction, const Python& python, const Fix& steps) {
     PackageChanges wanted(transaction.context(), python);
     require_rights(transaction.context(), wanted.site()); // Before gigabytes are downloaded.
-    for (const auto& name : order.removals) {
+    const NamedPackages named = packages_named_in(steps);
+    for (const auto& name : named.removed) {
         wanted.remove(name);
     }
-    Strings hidden = order.removals;
-    append(hidden, order.given_as_files);
+    // pip would pass over a wheel of the installed version, although it may be another build.
+    Strings given_as_files;
+    for (const InstallWheel* install : actions_of<InstallWheel>(steps)) {
+        given_as_files.push_back(normal_package_name(install->file->build.package));
+    }
+    Strings hidden = named.removed;
+    append(hidden, given_as_files);
     // pip cannot uninstall the stage's copy of the old release, and would report that as installed.
-    for (const auto& request : order.named().installed) {
+    for (const auto& request : named.installed) {
         if (const Package* const old = python.package(request.package);
             old != nullptr && !request.allows(old->version)) {
             hidden.push_back(old->name);
         }
     }
     const StagingPrefix stage(transaction, python, hidden);
-    for (Strings arguments : order.installs) {
-        const auto target = std::ranges::find(arguments, "--target");
-        const std::string folder =
-            target != arguments.end() ? std::exchange(target[1], transaction.scratch_folder()) : "";
-        stage.install(arguments);
-        if (!folder.empty()) {
-            wanted.replace_folder(folder, target[1]);
-        }
+    for (const InstallPackages* install : actions_of<InstallPackages>(steps)) {
+        stage_packages(transaction, stage, *install, wanted);
+    }
+    if (!given_as_files.empty()) {
+        stage.install(offline_arguments(transaction, steps));
     }
     std::vector<Package> staged = stage.packages();
     std::erase_if(staged, [&](const Package& package) {
-        return contains(order.given_as_files, package.name) &&
+        return contains(given_as_files, package.name) &&
                is_installed_already(transaction.context(), package, python.package(package.name));
     });
-    require_harmless(transaction.context(), python, order.removals, staged);
+    require_harmless(transaction.context(), python, named.removed, staged);
     for (const auto& package : staged) {
         wanted.remove(package.name);
     }

@@ -4,21 +4,10 @@
 #include <vector>
 
 #include "apply/transaction/transaction.hpp"
-#include "fixes/broken_requirements.hpp"
+#include "fixes/broken_dependencies.hpp"
 #include "model/snapshot.hpp"
 
 namespace cudoctor {
-
-struct PackageOrder {
-    Strings removals;
-    std::vector<Strings> installs; ///< Each the arguments of one `pip install`.
-    /// The packages of wheels among `installs`. pip would pass over one of the installed version,
-    /// although it may be another build.
-    Strings given_as_files;
-
-    bool empty() const { return removals.empty() && installs.empty(); }
-    NamedPackages named() const;
-};
 
 /// The folder into which packages go for this user.
 std::string install_site(const RepairContext& context, const Python& python);
@@ -29,6 +18,7 @@ void require_harmless(const RepairContext& context, const Python& python, const 
 
 /// Has the environment's own pip or uv download and unpack everything in a scratch folder. Only
 /// then are the old files moved out and the new ones in, as one batch. Returns the new files.
-Strings change_packages(Transaction& transaction, const Python& python, const PackageOrder& order);
+/// It takes the steps that install or remove packages, and passes over the others.
+Strings change_packages(Transaction& transaction, const Python& python, const Fix& steps);
 
 } // namespace cudoctor

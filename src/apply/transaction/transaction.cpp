@@ -49,10 +49,11 @@ void lock_folder(const RepairContext& context, const std::string& folder) {
 
 Transaction::Transaction(const RepairContext& context) : context_(&context) {
     lock_state(context);
-    if (auto finding =
-            check_unfinished_change({.unfinished_change = find_unfinished_change(*context.host)})) {
-        finding->severity = Severity::Error;
-        throw Refusal({std::move(*finding)});
+    if (Findings unfinished = check_unfinished_change(
+            {{}, {.unfinished_change = find_unfinished_change(*context.host)}});
+        !unfinished.empty()) {
+        unfinished.front().severity = Severity::Error;
+        throw Refusal(std::move(unfinished));
     }
 }
 

@@ -120,10 +120,10 @@ std::vector<RecordedChange> list_changes(const RepairContext& context) {
     return changes;
 }
 
-void take_back(const RepairContext& context, const std::string& id, bool force,
-               RepairReport& report) {
+Proposal take_back(const RepairContext& context, const std::string& id, bool force,
+                   RepairReport& report) {
     const auto journal = choose(context, id);
-    const auto is_pending = [&] {
+    const auto is_pending = [journal, &report] {
         if (journal && journal->state() == ChangeState::Pruned) {
             throw Failure(Message("undo.was-pruned").with("id", journal->id()));
         }
@@ -133,19 +133,22 @@ void take_back(const RepairContext& context, const std::string& id, bool force,
         }
         return true;
     };
-    if (!is_pending() || !context.approve({}, plan_undo(context, journal.value(), force).steps)) {
-        return;
+    if (!is_pending()) {
+        return {};
     }
-    lock_state(context);
-    for (const auto& folder : folders_to_lock(context, journal.value().batches())) {
-        lock_folder(context, folder);
-    }
-    if (is_pending()) { // The question may have stood for long.
-        carry_out(context, journal.value(), plan_undo(context, journal.value(), force), report);
-    }
+    return {{.steps = plan_undo(context, journal.value(), force).steps}, [=, &context, &report] {
+                lock_state(context);
+                for (const auto& folder : folders_to_lock(context, journal.value().batches())) {
+                    lock_folder(context, folder);
+                }
+                if (is_pending()) { // The question may have stood for long.
+                    carry_out(context, journal.value(), plan_undo(context, journal.value(), force),
+                              report);
+                }
+            }};
 }
 
-void prune_backups(const RepairContext& context, const std::string& id, RepairReport& report) {
+Proposal prune_backups(const RepairContext& context, const std::string& id, RepairReport& report) {
     // An unfinished change needs its backups, so they go only if it is named.
     std::vector<Journal> journals;
     Fix steps;
@@ -166,24 +169,24 @@ void prune_backups(const RepairContext& context, const std::string& id, RepairRe
     }
     if (steps.empty()) {
         report.notes.push_back(Message("undo.nothing-to-prune"));
-        return;
+        return {};
     }
-    if (!context.approve({}, steps)) {
-        return;
-    }
-    lock_state(context);
-    for (const auto& journal : journals) {
-        if (can_be_undone(journal)) {
-            journal.set_state(ChangeState::Pruned); // First, so that no half backup is restored.
-        }
-        for (const auto& folder : backup_folders_of(context, journal)) {
-            remove_tree(context, folder);
-        }
-    }
-    if (has_downloads) {
-        remove_tree(context, downloads);
-    }
-    report.notes.push_back(Message("undo.pruned"));
+    return {{.steps = steps}, [=, &context, &report] {
+                lock_state(context);
+                for (const auto& journal : journals) {
+                    if (can_be_undone(journal)) {
+                        journal.set_state(
+                            ChangeState::Pruned); // First, so that no half backup is restored.
+                    }
+                    for (const auto& folder : backup_folders_of(context, journal)) {
+                        remove_tree(context, folder);
+                    }
+                }
+                if (has_downloads) {
+                    remove_tree(context, downloads);
+                }
+                report.notes.push_back(Message("undo.pruned"));
+            }};
 }
 
 } // namespace cudoctor

@@ -12,10 +12,10 @@ namespace cudoctor {
 std::vector<RecordedChange> list_changes(const RepairContext& context);
 /// Without an `id` it takes the unfinished change, or else the latest. Unless `force`, it refuses
 /// if something has changed since.
-void take_back(const RepairContext& context, const std::string& id, bool force,
-               RepairReport& report);
+Proposal take_back(const RepairContext& context, const std::string& id, bool force,
+                   RepairReport& report);
 /// Deletes the backups of that change. Without an `id` it deletes those of every change that has
 /// ended, and the unfinished downloads.
-void prune_backups(const RepairContext& context, const std::string& id, RepairReport& report);
+Proposal prune_backups(const RepairContext& context, const std::string& id, RepairReport& report);
 
 } // namespace cudoctor

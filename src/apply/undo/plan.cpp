@@ -123,7 +123,7 @@ private:
         for (const auto& package : change.uninstalled) {
             obstacles_.push_back(Message("undo.uninstalled").with("release", package.title()));
         }
-        for (auto& broken : change.broken_requirements) {
+        for (auto& broken : change.broken_dependencies) {
             obstacles_.push_back(Message("undo.needed").with("requirement", broken));
             plan_.notes.push_back(
                 Message("undo.now-broken").with("requirement", std::move(broken)));

@@ -8,7 +8,7 @@
 #include "base/lists.hpp"
 #include "collect/python/package_health.hpp"
 #include "collect/python/packages.hpp"
-#include "fixes/broken_requirements.hpp"
+#include "fixes/broken_dependencies.hpp"
 
 namespace cudoctor {
 namespace {
@@ -50,7 +50,7 @@ public:
         }
         find_shared_files();
         find_incomplete_backups();
-        find_broken_requirements();
+        find_broken_dependencies();
         change_.made_anew = is_made_anew();
         return std::move(change_);
     }
@@ -199,18 +199,18 @@ private:
         }
     }
 
-    void find_broken_requirements() {
+    void find_broken_dependencies() {
         std::vector<Package> afterwards = change_.removed;
         for (Package package : installed_) {
             if (!is_ours(package) && !is_among(package, change_.rivals)) {
                 // What an older package lacked before the change, it may lack again.
-                package.requirements.resize(is_newer(package) ? package.requirements.size() : 0);
+                package.dependencies.resize(is_newer(package) ? package.dependencies.size() : 0);
                 afterwards.push_back(std::move(package));
             }
         }
         for (const auto& broken : find_newly_broken(installed_, afterwards)) {
             if (broken.substitute.empty()) {
-                change_.broken_requirements.push_back(broken.describe());
+                change_.broken_dependencies.push_back(broken.describe());
             }
         }
     }

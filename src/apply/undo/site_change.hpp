@@ -38,7 +38,7 @@ struct SiteChange {
     /// Removed releases of which a file is neither in the backup nor on the disk.
     std::vector<Package> incomplete;
     /// What packages that were installed since require, and would lack after `undo`.
-    std::vector<Message> broken_requirements;
+    std::vector<Message> broken_dependencies;
     /// The keys of the change's new files that packages installed since have too. They stay.
     std::set<std::string> shared_files;
 };

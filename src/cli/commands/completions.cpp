@@ -2,38 +2,50 @@
 
 #include "base/data.hpp"
 #include "base/lists.hpp"
-#include "cli/commands.hpp"
-#include "os/console.hpp"
+#include "cli/command.hpp"
+#include "cli/parser.hpp"
 #include "render/json/document.hpp"
 
 namespace cudoctor {
+namespace {
 
-ExitStatus run_completions(const Host& /*host*/, const Options& options,
-                           const TextStyle& /*style*/) {
-    const std::string shell = lower(options.topic.value_or(""));
-    if (!contains(Strings{"bash", "zsh", "powershell"}, shell)) {
-        return refuse(bad_value("completions", options.topic.value_or(""), "bash, zsh, powershell"),
-                      options);
+class CompletionsCommand final : public Subcommand {
+public:
+    Words words() const override { return Words::One; }
+
+    Result<ExitStatus> run(Invocation& call) override {
+        const std::string shell = lower(call.word());
+        if (!contains(Strings{"bash", "zsh", "powershell"}, shell)) {
+            return api::bad_value("completions", call.word(), "bash, zsh, powershell");
+        }
+        Strings commands;
+        Strings rows;
+        for (const auto& command : all_commands()) {
+            const std::string_view name = command.name;
+            commands.emplace_back(name);
+            const std::string words = join(options_of(command), " ");
+            rows.push_back(shell == "powershell"
+                               ? fmt::format("        '{}' = '{}'", name, words)
+                               : fmt::format("  {}) offered='{}' ;;", name, words));
+        }
+        std::string script(embedded_file("templates/completions/" + shell));
+        script = replace_all(replace_all(script, "@commands@", join(commands, " ")), "# @options@",
+                             join(rows, "\n"));
+        if (call.json) {
+            Json json = document({}, {}, call.language());
+            json["script"] = script;
+            script = dump(json);
+        }
+        // Git Bash takes a carriage return for a part of the line.
+        write_bytes(Stream::Output, script);
+        return ExitStatus::Healthy;
     }
-    Strings commands;
-    Strings rows;
-    for (const std::string_view name : names_of(CommandName())) {
-        commands.emplace_back(name);
-        const std::string words = join(options_of(parse_enum<CommandName>(name).value()), " ");
-        rows.push_back(shell == "powershell" ? fmt::format("        '{}' = '{}'", name, words)
-                                             : fmt::format("  {}) offered='{}' ;;", name, words));
-    }
-    std::string script(embedded_file("templates/completions/" + shell));
-    script = replace_all(replace_all(script, "@commands@", join(commands, " ")), "# @options@",
-                         join(rows, "\n"));
-    if (options.json) {
-        Json json = document({}, {}, options.language);
-        json["script"] = script;
-        script = dump(json);
-    }
-    // Git Bash takes a carriage return for a part of the line.
-    write_bytes(Stream::Output, script);
-    return ExitStatus::Healthy;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_completions_command() {
+    return std::make_unique<CompletionsCommand>();
 }
 
 } // namespace cudoctor

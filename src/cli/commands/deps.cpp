@@ -1,38 +1,41 @@
-#include "cli/commands.hpp"
-#include "os/console.hpp"
+#include "api/loads.hpp"
+#include "cli/command.hpp"
 #include "render/json/json.hpp"
 #include "render/text/loads.hpp"
-#include "rules/rules.hpp"
 
 namespace cudoctor {
+namespace {
 
-ExitStatus run_deps(const Snapshot& snapshot, const Options& options, const TextStyle& style) {
-    if (snapshot.frameworks.empty()) {
-        return refuse(Message("loads.no-framework"), options);
-    }
-    std::vector<LoadOf> loads;
-    for (const auto& framework : snapshot.frameworks) {
-        for (const auto& use : framework.libraries) {
-            if (!options.only_missing || use.is_gap()) {
-                loads.push_back({&framework, &use});
+class DepsCommand final : public Subcommand {
+public:
+    void declare(OptionList& options) override { options.flag("--missing", only_missing_); }
+
+    Result<ExitStatus> run(Invocation& call) override {
+        const auto report = api::deps(call.session, call.target(call.word()), only_missing_);
+        if (!report) {
+            return report.error();
+        }
+        const auto& [snapshot, loads, findings] = *report;
+        if (call.json) {
+            call.print(render_deps_json(snapshot->system, loads, findings, call.language()));
+        } else if (only_missing_) {
+            call.print(render_gaps(loads, snapshot->paths(), call.style));
+        } else {
+            Strings trees;
+            for (const auto& consumer : snapshot->consumers) {
+                trees.push_back(render_tree(consumer, snapshot->paths(), call.style));
             }
+            call.print(join(trees, "\n") + render_findings(snapshot->system, findings, call.style));
         }
+        return status_of(findings);
     }
-    const Findings findings = diagnose_libraries(snapshot);
-    if (options.json) {
-        write_text(Stream::Output,
-                   render_deps_json(snapshot.system, loads, findings, options.language));
-    } else if (options.only_missing) {
-        write_text(Stream::Output, render_gaps(loads, snapshot.paths(), style));
-    } else {
-        Strings trees;
-        for (const auto& framework : snapshot.frameworks) {
-            trees.push_back(render_tree(framework, snapshot.paths(), style));
-        }
-        write_text(Stream::Output,
-                   join(trees, "\n") + render_findings(snapshot.system, findings, style));
-    }
-    return status_of(findings);
-}
+
+private:
+    bool only_missing_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_deps_command() { return std::make_unique<DepsCommand>(); }
 
 } // namespace cudoctor

@@ -1,170 +1,96 @@
-#include <algorithm>
-
-#include <re2/re2.h>
-
-#include "base/unreadable.hpp"
-#include "cli/commands.hpp"
-#include "cli/target.hpp"
+#include "api/explain.hpp"
+#include "cli/command.hpp"
 #include "cli/user_command.hpp"
 #include "os/stream.hpp"
 #include "render/json/json.hpp"
 #include "render/text/code_pages.hpp"
-#include "rules/logs/rules.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// People copy the code with what stands around it: "error[library-missing]:".
-std::string bare_code(const std::string& typed) {
-    const std::string_view inner = has_text(typed, "[") ? before(after(typed, "["), "]") : typed;
-    return replace_all(lower(trim(inner)), "_", "-");
-}
-
-/// Without a code, all of them.
-ExitStatus show_pages(std::optional<Code> code, const Options& options) {
+/// Without a code it lists all of them.
+ExitStatus show_pages(Invocation& call, std::optional<Code> code) {
     std::vector<CodePage> pages;
     for (const auto name : names_of(Code{})) {
         if (!code || name == name_of(*code)) {
-            pages.push_back(page_of(parse_enum<Code>(name).value(), options.language));
+            pages.push_back(page_of(parse_enum<Code>(name).value(), call.language()));
         }
     }
-    if (options.json) {
-        write_text(Stream::Output, render_pages_json(pages));
+    if (call.json) {
+        call.print(render_pages_json(pages));
     } else {
-        write_text(Stream::Output, code ? render_page(pages.front(), options.language)
-                                        : render_code_list(options.language));
+        call.print(code ? render_page(pages.front(), call.language())
+                        : render_code_list(call.language()));
     }
     return ExitStatus::Healthy;
 }
 
-/// `path` is "-" for standard input.
-Result<LogReading, Message> read_log(const Host& host, const std::string& path, Language language) {
-    LogReader reader;
-    const auto sink = [&](std::string_view bytes) {
-        reader.feed(bytes);
-        return !reader.is_binary();
-    };
-    if (path == "-" && !input_is_redirected()) {
-        write_text(Stream::Error,
-                   Message("log.paste")
-                           .with("keys", host.is_windows() ? "Ctrl+Z, Enter" : "Ctrl+D")
-                           .in(language) +
-                       "\n");
-    }
-    std::optional<FileError> error = FileError::NotAFile;
-    if (path == "-" || !host.is_folder(host.absolute(path))) {
-        error = path == "-" ? read_standard_input(sink) : read_stream(host.absolute(path), sink);
-    }
-    const Message name = path == "-" ? Message("log.input") : Message::verbatim(path);
-    if (error) {
-        return unreadable(name.in(language), *error);
-    }
-    LogReading reading = reader.finish();
-    if (reader.is_binary()) {
-        return Message("log.binary").with("path", name);
-    }
-    return reading;
-}
+class ExplainCommand final : public Subcommand {
+public:
+    Words words() const override { return Words::OneAndCommand; }
 
-/// A file's name may hold a known message, as in "logs/CUDA out of memory.txt". A message that
-/// ends with a path has a colon before it, or names a library.
-bool looks_like_path(const std::string& typed) {
-    static const RE2 path(
-        R"((?i).*\.(?:log|txt|out|err|jsonl?|ipynb|html?)(?:\.\d+)?|[^ ]*[/\\][^ ]*)");
-    return !has_text(typed, ": ") && RE2::FullMatch(typed, path);
-}
+    void declare(OptionList& options) override { options.text("--for", target_); }
 
-/// Whether a text says anything that the signatures know.
-bool is_recognised(const LogReading& reading) {
-    return !reading.symptoms.empty() || !reading.statuses.empty() || !reading.sources.empty();
-}
-
-/// What is neither a file nor a code may be the message itself, or a CUDA error's number.
-Result<LogReading, Message> read_typed(const std::string& typed) {
-    if (looks_like_path(typed)) {
-        return Message("target.missing").with("path", typed);
+    Result<ExitStatus> run(Invocation& call) override {
+        if (call.user_command && (call.user_command->empty() || !call.words.empty())) {
+            return Message("usage.log-or-command");
+        }
+        const bool has_no_topic =
+            call.words.empty() && !call.user_command && target_.empty() && !input_is_redirected();
+        if (const auto code = api::code_named(call.word()); code || has_no_topic) {
+            return show_pages(call, code);
+        }
+        if (!target_.empty()) {
+            auto snapshot = api::look_at(call.session, call.target(target_));
+            if (!snapshot) {
+                return snapshot.error();
+            }
+            machine_ = std::move(*snapshot);
+        }
+        auto log = call.user_command ? run_and_read(call) : read(call);
+        if (!log) {
+            return log.error();
+        }
+        const auto [reading, system, findings] =
+            api::explain(std::move(*log), machine_, call.collect.shell);
+        const std::string gap = reading.ending && !reading.empty ? "\n" : "";
+        call.print(call.json ? render_log_json(reading, system, findings, call.language())
+                             : gap + render_log_text(reading, system, findings, call.style));
+        return status_of(findings);
     }
-    LogReader reader;
-    const bool short_number = parse_integer(typed).value_or(-1) > 0 && typed.size() < 4;
-    reader.feed(short_number ? "CUDA error " + typed : typed);
-    LogReading reading = reader.finish();
-    if (is_recognised(reading)) {
+
+private:
+    static Result<LogReading> read(Invocation& call) {
+        const std::string topic = call.words.empty() ? "-" : call.word();
+        if (topic == "-" && !input_is_redirected()) {
+            call.print(Message("log.paste")
+                               .with("keys", call.host().is_windows() ? "Ctrl+Z, Enter" : "Ctrl+D")
+                               .in(call.language()) +
+                           "\n",
+                       Stream::Error);
+        }
+        return api::read_log(call.host(), topic, Message("log.input").in(call.language()));
+    }
+
+    Result<LogReading> run_and_read(const Invocation& call) {
+        LogReader reader;
+        const auto ran = run_user_command(call.host(), *call.user_command, call.json, reader);
+        if (!ran) {
+            return ran.error();
+        }
+        LogReading reading = reader.finish(ran->ending);
+        if (!machine_ && !reading.symptoms.empty()) {
+            machine_ = api::look_at_program(call.session, call.target(""), ran->program);
+        }
         return reading;
     }
-    if (split_words(typed).size() > 3) {
-        return Message("log.no-file-or-message").with("text", typed);
-    }
-    if (typed.find_first_of("./\\") != std::string::npos) {
-        return Message("target.missing").with("path", typed);
-    }
-    const auto nearest = std::ranges::min(names_of(Code{}), {}, [&](std::string_view name) {
-        return edit_distance(name, bare_code(typed));
-    });
-    return Message("usage.unknown-code").with("word", typed).with("nearest", nearest);
-}
 
-ExitStatus show_findings(const LogReading& reading, const Snapshot* machine, const Options& options,
-                         const TextStyle& style) {
-    const Findings findings = diagnose_log(reading, machine);
-    System system = machine != nullptr ? machine->system : reading.facts.system;
-    system.shell = options.shell.value_or(system.shell);
-    const std::string gap = reading.ending && !reading.empty ? "\n" : "";
-    write_text(Stream::Output, options.json
-                                   ? render_log_json(reading, system, findings, options.language)
-                                   : gap + render_log_text(reading, system, findings, style));
-    return status_of(findings);
-}
-
-ExitStatus explain_command(const Host& host, Options options, const Snapshot* machine,
-                           const TextStyle& style) {
-    LogReader reader;
-    const auto run = run_user_command(host, options, reader);
-    if (!run) {
-        return refuse(run.error(), options);
-    }
-    const LogReading reading = reader.finish(run->ending);
-    if (machine != nullptr || reading.symptoms.empty()) {
-        return show_findings(reading, machine, options, style);
-    }
-    // A script is no target, and then the active Python is the one that it most likely ran.
-    for (const auto& target : {target_of_program(host, run->program), std::string()}) {
-        options.collect.target = target;
-        if (const auto surveyed = look_at_target(host, options)) {
-            return show_findings(reading, &*surveyed, options, style);
-        }
-    }
-    return show_findings(reading, nullptr, options, style);
-}
+    std::string target_;
+    std::optional<Snapshot> machine_;
+};
 
 } // namespace
 
-ExitStatus run_explain(const Host& host, const Options& options, const TextStyle& style) {
-    const std::string topic = options.topic.value_or("-");
-    if (const auto code = parse_enum<Code>(bare_code(topic));
-        code && split_words(topic).size() == 1) {
-        return show_pages(code, options);
-    }
-    if (!options.topic && options.user_command.empty() && options.collect.target.empty() &&
-        !input_is_redirected()) {
-        return show_pages(std::nullopt, options);
-    }
-    std::optional<Snapshot> machine;
-    if (!options.collect.target.empty()) {
-        auto surveyed = look_at_target(host, options);
-        if (!surveyed) {
-            return refuse(surveyed.error(), options);
-        }
-        machine = std::move(*surveyed);
-    }
-    const Snapshot* const tied = machine ? &*machine : nullptr;
-    if (!options.user_command.empty()) {
-        return explain_command(host, options, tied, style);
-    }
-    const bool is_file =
-        topic == "-" || (!topic.empty() && host.kind(host.absolute(topic)) != EntryKind::Missing);
-    const auto reading = is_file ? read_log(host, topic, options.language) : read_typed(topic);
-    return reading ? show_findings(*reading, tied, options, style)
-                   : refuse(reading.error(), options);
-}
+std::unique_ptr<Subcommand> make_explain_command() { return std::make_unique<ExplainCommand>(); }
 
 } // namespace cudoctor

@@ -1,14 +1,29 @@
-#include "apply/fix.hpp"
-
 #include "cli/change.hpp"
 
 namespace cudoctor {
+namespace {
 
-ExitStatus run_fix(const Host& host, const Options& options, const TextStyle& style) {
-    return run_change(host, options, style,
-                      [&](const RepairContext& context, RepairReport& report) {
-                          fix_target(context, options.collect, report);
-                      });
-}
+class FixCommand final : public ChangeCommand {
+public:
+    void declare(OptionList& options) override {
+        ChangeCommand::declare(options);
+        declare_downloads(options);
+    }
+
+protected:
+    Result<api::Change> propose(const Invocation& call,
+                                const api::ChangeOptions& options) override {
+        return api::fix(call.session, options, call.target(call.word()).collect);
+    }
+
+    /// What `fix` has tried in vain is shown again, with the steps to take by hand.
+    Result<ExitStatus> conclude(Invocation& call, RepairReport report) override {
+        return show(call, std::move(report), Stream::Output, true);
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_fix_command() { return std::make_unique<FixCommand>(); }
 
 } // namespace cudoctor

@@ -1,20 +1,36 @@
-#include "apply/install.hpp"
-
 #include "cli/change.hpp"
 
 namespace cudoctor {
+namespace {
 
-ExitStatus run_install(const Host& host, const Options& options, const TextStyle& style) {
-    if (options.items.empty()) {
-        return refuse(Message("install.nothing-named"), options);
+class InstallCommand final : public ChangeCommand {
+public:
+    Words words() const override { return Words::Many; }
+
+    void declare(OptionList& options) override {
+        ChangeCommand::declare(options);
+        declare_downloads(options);
+        declare_cuda(options, destination_.cuda);
+        options.text("--for", target_);
+        options.text("--into", destination_.into);
+        options.flag("--pip", through_pip_);
     }
-    const RepairFlags& flags = options.repair;
-    return run_change(
-        host, options, style, [&](const RepairContext& context, RepairReport& report) {
-            install_items(context, options.collect,
-                          {options.items, {flags.into.value_or(""), flags.cuda}, flags.through_pip},
-                          report);
-        });
-}
+
+protected:
+    Result<api::Change> propose(const Invocation& call,
+                                const api::ChangeOptions& options) override {
+        return api::install(call.session, options, call.target(target_).collect,
+                            {call.words, destination_, through_pip_});
+    }
+
+private:
+    std::string target_;
+    DestinationRequest destination_;
+    bool through_pip_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_install_command() { return std::make_unique<InstallCommand>(); }
 
 } // namespace cudoctor

@@ -1,20 +1,32 @@
-#include "apply/undo/history.hpp"
-#include "base/lists.hpp"
 #include "cli/change.hpp"
 
 namespace cudoctor {
+namespace {
 
-ExitStatus run_undo(const Host& host, const Options& options, const TextStyle& style) {
-    return run_change(
-        host, options, style, [&](const RepairContext& context, RepairReport& report) {
-            if (options.repair.prune && !options.repair.list) {
-                prune_backups(context, options.topic.value_or(""), report);
-            } else if (!options.repair.list) {
-                take_back(context, options.topic.value_or(""), options.repair.force, report);
-            } else if (report.changes.emplace(list_changes(context)).empty()) {
-                add_once(report.notes, Message("undo.nothing"));
-            }
-        });
-}
+class UndoCommand final : public ChangeCommand {
+public:
+    Words words() const override { return Words::One; }
+
+    void declare(OptionList& options) override {
+        ChangeCommand::declare(options);
+        options.flag("--list", request_.list);
+        options.flag("--prune", request_.prune);
+        options.flag("--force", request_.force);
+    }
+
+protected:
+    Result<api::Change> propose(const Invocation& call,
+                                const api::ChangeOptions& options) override {
+        request_.id = call.word();
+        return api::undo(call.session, options, request_);
+    }
+
+private:
+    api::UndoRequest request_;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_undo_command() { return std::make_unique<UndoCommand>(); }
 
 } // namespace cudoctor

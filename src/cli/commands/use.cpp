@@ -1,188 +1,96 @@
-#include "apply/nvidia/toolkits.hpp"
-#include "apply/variables/variables.hpp"
-#include "base/encoding.hpp"
+#include "api/typed_versions.hpp"
 #include "base/lists.hpp"
 #include "cli/change.hpp"
 #include "cli/user_command.hpp"
-#include "model/describe.hpp"
-#include "os/console.hpp"
 #include "os/process.hpp"
 #include "render/shell/activation.hpp"
 
 namespace cudoctor {
 namespace {
 
-constexpr const char* saved_topic = "use";
-
-/// The newest of those whose version starts as typed.
-ToolkitChoice choose(const std::vector<ToolkitChoice>& choices, const std::string& typed) {
-    const std::string number(trim(lower(typed), "vcuda-"));
-    const Version wanted = Version::parse(number).first(2);
-    if (!wanted.known() || Version::parse(number).text() != number) {
-        throw BadRequest(Message("use.bad-version").with("text", typed));
+void tell_notes(Invocation& call, RepairReport& report) {
+    for (const auto& note : std::exchange(report.notes, {})) {
+        call.tell(note);
     }
-    const ToolkitChoice* best = nullptr;
-    for (const auto& choice : choices) {
-        if (choice.toolkit.version.first(wanted.size()) == wanted &&
-            (best == nullptr || std::pair(choice.toolkit.version, choice.active) >
-                                    std::pair(best->toolkit.version, best->active))) {
-            best = &choice;
-        }
-    }
-    if (best == nullptr) {
-        throw Refusal({{.code = Code::ToolkitMissing,
-                        .subject = wanted.text(),
-                        .message = Message("use.no-such-toolkit").with("cuda", wanted),
-                        .fix = {{Message("fix.download-toolkit").with("cuda", wanted)}}}});
-    }
-    return *best;
 }
 
-class Switch {
+/// Returns only if the command cannot be started.
+Message run_with_toolkit(Invocation& call, RepairReport& report) {
+    tell_notes(call, report);
+    const auto switched = api::host_after(call.host(), report.steps);
+    const auto arguments = resolve_command(*switched, call.user_command.value());
+    if (!arguments) {
+        return arguments.error();
+    }
+    exec({*arguments, {}, switched->facts().environment});
+    return Message("log.not-started").with("path", arguments->front());
+}
+
+void print_script(Invocation& call, RepairReport& report, Shell shell) {
+    tell_notes(call, report);
+    const auto script = api::script_for(call.host(), std::exchange(report.steps, {}), shell);
+    if (!script) {
+        report.error = script.error();
+    } else if (shell == Shell::Cmd || shell == Shell::PowerShell) {
+        write_exact_text(Stream::Output, *script);
+    } else { // Git Bash wants neither Windows' line ends nor its code page.
+        write_bytes(Stream::Output, *script);
+    }
+}
+
+class UseCommand final : public ChangeCommand {
 public:
-    Switch(const RepairContext& context, const Options& options, const Snapshot& snapshot,
-           ToolkitChoice choice, RepairReport& report)
-        : context_(&context), host_(context.host), options_(&options), report_(&report),
-          choice_(std::move(choice)), changes_(activation_of(*host_, snapshot, choice_)),
-          switched_(make_native_host(changed_environment(*host_, changes_))) {
-        report.notes = name_unmoved_frameworks(
-            snapshot, require_value(collect(*switched_, options.collect)), choice_);
+    Words words() const override { return Words::OneAndCommand; }
+
+    void declare(OptionList& options) override {
+        ChangeCommand::declare(options);
+        options.text("--for", target_);
+        options.flag("--save", save_);
     }
 
-    void run_command() {
-        tell_notes();
-        const Command command{require_value(resolve_command(*switched_, options_->user_command)),
-                              {},
-                              switched_->facts().environment};
-        exec(command);
-        throw BadRequest(Message("log.not-started").with("path", command.arguments.front()));
+protected:
+    Result<api::Change> propose(const Invocation& call,
+                                const api::ChangeOptions& options) override {
+        const bool named = !call.words.empty();
+        if (call.user_command
+                ? call.user_command->empty() || save_ || call.json || is_dry_run() || !named
+                : save_ && !named) {
+            return Message("use.usage");
+        }
+        const Version cuda = api::parse_typed_cuda(call.word());
+        const std::string version = cuda.known() ? cuda.text() : call.word();
+        return api::use(call.session, options, call.target(target_).collect,
+                        {named ? std::optional(version) : std::nullopt, save_});
     }
 
-    void print_script(Shell shell) {
-        tell_notes();
-        VariableChanges changes = changes_;
-        for (auto& list : changes.lists) {
-            list.front = shell == Shell::Cmd
-                             ? changed_list(*host_, list, host_->variable_text(list.name))
-                             : list.front;
+    Result<ExitStatus> conclude(Invocation& call, RepairReport report) override {
+        const std::optional<Shell>& shell = call.collect.shell;
+        const Version& cuda = report.chosen_cuda;
+        if (cuda.known() && !call.json) {
+            report.toolkits.reset();
         }
-        const std::string script = variable_script(changes, shell, host_->facts().os);
-        constexpr std::size_t cmd_line_limit = 8191;
-        for (const auto& line : shell == Shell::Cmd ? split_lines(script) : Strings()) {
-            if (line.size() -
-                    static_cast<std::size_t>(std::ranges::count_if(line, is_continuation)) >
-                cmd_line_limit) {
-                throw Failure(Message("use.too-long-for-cmd"));
-            }
+        if (cuda.known() && call.user_command) {
+            return run_with_toolkit(call, report);
         }
-        // Git Bash wants neither Windows' line ends nor its code page.
-        (shell == Shell::Cmd || shell == Shell::PowerShell ? write_exact_text
-                                                           : write_bytes)(Stream::Output, script);
-    }
-
-    void save() {
-        // CUDA_PATH would name one toolkit while nvcc and the DLLs came from the other.
-        if (const Strings ahead = find_machine_entries(*host_, changes_); !ahead.empty()) {
-            throw Refusal(
-                {{.code = Code::ToolkitMismatch,
-                  .subject = "PATH",
-                  .message = Message("use.machine-wins").with("folders", ahead),
-                  .evidence = {because(Message("use.half-active"))},
-                  .fix = {
-                      {Message("use.edit-machine-path").with("cuda", choice_.toolkit.version)}}}});
+        if (cuda.known() && !save_ && shell && !call.json) {
+            print_script(call, report, *shell);
+        } else if (cuda.known() && !save_) { // No program can change the terminal that started it.
+            append(report.notes, {Message("use.for-terminal")
+                                      .with("line", activation_line(cuda, call.system().shell)),
+                                  Message("use.for-command").with("cuda", cuda),
+                                  Message("use.for-good").with("cuda", cuda)});
         }
-        if (are_saved(*context_, saved_topic, changes_)) {
-            add_once(report_->notes, Message("use.saved-already"));
-        } else if (context_->approve({}, steps())) {
-            transact(*context_, *report_, [&](Transaction& transaction) {
-                save_variables(transaction, saved_topic, changes_);
-            });
-            add_once(report_->notes, Message("repair.new-terminal"));
-        }
-    }
-
-    /// No program can change the terminal that started it.
-    void explain(Shell shell) {
-        const Version& cuda = choice_.toolkit.version;
-        report_->steps = steps();
-        report_->notes.push_back(
-            Message("use.for-terminal").with("line", activation_line(cuda, shell)));
-        report_->notes.push_back(Message("use.for-command").with("cuda", cuda));
-        report_->notes.push_back(Message("use.for-good").with("cuda", cuda));
+        // A shell runs what `use --shell` prints.
+        return show(call, std::move(report), shell && !save_ ? Stream::Error : Stream::Output);
     }
 
 private:
-    void tell_notes() {
-        for (const auto& note : std::exchange(report_->notes, {})) {
-            context_->tell(note);
-        }
-    }
-
-    Fix steps() const {
-        Fix steps;
-        for (const auto& list : changes_.lists) {
-            if (!list.front.empty()) {
-                steps.push_back({Message("repair.prepend-for-user")
-                                     .with("name", list.name)
-                                     .with("folders", list.front)});
-            }
-            if (!list.dropped.empty()) {
-                steps.push_back({Message("repair.drop-for-user")
-                                     .with("name", list.name)
-                                     .with("folders", list.dropped)});
-            }
-        }
-        for (const auto& [name, value] : changes_.set) {
-            steps.push_back(
-                {Message("repair.set-for-user").with("name", name).with("value", value)});
-        }
-        return steps;
-    }
-
-    const RepairContext* context_;
-    const Host* host_;
-    const Options* options_;
-    RepairReport* report_;
-    ToolkitChoice choice_;
-    VariableChanges changes_;
-    std::unique_ptr<Host> switched_;
+    std::string target_;
+    bool save_ = false;
 };
-
-void use(const RepairContext& context, const Options& options, RepairReport& report) {
-    const bool runs = !options.user_command.empty();
-    if (runs ? options.repair.save || options.json || options.repair.dry_run || !options.topic
-             : options.repair.save && !options.topic) {
-        throw BadRequest(Message("use.usage"));
-    }
-    const Snapshot snapshot = require_value(collect(*context.host, options.collect));
-    const auto choices = toolkit_choices(*context.host, snapshot);
-    report.toolkits = choices;
-    if (!options.topic) {
-        report.notes.push_back(choices.empty() ? Message("use.no-toolkits") : Message("use.how"));
-        return;
-    }
-    const ToolkitChoice choice = choose(choices, *options.topic);
-    Switch change(context, options, snapshot, choice, report);
-    if (!options.json) {
-        report.toolkits.reset();
-    }
-    if (runs) {
-        change.run_command();
-    } else if (options.repair.save) {
-        change.save();
-    } else if (options.shell && !options.json) {
-        change.print_script(*options.shell);
-    } else {
-        change.explain(options.shell.value_or(snapshot.system.shell));
-    }
-}
 
 } // namespace
 
-ExitStatus run_use(const Host& host, const Options& options, const TextStyle& style) {
-    return run_change(
-        host, options, style,
-        [&](const RepairContext& context, RepairReport& report) { use(context, options, report); });
-}
+std::unique_ptr<Subcommand> make_use_command() { return std::make_unique<UseCommand>(); }
 
 } // namespace cudoctor

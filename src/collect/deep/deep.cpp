@@ -51,24 +51,24 @@ public:
         }
     }
 
-    void load_libraries(const Framework& framework) {
-        for (const auto& use : framework.libraries) {
+    void load_libraries(const Consumer& consumer) {
+        for (const auto& use : consumer.libraries) {
             if (is_main_library(use) &&
                 std::ranges::count(steps_, use.chosen()->file.path, &DeepStep::subject) == 0) {
-                steps_.push_back(load_library(framework, use));
+                steps_.push_back(load_library(consumer, use));
             }
         }
     }
 
-    void run_framework(const Framework& framework) {
+    void run_framework(const Consumer& consumer) {
         DeepStep import{
-            .kind = DeepStepKind::Import, .subject = framework.title, .framework = framework.id};
+            .kind = DeepStepKind::Import, .subject = consumer.title, .consumer = consumer.id};
         DeepStep convolution = import;
         convolution.kind = DeepStepKind::Convolution;
-        run_python(framework, "import", import);
-        const bool on_gpu = framework.device == Device::Cuda && !gpus_.empty();
+        run_python(consumer, "import", import);
+        const bool on_gpu = consumer.device == Device::Cuda && !gpus_.empty();
         if (import.outcome == DeepOutcome::Passed) {
-            run_python(framework, on_gpu ? "gpu" : "cpu", convolution);
+            run_python(consumer, on_gpu ? "gpu" : "cpu", convolution);
         } else {
             convolution = skipped(convolution, SkipReason::NoImport);
         }
@@ -95,15 +95,14 @@ private:
         run(arguments, host_->facts().environment, step);
     }
 
-    DeepStep load_library(const Framework& framework, const LibraryUse& use) {
+    DeepStep load_library(const Consumer& consumer, const LibraryUse& use) {
         const LibraryFile& file = use.chosen()->file;
-        DeepStep step{
-            .kind = DeepStepKind::Library, .subject = file.path, .framework = framework.id};
+        DeepStep step{.kind = DeepStepKind::Library, .subject = file.path, .consumer = consumer.id};
         std::vector<const LibraryUse*> wanted;
         const LibraryUse* first_part = nullptr;
-        for (const auto& part : framework.libraries) { // cuDNN opens these by name.
+        for (const auto& part : consumer.libraries) { // cuDNN opens these by name.
             const std::string stem = LibraryName::parse(part.name).stem;
-            if (&use == framework.main_cudnn() && stem.starts_with("cudnn_")) {
+            if (&use == consumer.main_cudnn() && stem.starts_with("cudnn_")) {
                 first_part =
                     stem == "cudnn_graph" || stem == "cudnn_ops_infer" ? &part : first_part;
                 wanted.push_back(&part);
@@ -111,21 +110,20 @@ private:
         }
         wanted.push_back(&use);
         Strings arguments{std::string(library_probe_flag)};
-        for (const LibraryUse* library : in_load_order(images_, framework, wanted)) {
+        for (const LibraryUse* library : in_load_order(images_, consumer, wanted)) {
             arguments.push_back(library->chosen()->file.path);
         }
         run_self(arguments, step);
         // Some import the driver, and the CUDA runtime asks it before it answers anything.
         const bool asked_for_driver = step.code != 0 || has_text(step.detail, "libcuda.so");
         if (step.outcome == DeepOutcome::Failed && gpus_.empty() && asked_for_driver) {
-            return skipped(
-                {.kind = step.kind, .subject = step.subject, .framework = step.framework},
-                SkipReason::NoGpu);
+            return skipped({.kind = step.kind, .subject = step.subject, .consumer = step.consumer},
+                           SkipReason::NoGpu);
         }
         const Version stated = Version::parse(step.version);
         // cuDNN answers for its parts, and the other products' files are numbered apart from their
         // releases.
-        const LibraryUse* const core = &use == framework.main_cudnn() ? first_part : &use;
+        const LibraryUse* const core = &use == consumer.main_cudnn() ? first_part : &use;
         const Version read = core != nullptr && core->chosen() != nullptr
                                  ? core->chosen()->file.version
                                  : file.version;
@@ -136,7 +134,7 @@ private:
         return step;
     }
 
-    void run_python(const Framework& framework, const std::string& action, DeepStep& step) const {
+    void run_python(const Consumer& consumer, const std::string& action, DeepStep& step) const {
         const Python& python = snapshot_->python.value();
         NamedValues environment = host_->facts().environment;
         if (Strings path = folders_to_activate(*host_, python); !path.empty()) {
@@ -145,9 +143,9 @@ private:
         }
         const Strings loaded = run({python.executable, "-B", "-c",
                                     std::string(embedded_file("scripts/deep/run_framework.py")),
-                                    action, std::string(name_of(framework.id)), framework.module},
+                                    action, consumer.id, consumer.module},
                                    environment, step);
-        step.mismatches = find_mismatches(framework, loaded, step.outcome == DeepOutcome::Passed);
+        step.mismatches = find_mismatches(consumer, loaded, step.outcome == DeepOutcome::Passed);
     }
 
     std::string identity(const std::string& path) const {
@@ -156,10 +154,10 @@ private:
 
     /// NVIDIA's libraries that came from elsewhere than predicted, or not at all though the import
     /// needs them.
-    std::vector<PredictionMismatch> find_mismatches(const Framework& framework,
-                                                    const Strings& loaded, bool succeeded) const {
+    std::vector<PredictionMismatch> find_mismatches(const Consumer& consumer, const Strings& loaded,
+                                                    bool succeeded) const {
         std::vector<PredictionMismatch> mismatches;
-        for (const auto& use : framework.libraries) {
+        for (const auto& use : consumer.libraries) {
             const LibraryName wanted = LibraryName::parse(use.name);
             Strings namesakes = loaded;
             std::erase_if(namesakes, [&](const std::string& path) {
@@ -195,10 +193,10 @@ std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
                                      const DeepOptions& options) {
     DeepRun run(host, snapshot, options);
     run.launch_kernels();
-    for (const auto& framework : snapshot.frameworks) {
-        run.load_libraries(framework);
-        if (!framework.module.empty()) {
-            run.run_framework(framework);
+    for (const auto& consumer : snapshot.consumers) {
+        run.load_libraries(consumer);
+        if (!consumer.module.empty()) {
+            run.run_framework(consumer);
         }
     }
     return run.take();

@@ -74,7 +74,8 @@ void read_post_suffix(DecodedName& name, const std::string& text, int number) {
     const bool first_series =
         release.known() ? release.major() == 1 : number < 110 && number % 10 >= 5;
     set_cuda(name, text,
-             cuda_of_paddle_release((first_series ? "1.post" : "2.post") + std::to_string(number)));
+             profile_of("paddle").cuda_of_version((first_series ? "1.post" : "2.post") +
+                                                  std::to_string(number)));
     if (first_series) {
         name.build.cudnn = {number % 10};
         note(name, text, "cudnn", name.build.cudnn.text());

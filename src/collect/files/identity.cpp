@@ -152,7 +152,9 @@ bool read_wheel(const Contents& contents, InspectedFile& file) {
         }
     }
     file.requires_python = value_of(metadata, "Requires-Python");
-    file.requirements = parse_requirements(metadata, {file.named.build.os.value_or(Os::Linux)});
+    file.dependencies =
+        parse_dependencies(metadata, {.os = file.named.build.os.value_or(Os::Linux),
+                                      .architecture = file.named.build.architecture});
     read_framework_files(contents, file.build);
     return true;
 }

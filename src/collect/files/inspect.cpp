@@ -98,8 +98,8 @@ Strings left_over(Strings paths, const Files& files) {
     return paths;
 }
 
-Result<Files, Message> inspect_folder(const Host& host, const std::string& folder, Strings& skipped,
-                                      const Progress& progress) {
+Result<Files> inspect_folder(const Host& host, const std::string& folder, Strings& skipped,
+                             const Progress& progress) {
     if (const auto listed = host.list(folder); !listed) {
         return cannot_read(folder, listed.error());
     }
@@ -131,7 +131,7 @@ Result<Files, Message> inspect_folder(const Host& host, const std::string& folde
 }
 
 /// A path with a folder in it is meant to exist, and a slip in it must not pass for a sound file.
-Result<Files, Message> inspect_name(const Host& host, const std::string& item) {
+Result<Files> inspect_name(const Host& host, const std::string& item) {
     if (!has_text(item, "://") && item.find_first_of("/\\") != std::string::npos) {
         return cannot_read(host.absolute(item), FileError::Missing);
     }
@@ -146,8 +146,8 @@ Result<Files, Message> inspect_name(const Host& host, const std::string& item) {
     return Files{std::move(file)};
 }
 
-Result<Files, Message> inspect_item(const Host& host, const std::string& item, Strings& skipped,
-                                    const Progress& progress) {
+Result<Files> inspect_item(const Host& host, const std::string& item, Strings& skipped,
+                           const Progress& progress) {
     const std::string path = host.absolute(item);
     const EntryKind kind = item.empty() ? EntryKind::Missing : host.kind(path);
     if (auto model = kind == EntryKind::Folder || item.empty() ? std::nullopt
@@ -183,8 +183,7 @@ Strings expand_stars(const Host& host, const Strings& items) {
 
 } // namespace
 
-Result<Inspection, Message> inspect_items(const Host& host, const Strings& items,
-                                          const Progress& progress) {
+Result<Inspection> inspect_items(const Host& host, const Strings& items, const Progress& progress) {
     if (items.empty()) {
         return Message("inspect.no-files");
     }
@@ -208,8 +207,8 @@ Result<Inspection, Message> inspect_items(const Host& host, const Strings& items
     return inspection;
 }
 
-Result<Inspection, Message> inspect_pip_caches(const Host& host, const Strings& items,
-                                               const Progress& progress) {
+Result<Inspection> inspect_pip_caches(const Host& host, const Strings& items,
+                                      const Progress& progress) {
     Inspection inspection;
     for (const auto& item : items.empty() ? Strings{find_pip_cache(host)} : items) {
         const std::string folder = host.absolute(item);

@@ -7,10 +7,9 @@
 namespace cudoctor {
 
 /// Each item is a file, a folder, or the name or URL of a file that is not here.
-Result<Inspection, Message> inspect_items(const Host& host, const Strings& items,
-                                          const Progress& progress);
+Result<Inspection> inspect_items(const Host& host, const Strings& items, const Progress& progress);
 /// Each item is a cache of pip's. With none, it is the one that pip uses.
-Result<Inspection, Message> inspect_pip_caches(const Host& host, const Strings& items,
-                                               const Progress& progress);
+Result<Inspection> inspect_pip_caches(const Host& host, const Strings& items,
+                                      const Progress& progress);
 
 } // namespace cudoctor

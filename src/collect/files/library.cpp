@@ -41,7 +41,7 @@ private:
 };
 
 Version cuda_of_imports(const Strings& imports) {
-    Framework importer;
+    Consumer importer;
     for (const auto& import : imports) {
         importer.libraries.push_back({.name = import});
     }

@@ -99,7 +99,7 @@ void complete_wheel_from_tables(BuildFacts& build) {
     const Version release = Version::parse(build.version);
     const bool plain = !has_text(build.version, "+");
     if (build.package == "paddlepaddle-gpu") {
-        refine(build.cuda, cuda_of_paddle_release(build.version));
+        refine(build.cuda, profile_of("paddle").cuda_of_version(build.version));
     }
     // From 1.8 on, PyTorch's CUDA builds for Windows all have a suffix.
     const bool pypi_torch =
@@ -108,7 +108,7 @@ void complete_wheel_from_tables(BuildFacts& build) {
         build.device = Device::Cpu;
     }
     if (build.product == "tensorflow" && build.device == Device::Cuda && plain) {
-        refine(build.cuda, default_build(FrameworkId::TensorFlow, release).cuda);
+        refine(build.cuda, profile_of(build.product).default_build(release).cuda);
     }
     const bool needs_avx = (build.product == "paddle" && release >= Version{2, 5}) ||
                            (build.product == "tensorflow" && release >= Version{1, 6}) ||

@@ -37,11 +37,11 @@ Strings opened_by_name(const BuildFacts& build) {
     if (build.device != Device::Cuda || !build.os) {
         return {};
     }
-    const Framework versions{.cuda = build.cuda, .cudnn = build.cudnn};
+    const Consumer versions{.cuda = build.cuda, .cudnn = build.cudnn};
     const Version release = Version::parse(build.version);
     Strings names;
     for (const auto& [stem, feature] :
-         named_loads(FrameworkId::Paddle, release.known() ? release : Version{2, 5}, *build.os)) {
+         profile_of("paddle").named_loads(release.known() ? release : Version{2, 5}, *build.os)) {
         names.push_back(versioned_name(versions, stem, *build.os));
         if (stem == "cublas" && build.cuda.major() >= 11) {
             names.push_back(versioned_name(versions, "cublasLt", *build.os));

@@ -8,22 +8,22 @@ namespace {
 
 class CTranslate2 final : public Installation {
 public:
-    CTranslate2(Collector& collector, const Python& python, Framework found)
+    CTranslate2(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)),
-          extension_(find_own_file(collector, python, framework(),
+          extension_(find_own_file(collector, python, consumer(),
                                    {"_ext.*" + extension_ending(collector.host())})),
           // Only speech models have convolutions.
           cudnn_feature_(python.package("faster-whisper") != nullptr ? Feature::Gpu
                                                                      : Feature::Convolution) {
         const Host& host = collector.host();
-        Framework& build = description();
+        Consumer& build = description();
         const Strings cores = host.is_windows()
                                   ? host.entries(build.folder, "ctranslate2.dll")
                                   : host.entries(build.folder + ".libs", "libctranslate2");
         read_gpu_targets(collector, cores, build);
         if (!build.targets.empty()) {
             build.device = Device::Cuda;
-            build.cuda = default_build(build.id, Version::parse(build.version)).cuda;
+            build.cuda = build.profile().default_build(Version::parse(build.version)).cuda;
             build.cudnn = imported_cudnn(collector, cores);
         }
         imports_torch_ = has_text(collector.text(host.paths().join(build.folder, "__init__.py")),
@@ -33,17 +33,17 @@ public:
     void simulate_import(SimulatedInterpreter& interpreter) const override {
         const Host& host = interpreter.host();
         if (host.is_windows()) {
-            interpreter.windows().add_dll_folder(framework().folder);
-            for (const auto& dll : host.entries(framework().folder, "", ".dll")) {
+            interpreter.windows().add_dll_folder(consumer().folder);
+            for (const auto& dll : host.entries(consumer().folder, "", ".dll")) {
                 const bool left_over =
-                    component_of(host.paths().name(dll)) != nullptr && !framework().cudnn.known();
+                    component_of(host.paths().name(dll)) != nullptr && !consumer().cudnn.known();
                 interpreter.recorder().load(interpreter.ctypes_request(dll),
                                             left_over ? Feature::Unused : Feature::Import);
             }
         }
         interpreter.load_extension(extension_);
         if (imports_torch_) {
-            interpreter.import_framework(FrameworkId::Torch);
+            interpreter.import_framework("torch");
         }
     }
 
@@ -52,8 +52,8 @@ public:
         if (interpreter.host().is_windows() && !toolkit.empty()) {
             interpreter.windows().set_dll_folder(interpreter.host().paths().join(toolkit, "bin"));
         }
-        interpreter.load_named(framework(), framework().targets_source);
-        interpreter.recorder().load_on_demand(framework().cudnn, cudnn_feature_);
+        interpreter.load_named(consumer(), consumer().targets_source);
+        interpreter.recorder().load_on_demand(consumer().cudnn, cudnn_feature_);
     }
 
 private:
@@ -65,7 +65,7 @@ private:
 } // namespace
 
 InstallationPointer find_ctranslate2(Collector& collector, const Python& python) {
-    return find_installation<CTranslate2>(collector, python, FrameworkId::CTranslate2);
+    return find_installation<CTranslate2>(collector, python, "ctranslate2");
 }
 
 } // namespace cudoctor

@@ -7,12 +7,12 @@ namespace {
 
 class CuPy final : public Installation {
 public:
-    CuPy(Collector& collector, const Python& python, Framework found)
+    CuPy(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)),
-          extension_(find_own_file(collector, python, framework(),
+          extension_(find_own_file(collector, python, consumer(),
                                    {"_core/core.*" + extension_ending(collector.host())})),
-          uses_pathfinder_(Version::parse(framework().version) >= Version{14}) {
-        Framework& build = description();
+          uses_pathfinder_(Version::parse(consumer().version) >= Version{14}) {
+        Consumer& build = description();
         build.build_source = collector.paths().join(build.folder, ".data/_wheel.json");
         const std::string wheel = collector.text(build.build_source);
         build.cuda = Version::parse(after(after(wheel, "\"cuda\":"), "\""));
@@ -44,10 +44,10 @@ public:
     void simulate_gpu_use(SimulatedInterpreter& interpreter) const override {
         const Os os = interpreter.host().facts().os;
         for (const auto& [stem, feature] :
-             named_loads(framework().id, Version::parse(framework().version), os)) {
+             consumer().profile().named_loads(Version::parse(consumer().version), os)) {
             if (uses_pathfinder_) {
-                load_with_pathfinder(interpreter, stem, framework().cuda, feature);
-            } else if (const std::string name = versioned_name(framework(), stem, os);
+                load_with_pathfinder(interpreter, stem, consumer().cuda, feature);
+            } else if (const std::string name = versioned_name(consumer(), stem, os);
                        !name.empty()) {
                 interpreter.recorder().load(interpreter.ctypes_request(name), feature);
             }
@@ -62,7 +62,7 @@ private:
 } // namespace
 
 InstallationPointer find_cupy(Collector& collector, const Python& python) {
-    return find_installation<CuPy>(collector, python, FrameworkId::CuPy);
+    return find_installation<CuPy>(collector, python, "cupy");
 }
 
 } // namespace cudoctor

@@ -7,10 +7,10 @@ namespace {
 
 class CuTensor final : public Installation {
 public:
-    CuTensor(Collector& collector, const Python& python, Framework found)
+    CuTensor(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)),
           library_(find_own_file(
-              collector, python, framework(),
+              collector, python, consumer(),
               {collector.host().is_windows() ? "bin/cutensor.dll" : "lib/libcutensor.so.*"})) {}
 
     void simulate_import(SimulatedInterpreter& /*interpreter*/) const override {}
@@ -28,20 +28,20 @@ private:
 } // namespace
 
 InstallationPointer find_cutensor(Collector& collector, const Python& python) {
-    const FrameworkProfile& profile = profile_of(FrameworkId::CuTensor);
+    const FrameworkProfile& profile = profile_of("cutensor");
     for (const auto& name : profile.packages) {
         if (const Package* const package = python.package(name)) {
             return std::make_unique<CuTensor>(
                 collector, python,
-                Framework{.id = FrameworkId::CuTensor,
-                          .title = profile.title,
-                          .architecture = python.architecture,
-                          .is_store_app = python.is_store_app,
-                          .package = name,
-                          .version = package->version,
-                          .folder = collector.paths().join(package->site, "cutensor"),
-                          .device = Device::Cuda,
-                          .cuda = cuda_in_package_name(name)});
+                Consumer{.id = "cutensor",
+                         .title = profile.title,
+                         .architecture = python.architecture,
+                         .is_store_app = python.is_store_app,
+                         .package = name,
+                         .version = package->version,
+                         .folder = collector.paths().join(package->site, "cutensor"),
+                         .device = Device::Cuda,
+                         .cuda = cuda_in_package_name(name)});
         }
     }
     return nullptr;

@@ -25,41 +25,54 @@ bool disagree(const std::vector<LibraryUse>& ours, const std::vector<LibraryUse>
     });
 }
 
+InstallationPointer find_with_adapter(Collector& collector, const Python& python,
+                                      const std::string& id) {
+    const std::map<std::string, decltype(&find_paddle)> adapters{{"paddle", find_paddle},
+                                                                 {"torch", find_torch},
+                                                                 {"tensorflow", find_tensorflow},
+                                                                 {"onnxruntime", find_onnxruntime},
+                                                                 {"jax", find_jax},
+                                                                 {"cupy", find_cupy},
+                                                                 {"ctranslate2", find_ctranslate2},
+                                                                 {"tensorrt", find_tensorrt},
+                                                                 {"cutensor", find_cutensor}};
+    return adapters.contains(id) ? adapters.at(id)(collector, python)
+                                 : find_plain_framework(collector, python, id);
+}
+
 class Simulation {
 public:
     Simulation(Collector& collector, const Python& python)
         : collector_(&collector), python_(&python) {
-        for (const auto find :
-             {find_paddle, find_torch, find_tensorflow, find_onnxruntime, find_jax, find_cupy,
-              find_ctranslate2, find_tensorrt, find_cutensor}) {
-            if (auto installation = find(collector, python)) {
+        for (const auto& profile : framework_profiles()) {
+            if (auto installation = find_with_adapter(collector, python, profile.id)) {
                 installations_.push_back(std::move(installation));
             }
         }
     }
 
-    std::vector<Framework> simulate_each_alone() const {
-        std::vector<Framework> frameworks;
+    std::vector<Consumer> simulate_each_alone() const {
+        std::vector<Consumer> consumers;
         for (const auto& installation : installations_) {
-            Framework& framework = frameworks.emplace_back(installation->framework());
+            Consumer& consumer = consumers.emplace_back(installation->consumer());
             SimulatedInterpreter interpreter = start();
-            framework.libraries = run(interpreter, framework.id);
+            consumer.libraries = run(interpreter, consumer.id);
         }
-        return frameworks;
+        return consumers;
     }
 
-    void add_preloading(Framework& framework) const {
-        if (std::ranges::none_of(framework.libraries, &LibraryUse::is_gap)) {
+    void add_preloading(Consumer& consumer) const {
+        if (std::ranges::none_of(consumer.libraries, &LibraryUse::is_gap)) {
             return;
         }
         SimulatedInterpreter interpreter = start();
-        interpreter.import_framework(framework.id);
-        interpreter.preload(framework.id);
-        keep(framework,
-             {ImportOrderVariant::Kind::Preloaded, framework.id, run(interpreter, framework.id)});
+        interpreter.import_framework(consumer.id);
+        interpreter.preload(consumer.id);
+        keep(consumer,
+             {ImportOrderVariant::Kind::Preloaded, consumer.id, run(interpreter, consumer.id)});
     }
 
-    void add_runs_after(const Framework& first, Framework& framework) const {
+    void add_runs_after(const Consumer& first, Consumer& consumer) const {
         for (const auto kind :
              {ImportOrderVariant::Kind::AfterImportOf, ImportOrderVariant::Kind::AfterUseOf}) {
             SimulatedInterpreter interpreter = start();
@@ -67,22 +80,22 @@ public:
             if (kind == ImportOrderVariant::Kind::AfterUseOf) {
                 interpreter.use_gpu(first.id);
             }
-            keep(framework, {kind, first.id, run(interpreter, framework.id)});
+            keep(consumer, {kind, first.id, run(interpreter, consumer.id)});
         }
     }
 
 private:
     SimulatedInterpreter start() const { return {*collector_, *python_, installations_}; }
 
-    static std::vector<LibraryUse> run(SimulatedInterpreter& interpreter, FrameworkId id) {
+    static std::vector<LibraryUse> run(SimulatedInterpreter& interpreter, const std::string& id) {
         interpreter.import_framework(id);
         interpreter.use_gpu(id);
         return interpreter.libraries_of(id);
     }
 
-    void keep(Framework& framework, ImportOrderVariant variant) const {
-        if (disagree(variant.libraries, framework.libraries, collector_->host())) {
-            framework.variants.push_back(std::move(variant));
+    void keep(Consumer& consumer, ImportOrderVariant variant) const {
+        if (disagree(variant.libraries, consumer.libraries, collector_->host())) {
+            consumer.variants.push_back(std::move(variant));
         }
     }
 
@@ -93,37 +106,37 @@ private:
 
 } // namespace
 
-void infer_build(Framework& framework) {
-    for (const auto& use : framework.libraries) {
+void infer_build(Consumer& consumer) {
+    for (const auto& use : consumer.libraries) {
         const LibraryName name = use.by_name ? LibraryName() : LibraryName::parse(use.name);
-        if (!framework.cuda.known()) {
-            framework.cuda = cuda_in_library_name(name);
+        if (!consumer.cuda.known()) {
+            consumer.cuda = cuda_in_library_name(name);
         }
-        if (name.stem == "cudnn" && !framework.cudnn.known()) {
-            framework.cudnn = name.number.first(1);
+        if (name.stem == "cudnn" && !consumer.cudnn.known()) {
+            consumer.cudnn = name.number.first(1);
         }
     }
 }
 
-std::vector<Framework> collect_frameworks(Collector& collector, const Python& python) {
-    const Simulation cast(collector, python);
-    std::vector<Framework> frameworks = cast.simulate_each_alone();
-    for (auto& framework : frameworks) {
-        if (framework.device == Device::Cuda) {
-            infer_build(framework);
+std::vector<Consumer> collect_consumers(Collector& collector, const Python& python) {
+    const Simulation simulation(collector, python);
+    std::vector<Consumer> consumers = simulation.simulate_each_alone();
+    for (auto& consumer : consumers) {
+        if (consumer.device == Device::Cuda) {
+            infer_build(consumer);
         }
-        find_owners(collector, python, framework);
-        read_library_code(collector, framework);
-        for (const auto& other : frameworks) {
+        find_owners(collector, python, consumer);
+        read_library_code(collector, consumer);
+        for (const auto& other : consumers) {
             // A library without a module is loaded by whichever framework uses it.
-            if (&other != &framework && !other.module.empty() &&
-                disagree(framework.libraries, other.libraries, collector.host())) {
-                cast.add_runs_after(other, framework);
+            if (&other != &consumer && !other.module.empty() &&
+                disagree(consumer.libraries, other.libraries, collector.host())) {
+                simulation.add_runs_after(other, consumer);
             }
         }
-        cast.add_preloading(framework);
+        simulation.add_preloading(consumer);
     }
-    return frameworks;
+    return consumers;
 }
 
 } // namespace cudoctor

@@ -69,8 +69,8 @@ std::vector<ModuleCopy> find_copies(const Host& host, const Python& python,
 
 /// Also notes the sources of an editable install that only adds a folder to the import path.
 const Package* find_package_of(Collector& collector, const Python& python, const ModuleCopy& copy,
-                               Framework& framework) {
-    const Strings& names = framework.profile().packages;
+                               Consumer& consumer) {
+    const Strings& names = consumer.profile().packages;
     const Package* package = package_in(python, names, copy.site);
     if (copy.site.ends_with("-packages")) {
         return package;
@@ -82,15 +82,15 @@ const Package* find_package_of(Collector& collector, const Python& python, const
     }
     if (package != nullptr &&
         (package->site != copy.site || package->metadata.ends_with(".egg-info"))) {
-        framework.source_folder = copy.source_folder.empty() ? copy.folder : copy.source_folder;
+        consumer.source_folder = copy.source_folder.empty() ? copy.folder : copy.source_folder;
     }
     return package;
 }
 
 } // namespace
 
-std::optional<Framework> find_framework(Collector& collector, const Python& python, FrameworkId id,
-                                        const std::string& module) {
+std::optional<Consumer> find_framework(Collector& collector, const Python& python,
+                                       const std::string& id, const std::string& module) {
     std::vector<ModuleCopy> copies = find_copies(collector.host(), python, module);
     for (const auto& package : python.packages) {
         // Uninstalling one of two packages that share the folder leaves the other without files.
@@ -102,45 +102,45 @@ std::optional<Framework> find_framework(Collector& collector, const Python& pyth
     if (copies.empty()) {
         return std::nullopt;
     }
-    Framework framework{.id = id,
-                        .title = profile_of(id).title,
-                        .architecture = python.architecture,
-                        .is_store_app = python.is_store_app,
-                        .module = module,
-                        .folder = copies.front().folder,
-                        .source_folder = copies.front().source_folder,
-                        .hidden_folder = copies.size() > 1 ? copies[1].folder : ""};
+    Consumer consumer{.id = id,
+                      .title = profile_of(id).title,
+                      .architecture = python.architecture,
+                      .is_store_app = python.is_store_app,
+                      .module = module,
+                      .folder = copies.front().folder,
+                      .source_folder = copies.front().source_folder,
+                      .hidden_folder = copies.size() > 1 ? copies[1].folder : ""};
     if (const Package* const package =
-            find_package_of(collector, python, copies.front(), framework)) {
-        framework.package = package->name;
-        framework.version = package->version;
-        framework.from_conda = package->from_conda && framework.source_folder.empty();
-        framework.requirements = package->requirements;
-        std::erase_if(framework.requirements, [](const Requirement& requirement) {
-            return !requirement.package.starts_with("nvidia-") &&
-                   requirement.package != "cuda-toolkit";
+            find_package_of(collector, python, copies.front(), consumer)) {
+        consumer.package = package->name;
+        consumer.version = package->version;
+        consumer.from_conda = package->from_conda && consumer.source_folder.empty();
+        consumer.dependencies = package->dependencies;
+        std::erase_if(consumer.dependencies, [](const Dependency& dependency) {
+            return !dependency.package.starts_with("nvidia-") &&
+                   dependency.package != "cuda-toolkit";
         });
     }
-    return framework;
+    return consumer;
 }
 
-std::string find_own_file(Collector& collector, const Python& python, const Framework& framework,
+std::string find_own_file(Collector& collector, const Python& python, const Consumer& consumer,
                           const Strings& patterns) {
     const Paths paths = collector.paths();
     for (const auto& pattern : patterns) {
-        const std::string path = paths.join(framework.folder, pattern);
+        const std::string path = paths.join(consumer.folder, pattern);
         for (const auto& file : collector.host().entries(paths.parent(path))) {
             if (matches(paths.name(file), paths.name(path))) {
                 return file;
             }
         }
     }
-    const std::string site = paths.parent(framework.folder);
-    const Package* const package = package_in(python, {framework.package}, site);
+    const std::string site = paths.parent(consumer.folder);
+    const Package* const package = package_in(python, {consumer.package}, site);
     for (const auto& file :
          package != nullptr ? read_installed_files(collector, *package) : Strings()) {
         if (std::ranges::any_of(patterns, [&](const std::string& pattern) {
-                return matches(file, join({paths.name(framework.folder), pattern}, "/"));
+                return matches(file, join({paths.name(consumer.folder), pattern}, "/"));
             })) {
             return paths.join(site, file);
         }
@@ -148,21 +148,20 @@ std::string find_own_file(Collector& collector, const Python& python, const Fram
     return {};
 }
 
-std::string find_source_file(const Host& host, const Framework& framework,
-                             const std::string& name) {
-    const std::string built = host.paths().join(framework.folder, name);
-    return framework.source_folder.empty() || host.is_file(built)
+std::string find_source_file(const Host& host, const Consumer& consumer, const std::string& name) {
+    const std::string built = host.paths().join(consumer.folder, name);
+    return consumer.source_folder.empty() || host.is_file(built)
                ? built
-               : host.paths().join(framework.source_folder, name);
+               : host.paths().join(consumer.source_folder, name);
 }
 
 std::string extension_ending(const Host& host) { return host.is_windows() ? ".pyd" : ".so"; }
 
-std::map<std::string, std::string>
-read_version_file(Collector& collector, const Framework& framework, const std::string& key) {
-    auto fields = read_assignments(collector.text(framework.build_source));
-    if (!fields.contains(key) && collector.host().is_file(framework.build_source)) {
-        collector.note(framework.build_source, FileError::Malformed);
+std::map<std::string, std::string> read_version_file(Collector& collector, const Consumer& consumer,
+                                                     const std::string& key) {
+    auto fields = read_assignments(collector.text(consumer.build_source));
+    if (!fields.contains(key) && collector.host().is_file(consumer.build_source)) {
+        collector.note(consumer.build_source, FileError::Malformed);
     }
     return fields;
 }
@@ -181,17 +180,17 @@ Version imported_cudnn(Collector& collector, const Strings& files) {
 CudaExtra read_cuda_extra(Collector& collector, const Package* package, const std::string& extra) {
     CudaExtra cuda_extra;
     if (package != nullptr) {
-        cuda_extra.requirements = read_requirements(collector, *package, {}, extra);
+        cuda_extra.dependencies = read_dependencies(collector, *package, {}, extra);
     }
-    if (!cuda_extra.requirements.empty()) {
+    if (!cuda_extra.dependencies.empty()) {
         cuda_extra.request = package->name + "[" + extra + "]==" + package->version;
     }
     return cuda_extra;
 }
 
 Version cudnn_of_cuda_extra(const CudaExtra& cuda_extra) {
-    const auto* cudnn = find_first(cuda_extra.requirements, [](const Requirement& requirement) {
-        return component_of_package(requirement.package) == find_component("cudnn");
+    const auto* cudnn = find_first(cuda_extra.dependencies, [](const Dependency& dependency) {
+        return component_of_package(dependency.package) == find_component("cudnn");
     });
     return cudnn != nullptr ? cudnn->floor().first(2) : Version();
 }

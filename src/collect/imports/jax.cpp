@@ -7,11 +7,11 @@ namespace {
 
 class Jax final : public Installation {
 public:
-    Jax(Collector& collector, const Python& python, Framework found)
+    Jax(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)) {
         const Host& host = collector.host();
         const Paths paths = host.paths();
-        Framework& build = description();
+        Consumer& build = description();
         const std::string site = paths.parent(build.folder);
         for (const std::string name : {"xla_extension", "_jax"}) {
             if (std::string path = paths.join(site, "jaxlib/" + name + extension_ending(host));
@@ -50,8 +50,8 @@ public:
             quoted_words(after(start_up, "def _load_nvidia_libraries"), ".so."), Feature::Gpu);
         // Its test of the libraries' versions is the first to open them.
         std::string caller =
-            paths.join(paths.parent(framework().folder),
-                       "jax_cuda" + framework().cuda.text() + "_plugin/_versions.so");
+            paths.join(paths.parent(consumer().folder),
+                       "jax_cuda" + consumer().cuda.text() + "_plugin/_versions.so");
         const std::string plugin = paths.join(plugin_, "xla_cuda_plugin.so");
         interpreter.recorder().load({.name = plugin}, Feature::Gpu);
         if (interpreter.host().is_file(caller)) {
@@ -59,8 +59,8 @@ public:
         } else {
             caller = plugin;
         }
-        interpreter.load_named(framework(), caller);
-        interpreter.recorder().load_on_demand(framework().cudnn);
+        interpreter.load_named(consumer(), caller);
+        interpreter.recorder().load_on_demand(consumer().cudnn);
     }
 
 private:
@@ -71,7 +71,7 @@ private:
 } // namespace
 
 InstallationPointer find_jax(Collector& collector, const Python& python) {
-    return find_installation<Jax>(collector, python, FrameworkId::Jax);
+    return find_installation<Jax>(collector, python, "jax");
 }
 
 } // namespace cudoctor

@@ -11,9 +11,9 @@ namespace {
 
 class OnnxRuntime final : public Installation {
 public:
-    OnnxRuntime(Collector& collector, const Python& python, Framework found)
+    OnnxRuntime(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)) {
-        Framework& build = description();
+        Consumer& build = description();
         const auto own = [&](const std::string& name) {
             return find_own_file(collector, python, build, {"capi/" + name});
         };
@@ -38,7 +38,7 @@ public:
             build.cudnn = imported_cudnn(collector, {cuda_});
             cudnn_feature_ = build.cudnn.known() ? Feature::Gpu : Feature::Convolution;
             if (!build.cudnn.known()) {
-                build.cudnn = default_build(build.id, Version::parse(build.version)).cudnn;
+                build.cudnn = build.profile().default_build(Version::parse(build.version)).cudnn;
             }
             read_gpu_targets(collector, {cuda_}, build);
         } else if (!package.empty() && package != "onnxruntime-gpu") {
@@ -62,8 +62,8 @@ public:
             recorder.load(request(shared_), Feature::Gpu);
         }
         recorder.load(request(cuda_), Feature::Gpu);
-        interpreter.load_named(framework(), cuda_);
-        recorder.load_on_demand(framework().cudnn, cudnn_feature_);
+        interpreter.load_named(consumer(), cuda_);
+        recorder.load_on_demand(consumer().cudnn, cudnn_feature_);
         // TensorRT is optional, so its provider counts only where it finds one.
         const Load with_tensorrt =
             tensorrt_.empty() ? Load() : interpreter.process().try_load(request(tensorrt_));
@@ -78,14 +78,14 @@ public:
     void simulate_preloading(SimulatedInterpreter& interpreter) const override {
         const Os os = interpreter.host().facts().os;
         const std::string source = interpreter.collector().text(
-            interpreter.host().paths().join(framework().folder, "__init__.py"));
+            interpreter.host().paths().join(consumer().folder, "__init__.py"));
         if (!has_text(source, "def preload_dlls")) {
             return;
         }
         Strings names;
         for (const std::string stem :
              {"cublasLt", "cublas", "nvrtc", "curand", "cufft", "cudart"}) {
-            if (const std::string name = versioned_name(framework(), stem, os);
+            if (const std::string name = versioned_name(consumer(), stem, os);
                 !name.empty() && (os == Os::Linux || (stem != "nvrtc" && stem != "curand"))) {
                 names.push_back(name);
             }
@@ -105,7 +105,7 @@ private:
 } // namespace
 
 InstallationPointer find_onnxruntime(Collector& collector, const Python& python) {
-    return find_installation<OnnxRuntime>(collector, python, FrameworkId::OnnxRuntime);
+    return find_installation<OnnxRuntime>(collector, python, "onnxruntime");
 }
 
 } // namespace cudoctor

@@ -10,7 +10,7 @@ namespace {
 
 class Paddle final : public Installation {
 public:
-    Paddle(Collector& collector, const Python& python, Framework found);
+    Paddle(Collector& collector, const Python& python, Consumer found);
     void simulate_import(SimulatedInterpreter& interpreter) const override;
     void simulate_gpu_use(SimulatedInterpreter& interpreter) const override;
 
@@ -26,38 +26,38 @@ private:
 };
 
 void Paddle::read_build(Collector& collector, const Python& python) {
-    Framework& framework = description();
-    framework.build_source =
-        find_own_file(collector, python, framework, {"version/__init__.py", "version.py"});
-    auto fields = read_version_file(collector, framework, "full_version");
+    Consumer& consumer = description();
+    consumer.build_source =
+        find_own_file(collector, python, consumer, {"version/__init__.py", "version.py"});
+    auto fields = read_version_file(collector, consumer, "full_version");
     const std::string& stated = fields["full_version"];
     // Another package may have overwritten the files; else the distribution's version says more.
-    if (!stated.empty() && Version::parse(stated) != Version::parse(framework.version)) {
-        framework.version = stated;
+    if (!stated.empty() && Version::parse(stated) != Version::parse(consumer.version)) {
+        consumer.version = stated;
     }
     if (fields.contains("cuda_version")) {
-        framework.cuda = Version::parse(fields["cuda_version"]).first(2);
-        framework.cudnn = Version::parse(fields["cudnn_version"]);
-        framework.device = framework.cuda.known() ? Device::Cuda : Device::Cpu;
-    } else if (framework.package == "paddlepaddle-gpu") {
-        framework.device = Device::Cuda;
-        framework.cuda = cuda_of_paddle_release(framework.version);
-        framework.build_source.clear();
-        if (framework.cuda.known()) {
-            framework.cudnn = {framework.cuda.major() < 11 ? 7 : 8};
+        consumer.cuda = Version::parse(fields["cuda_version"]).first(2);
+        consumer.cudnn = Version::parse(fields["cudnn_version"]);
+        consumer.device = consumer.cuda.known() ? Device::Cuda : Device::Cpu;
+    } else if (consumer.package == "paddlepaddle-gpu") {
+        consumer.device = Device::Cuda;
+        consumer.cuda = profile_of("paddle").cuda_of_version(consumer.version);
+        consumer.build_source.clear();
+        if (consumer.cuda.known()) {
+            consumer.cudnn = {consumer.cuda.major() < 11 ? 7 : 8};
         }
-    } else if (framework.package == "paddlepaddle") {
-        framework.device = Device::Cpu;
+    } else if (consumer.package == "paddlepaddle") {
+        consumer.device = Device::Cpu;
     }
     const bool other_vendor = !fields["hip_version"].empty() || !fields["xpu_version"].empty() ||
-                              !fields["xpu_xre_version"].empty() || framework.package.empty();
-    if (framework.device == Device::Cpu && other_vendor) {
-        framework.device = Device::Other;
+                              !fields["xpu_xre_version"].empty() || consumer.package.empty();
+    if (consumer.device == Device::Cpu && other_vendor) {
+        consumer.device = Device::Other;
     }
-    uses_wheels_ = framework.device == Device::Cuda && fields["with_pip_cuda_libraries"] == "ON";
+    uses_wheels_ = consumer.device == Device::Cuda && fields["with_pip_cuda_libraries"] == "ON";
     for (const auto& architecture : split_words(fields["compiled_cuda_archs"], "[], ")) {
-        framework.targets.push_back(GpuTarget::parse(architecture, false));
-        framework.targets_source = framework.build_source;
+        consumer.targets.push_back(GpuTarget::parse(architecture, false));
+        consumer.targets_source = consumer.build_source;
     }
 }
 
@@ -79,7 +79,7 @@ void Paddle::preload_wheels(SimulatedInterpreter& interpreter) const {
     const Python& python = interpreter.python();
     const Paths paths = host.paths();
     Strings folders{libs_};
-    append(folders, nvidia_wheel_folders(host, paths.parent(framework().folder)));
+    append(folders, nvidia_wheel_folders(host, paths.parent(consumer().folder)));
     Strings dlls;
     for (const auto& folder : folders) {
         for (auto& dll : host.entries(folder, "", ".dll")) {
@@ -98,23 +98,23 @@ void Paddle::preload_wheels(SimulatedInterpreter& interpreter) const {
 
 void Paddle::load_on_windows(SimulatedInterpreter& interpreter) const {
     const Paths paths = interpreter.host().paths();
-    const Framework& framework = this->framework();
+    const Consumer& consumer = this->consumer();
     LoadRecorder recorder = interpreter.recorder();
-    const Version version = Version::parse(framework.version);
+    const Version version = Version::parse(consumer.version);
     Strings folders{""};
     if (version.major() != 1) {
         folders.push_back(R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v)" +
-                          framework.cuda.text() + "\\bin");
+                          consumer.cuda.text() + "\\bin");
     }
-    for (const auto& [stem, feature] : named_loads(framework.id, version, Os::Windows)) {
-        const std::string name = versioned_name(framework, stem, Os::Windows);
+    for (const auto& [stem, feature] : consumer.profile().named_loads(version, Os::Windows)) {
+        const std::string name = versioned_name(consumer, stem, Os::Windows);
         if (name.empty()) {
             continue;
         }
         Strings names;
         if (stem != "cudnn" && !uses_wheels_) {
             names.push_back(
-                library_file_name(stem, replace_all(framework.cuda.text(), ".", ""), Os::Windows));
+                library_file_name(stem, replace_all(consumer.cuda.text(), ".", ""), Os::Windows));
         }
         add_once(names, name);
         recorder.load_first(attempts(paths, names, folders, extension_), name, feature);
@@ -123,7 +123,7 @@ void Paddle::load_on_windows(SimulatedInterpreter& interpreter) const {
 
 void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
     const Paths paths = interpreter.host().paths();
-    const Framework& framework = this->framework();
+    const Consumer& consumer = this->consumer();
     LoadRecorder recorder = interpreter.recorder();
     // dlopen uses the search path of the file that calls it.
     std::string caller = extension_;
@@ -133,8 +133,8 @@ void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
         }
     }
     for (const auto& [stem, feature] :
-         named_loads(framework.id, Version::parse(framework.version), Os::Linux)) {
-        const std::string versioned = versioned_name(framework, stem, Os::Linux);
+         consumer.profile().named_loads(Version::parse(consumer.version), Os::Linux)) {
+        const std::string versioned = versioned_name(consumer, stem, Os::Linux);
         if (versioned.empty()) {
             continue;
         }
@@ -146,8 +146,8 @@ void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
         if (uses_wheels_) {
             folders.insert(
                 folders.begin(),
-                paths.join(paths.parent(framework.folder),
-                           wheel_folder(*component_of(name), framework.cuda.major(), Os::Linux)));
+                paths.join(paths.parent(consumer.folder),
+                           wheel_folder(*component_of(name), consumer.cuda.major(), Os::Linux)));
         }
         if (stem == "cudnn") {
             folders.emplace_back("/usr/local/cuda/lib64");
@@ -156,19 +156,19 @@ void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
     }
 }
 
-Paddle::Paddle(Collector& collector, const Python& python, Framework found)
-    : Installation(std::move(found)), libs_(collector.paths().join(framework().folder, "libs")) {
+Paddle::Paddle(Collector& collector, const Python& python, Consumer found)
+    : Installation(std::move(found)), libs_(collector.paths().join(consumer().folder, "libs")) {
     const Paths paths = collector.paths();
     const std::string ending = extension_ending(collector.host());
     const std::string without_avx = "fluid/core_noavx" + ending;
     Strings names{"base/libpaddle" + ending, "fluid/libpaddle" + ending, "fluid/core_avx" + ending};
     names.insert(collector.host().facts().lacks_avx ? names.begin() : names.end(), without_avx);
-    extension_ = find_own_file(collector, python, framework(), names);
+    extension_ = find_own_file(collector, python, consumer(), names);
     read_build(collector, python);
     // 2.4 has one file name for both kinds, and from 2.5 on there is only the one with AVX.
     description().needs_avx =
-        has_text(extension_, "core_avx") || Version::parse(framework().version) >= Version{2, 5};
-    if (framework().device == Device::Cuda) {
+        has_text(extension_, "core_avx") || Version::parse(consumer().version) >= Version{2, 5};
+    if (consumer().device == Device::Cuda) {
         read_gpu_targets(collector,
                          {paths.join(libs_, "libphi_gpu.so"), paths.join(libs_, "libphi.so"),
                           paths.join(libs_, "phi.dll"), extension_},
@@ -197,13 +197,13 @@ void Paddle::simulate_gpu_use(SimulatedInterpreter& interpreter) const {
     } else {
         load_on_linux(interpreter);
     }
-    interpreter.recorder().load_on_demand(framework().cudnn);
+    interpreter.recorder().load_on_demand(consumer().cudnn);
 }
 
 } // namespace
 
 InstallationPointer find_paddle(Collector& collector, const Python& python) {
-    return find_installation<Paddle>(collector, python, FrameworkId::Paddle);
+    return find_installation<Paddle>(collector, python, "paddle");
 }
 
 } // namespace cudoctor

@@ -14,7 +14,7 @@ namespace {
 class PaddleLoads {
 public:
     PaddleLoads(Collector& collector, LoadRecorder& recorder, const RunTimeLoads& wanted,
-                Framework& native)
+                Consumer& native)
         : collector_(&collector), recorder_(&recorder), wanted_(&wanted), native_(&native),
           os_(collector.host().facts().os), files_(paddle_libraries_of(native)) {
         const std::string version = find_paddle_version(collector.host(), native);
@@ -115,7 +115,7 @@ private:
         native_->cudnn = build_.cudnn;
         const Version stated = Version::parse(build_.version);
         const Version release = stated.known() ? stated : Version{2, 5};
-        for (const auto& [stem, feature] : named_loads(FrameworkId::Paddle, release, os_)) {
+        for (const auto& [stem, feature] : profile_of("paddle").named_loads(release, os_)) {
             load(stem, versioned_name(*native_, stem, os_), feature);
         }
         for (const auto& stem : paddle_layout().optional_cuda) {
@@ -135,7 +135,7 @@ private:
     Collector* collector_;
     LoadRecorder* recorder_;
     const RunTimeLoads* wanted_;
-    Framework* native_;
+    Consumer* native_;
     Os os_;
     Strings files_;
     BuildFacts build_;
@@ -171,7 +171,7 @@ std::optional<BuildFacts> parse_paddle_version(std::string_view text) {
     return build;
 }
 
-Strings paddle_libraries_of(const Framework& native) {
+Strings paddle_libraries_of(const Consumer& native) {
     Strings files;
     bool has_sdk = false;
     for (const auto& stem : paddle_layout().libraries) {
@@ -185,7 +185,7 @@ Strings paddle_libraries_of(const Framework& native) {
     return has_sdk ? files : Strings();
 }
 
-std::string find_paddle_version(const Host& host, const Framework& native) {
+std::string find_paddle_version(const Host& host, const Consumer& native) {
     const Paths paths = host.paths();
     for (const auto& library : paddle_libraries_of(native)) {
         for (const char* place : {paddle_version_file, "../../version.txt"}) {
@@ -199,7 +199,7 @@ std::string find_paddle_version(const Host& host, const Framework& native) {
 }
 
 void simulate_paddle_inference(Collector& collector, LoadRecorder& recorder,
-                               const RunTimeLoads& wanted, Framework& native) {
+                               const RunTimeLoads& wanted, Consumer& native) {
     if (!paddle_libraries_of(native).empty()) {
         PaddleLoads(collector, recorder, wanted, native).simulate();
     }

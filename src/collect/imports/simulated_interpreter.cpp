@@ -47,13 +47,13 @@ std::unique_ptr<Process> start_python(Collector& collector, const Python& python
 }
 
 /// delvewheel puts a wheel's DLLs beside the package, and has its __init__.py register the folder.
-void add_bundled_dll_folders(Collector& collector, const Framework& framework,
+void add_bundled_dll_folders(Collector& collector, const Consumer& consumer,
                              WindowsProcess& process) {
     const Paths paths = collector.paths();
-    const std::string start_up = collector.text(paths.join(framework.folder, "__init__.py"));
+    const std::string start_up = collector.text(paths.join(consumer.folder, "__init__.py"));
     for (const auto& name :
          quoted_words(before(after(start_up, "delvewheel"), "end delvewheel"), ".libs")) {
-        process.add_dll_folder(paths.join(paths.parent(framework.folder), name));
+        process.add_dll_folder(paths.join(paths.parent(consumer.folder), name));
     }
 }
 
@@ -64,22 +64,22 @@ SimulatedInterpreter::SimulatedInterpreter(Collector& collector, const Python& p
     : collector_(&collector), python_(&python), installations_(&installations),
       process_(start_python(collector, python)) {}
 
-void SimulatedInterpreter::simulate(FrameworkId id,
+void SimulatedInterpreter::simulate(const std::string& id,
                                     void (Installation::*part)(SimulatedInterpreter&) const,
                                     bool only_for_cuda) {
     for (const auto& installation : *installations_) {
-        const Framework& framework = installation->framework();
-        if (framework.id == id && (!only_for_cuda || framework.device == Device::Cuda)) {
-            const FrameworkId importer = std::exchange(current_, id);
+        const Consumer& consumer = installation->consumer();
+        if (consumer.id == id && (!only_for_cuda || consumer.device == Device::Cuda)) {
+            const std::string importer = std::exchange(current_, id);
             (*installation.*part)(*this);
             current_ = importer;
         }
     }
 }
 
-void SimulatedInterpreter::prepare_import(const Framework& framework) {
+void SimulatedInterpreter::prepare_import(const Consumer& consumer) {
     for (const auto& [module, library] : python_->hook.preloads) {
-        if (module == framework.module) {
+        if (module == consumer.module) {
             if (Load load = process_->try_load(ctypes_request(library)); load.succeeds()) {
                 // Whoever asks for an alias gets the symbols of the one library that it imports.
                 if (host().paths().name(library).starts_with(hook_alias_start) &&
@@ -91,7 +91,7 @@ void SimulatedInterpreter::prepare_import(const Framework& framework) {
         }
     }
     if (host().is_windows()) {
-        add_bundled_dll_folders(*collector_, framework, windows());
+        add_bundled_dll_folders(*collector_, consumer, windows());
     }
 }
 
@@ -101,23 +101,23 @@ std::optional<std::string> SimulatedInterpreter::variable(std::string_view name)
     return set != nullptr ? set->value : host().variable(name);
 }
 
-void SimulatedInterpreter::import_framework(FrameworkId id) {
+void SimulatedInterpreter::import_framework(const std::string& id) {
     if (!contains(imported_, id)) {
         imported_.push_back(id);
         for (const auto& installation : *installations_) {
-            if (installation->framework().id == id) {
-                prepare_import(installation->framework());
+            if (installation->consumer().id == id) {
+                prepare_import(installation->consumer());
             }
         }
         simulate(id, &Installation::simulate_import, false);
     }
 }
 
-void SimulatedInterpreter::preload(FrameworkId id) {
+void SimulatedInterpreter::preload(const std::string& id) {
     simulate(id, &Installation::simulate_preloading, true);
 }
 
-void SimulatedInterpreter::use_gpu(FrameworkId id) {
+void SimulatedInterpreter::use_gpu(const std::string& id) {
     simulate(id, &Installation::simulate_gpu_use, true);
 }
 
@@ -135,11 +135,11 @@ void SimulatedInterpreter::load_extension(const std::string& path, Feature featu
     }
 }
 
-void SimulatedInterpreter::load_named(const Framework& framework, const std::string& caller) {
+void SimulatedInterpreter::load_named(const Consumer& consumer, const std::string& caller) {
     const Os os = host().facts().os;
     for (const auto& [stem, feature] :
-         named_loads(framework.id, Version::parse(framework.version), os)) {
-        if (const std::string name = versioned_name(framework, stem, os); !name.empty()) {
+         consumer.profile().named_loads(Version::parse(consumer.version), os)) {
+        if (const std::string name = versioned_name(consumer, stem, os); !name.empty()) {
             recorder().load({.name = name, .caller = caller}, feature);
         }
     }
@@ -191,13 +191,12 @@ Strings folders_to_activate(const Host& host, const Python& python) {
                : Strings();
 }
 
-std::string versioned_name(const Framework& framework, const std::string& stem, Os os) {
+std::string versioned_name(const Consumer& consumer, const std::string& stem, Os os) {
     if (stem == "cudnn") {
-        return framework.cudnn.known()
-                   ? library_file_name(stem, framework.cudnn.first(1).text(), os)
-                   : "";
+        return consumer.cudnn.known() ? library_file_name(stem, consumer.cudnn.first(1).text(), os)
+                                      : "";
     }
-    return library_file_for_cuda(stem, framework.cuda, os);
+    return library_file_for_cuda(stem, consumer.cuda, os);
 }
 
 Strings quoted_words(std::string_view source, std::string_view part) {

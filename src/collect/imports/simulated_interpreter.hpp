@@ -19,11 +19,11 @@ public:
                          const Installations& installations);
 
     // What the program does. Each does nothing if the framework is not installed.
-    void import_framework(FrameworkId id);
-    void preload(FrameworkId id);
-    void use_gpu(FrameworkId id);
+    void import_framework(const std::string& id);
+    void preload(const std::string& id);
+    void use_gpu(const std::string& id);
     /// What a framework has loaded so far.
-    const std::vector<LibraryUse>& libraries_of(FrameworkId id) { return uses_[id]; }
+    const std::vector<LibraryUse>& libraries_of(const std::string& id) { return uses_[id]; }
 
     // What a framework's part is played with.
     Collector& collector() const { return *collector_; }
@@ -42,7 +42,7 @@ public:
     /// Imports an extension module, unless `path` is empty.
     void load_extension(const std::string& path, Feature feature = Feature::Import);
     /// Opens by their bare names the libraries that data/frameworks.toml lists for the framework.
-    void load_named(const Framework& framework, const std::string& caller);
+    void load_named(const Consumer& consumer, const std::string& caller);
     /// The start-up that PyTorch and Paddle 3 share on Windows: register `folders`, then load each
     /// DLL by its path, and on failure once more with `folders` on PATH.
     void preload_dlls(const Strings& folders, const Strings& dlls);
@@ -50,23 +50,23 @@ public:
     void preload_from_wheels(const Strings& name_starts, Feature feature);
 
 private:
-    void prepare_import(const Framework& framework);
-    void simulate(FrameworkId id, void (Installation::*part)(SimulatedInterpreter&) const,
+    void prepare_import(const Consumer& consumer);
+    void simulate(const std::string& id, void (Installation::*part)(SimulatedInterpreter&) const,
                   bool only_for_cuda);
 
     Collector* collector_;
     const Python* python_;
     const Installations* installations_;
     std::unique_ptr<Process> process_;
-    std::map<FrameworkId, std::vector<LibraryUse>> uses_;
-    std::vector<FrameworkId> imported_;
-    FrameworkId current_ = FrameworkId::Native;
+    std::map<std::string, std::vector<LibraryUse>> uses_;
+    std::vector<std::string> imported_;
+    std::string current_ = native_id;
 };
 
 /// What `conda activate` puts in front of PATH on Windows; nothing if it has, or this is not conda.
 Strings folders_to_activate(const Host& host, const Python& python);
 /// The name that the framework's build gives one of NVIDIA's libraries; empty if that is unknown.
-std::string versioned_name(const Framework& framework, const std::string& stem, Os os);
+std::string versioned_name(const Consumer& consumer, const std::string& stem, Os os);
 /// The quoted words in Python source that hold `part` and no space, each once and in order.
 Strings quoted_words(std::string_view source, std::string_view part);
 

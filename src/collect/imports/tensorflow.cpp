@@ -14,21 +14,21 @@ Version parse_cuda(std::string_view text) {
 
 class TensorFlow final : public Installation {
 public:
-    TensorFlow(Collector& collector, const Python& python, Framework found)
+    TensorFlow(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)) {
         const Paths paths = collector.paths();
         // 1.15 to 2.1 keep their files in a folder beside the module's.
-        const std::string core = framework().folder + "_core";
+        const std::string core = consumer().folder + "_core";
         if (collector.host().is_folder(core)) {
             description().folder = core;
         }
-        const std::string& folder = framework().folder;
+        const std::string& folder = consumer().folder;
         extension_ = find_own_file(
-            collector, python, framework(),
+            collector, python, consumer(),
             {"python/_pywrap_tensorflow_internal" + extension_ending(collector.host())});
-        description().needs_avx = !framework().from_conda && !framework().package.empty();
+        description().needs_avx = !consumer().from_conda && !consumer().package.empty();
         read_build(collector, python);
-        if (framework().device == Device::Cuda) {
+        if (consumer().device == Device::Cuda) {
             read_gpu_targets(collector, {paths.join(folder, "libtensorflow_cc.so.2"), extension_},
                              description());
         }
@@ -41,13 +41,13 @@ public:
     void simulate_gpu_use(SimulatedInterpreter& interpreter) const override {
         const std::string caller =
             interpreter.process().loaded_path("libtensorflow_framework.so.2");
-        interpreter.load_named(framework(), caller.empty() ? extension_ : caller);
-        interpreter.recorder().load_on_demand(framework().cudnn);
+        interpreter.load_named(consumer(), caller.empty() ? extension_ : caller);
+        interpreter.recorder().load_on_demand(consumer().cudnn);
     }
 
 private:
     void read_build(Collector& collector, const Python& python) {
-        Framework& build = description();
+        Consumer& build = description();
         build.build_source = collector.paths().join(build.folder, "python/platform/build_info.py");
         // The file is one dictionary or, up to 2.2, plain assignments.
         const std::string info = collector.text(build.build_source);
@@ -68,7 +68,7 @@ private:
         }
         const std::string config = collector.text(collector.paths().join(
             build.folder, "include/external/local_config_cuda/cuda/cuda/cuda_config.h"));
-        const DefaultBuild usual = default_build(build.id, Version::parse(build.version));
+        const DefaultBuild usual = build.profile().default_build(Version::parse(build.version));
         for (const Version& cuda : {parse_cuda(value("cuda_version'")),
                                     parse_cuda(after(config, "TF_CUDA_VERSION \"")), usual.cuda}) {
             build.cuda = build.cuda.known() ? build.cuda : cuda;
@@ -91,7 +91,7 @@ private:
 } // namespace
 
 InstallationPointer find_tensorflow(Collector& collector, const Python& python) {
-    return find_installation<TensorFlow>(collector, python, FrameworkId::TensorFlow);
+    return find_installation<TensorFlow>(collector, python, "tensorflow");
 }
 
 } // namespace cudoctor

@@ -8,11 +8,11 @@ namespace {
 
 class TensorRt final : public Installation {
 public:
-    TensorRt(Collector& collector, const Python& python, Framework found)
+    TensorRt(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)),
-          extension_(find_own_file(collector, python, framework(),
+          extension_(find_own_file(collector, python, consumer(),
                                    {"tensorrt*" + extension_ending(collector.host())})) {
-        Framework& build = description();
+        Consumer& build = description();
         build.device = Device::Cuda;
         build.cuda = cuda_in_package_name(build.package);
         if (build.package.ends_with("-bindings")) {
@@ -34,7 +34,7 @@ public:
 
     void simulate_import(SimulatedInterpreter& interpreter) const override {
         const Host& host = interpreter.host();
-        for (const auto& file : host.entries(libs_.empty() ? framework().folder : libs_)) {
+        for (const auto& file : host.entries(libs_.empty() ? consumer().folder : libs_)) {
             if (component_of(host.paths().name(file)) != nullptr) {
                 interpreter.recorder().preload(interpreter.ctypes_request(file), Feature::Import);
             }
@@ -50,10 +50,10 @@ private:
     void read_names_for_path(Collector& collector) {
         // Up to 8.6 the list has cuBLAS and cuDNN too, which the plug-ins import.
         names_for_path_ = quoted_words(
-            collector.text(collector.paths().join(framework().folder, "__init__.py")), "64_");
+            collector.text(collector.paths().join(consumer().folder, "__init__.py")), "64_");
         append(names_for_path_, collector.describe(extension_).imports);
         for (const auto& name : names_for_path_) {
-            if (!framework().cuda.known()) {
+            if (!consumer().cuda.known()) {
                 description().cuda = cuda_in_library_name(LibraryName::parse(name));
             }
         }
@@ -82,7 +82,7 @@ private:
 InstallationPointer find_tensorrt(Collector& collector, const Python& python) {
     for (const std::string module :
          {"tensorrt_bindings", "tensorrt", "tensorrt_lean_bindings", "tensorrt_lean"}) {
-        if (auto found = find_framework(collector, python, FrameworkId::TensorRt, module)) {
+        if (auto found = find_framework(collector, python, "tensorrt", module)) {
             if (auto tensorrt = std::make_unique<TensorRt>(collector, python, std::move(*found));
                 tensorrt->has_bindings()) {
                 return tensorrt;

@@ -12,7 +12,7 @@ namespace {
 
 class Torch final : public Installation {
 public:
-    Torch(Collector& collector, const Python& python, Framework found);
+    Torch(Collector& collector, const Python& python, Consumer found);
     void simulate_import(SimulatedInterpreter& interpreter) const override;
     void simulate_gpu_use(SimulatedInterpreter& interpreter) const override;
 
@@ -27,30 +27,30 @@ private:
     std::string start_up_;    ///< The text of __init__.py.
 };
 
-void read_build(Collector& collector, Framework& framework) {
+void read_build(Collector& collector, Consumer& consumer) {
     const Paths paths = collector.paths();
-    framework.build_source = find_source_file(collector.host(), framework, "version.py");
-    auto fields = read_version_file(collector, framework, "cuda");
+    consumer.build_source = find_source_file(collector.host(), consumer, "version.py");
+    auto fields = read_version_file(collector, consumer, "cuda");
     if (!fields.contains("cuda")) {
         return;
     }
     if (!fields["__version__"].empty()) {
-        framework.version = fields["__version__"];
+        consumer.version = fields["__version__"];
     }
-    framework.cuda = Version::parse(fields["cuda"]).first(2);
-    if (!framework.cuda.known()) {
-        framework.device =
+    consumer.cuda = Version::parse(fields["cuda"]).first(2);
+    if (!consumer.cuda.known()) {
+        consumer.device =
             fields["hip"].empty() && fields["xpu"].empty() ? Device::Cpu : Device::Other;
         return;
     }
-    framework.device = Device::Cuda;
+    consumer.device = Device::Cuda;
     // The wheel that it pins may be newer than the cuDNN that it was compiled with.
     const std::string settings =
-        collector.text(paths.join(framework.folder, "include/caffe2/core/macros.h"));
-    framework.cudnn = Version::parse(after(settings, R"({"CUDNN_VERSION", ")"));
-    const Requirement* const pin = framework.requirement_for(*find_component("cudnn"));
-    if (!framework.cudnn.known() && pin != nullptr) {
-        framework.cudnn = Version::parse(pin->pin()).first(3);
+        collector.text(paths.join(consumer.folder, "include/caffe2/core/macros.h"));
+    consumer.cudnn = Version::parse(after(settings, R"({"CUDNN_VERSION", ")"));
+    const Dependency* const pin = consumer.dependency_for(*find_component("cudnn"));
+    if (!consumer.cudnn.known() && pin != nullptr) {
+        consumer.cudnn = Version::parse(pin->pin()).first(3);
     }
 }
 
@@ -69,7 +69,7 @@ Strings Torch::dll_folders(const Host& host, const Python& python) const {
         paths.join(host.variable("NVTOOLSEXT_PATH")
                        .value_or(paths.join(programs, "NVIDIA Corporation/NvToolsExt")),
                    "bin/x64"));
-    if (const Version& cuda = framework().cuda; cuda.known() && !has_runtime) {
+    if (const Version& cuda = consumer().cuda; cuda.known() && !has_runtime) {
         const std::string toolkit =
             host.variable("CUDA_PATH_V" + replace_all(cuda.text(), ".", "_"))
                 .value_or(
@@ -106,7 +106,7 @@ void Torch::preload_on_windows(SimulatedInterpreter& interpreter) const {
     Strings dlls;
     if (!has_text(start_up_, "load_nvidia_dynamic_lib")) {
         dlls = host.entries(lib_, "", ".dll");
-    } else if (framework().device == Device::Cuda) {
+    } else if (consumer().device == Device::Cuda) {
         follow_pathfinder(host, interpreter.python(), interpreter.windows(), dlls);
         if (dlls.empty()) {
             dlls = host.entries(lib_, "cudnn", ".dll");
@@ -135,28 +135,28 @@ void Torch::preload_on_linux(SimulatedInterpreter& interpreter) const {
     interpreter.recorder().load(global, Feature::Import);
     // After a success, 2.6 preloads two libraries that it names there; later releases, all.
     const std::string_view after_success = before(after(start_up_, "/proc/self/maps"), "except ");
-    if (loads && framework().device == Device::Cuda && has_text(after_success, "_preload_cuda")) {
+    if (loads && consumer().device == Device::Cuda && has_text(after_success, "_preload_cuda")) {
         const Strings named = quoted_libraries(after_success);
         interpreter.preload_from_wheels(named.empty() ? all : named, Feature::Import);
     }
 }
 
-Torch::Torch(Collector& collector, const Python& python, Framework found)
-    : Installation(std::move(found)), lib_(collector.paths().join(framework().folder, "lib")),
-      extension_(find_own_file(collector, python, framework(),
+Torch::Torch(Collector& collector, const Python& python, Consumer found)
+    : Installation(std::move(found)), lib_(collector.paths().join(consumer().folder, "lib")),
+      extension_(find_own_file(collector, python, consumer(),
                                {"_C.*" + extension_ending(collector.host())})),
-      start_up_(collector.text(find_source_file(collector.host(), framework(), "__init__.py"))) {
+      start_up_(collector.text(find_source_file(collector.host(), consumer(), "__init__.py"))) {
     const bool windows = collector.host().is_windows();
     if (!windows) {
         global_deps_ =
-            find_own_file(collector, python, framework(), {"lib/libtorch_global_deps.so"});
+            find_own_file(collector, python, consumer(), {"lib/libtorch_global_deps.so"});
     }
     read_build(collector, description());
     // Without the compiled module that it imports, the version file describes nothing that exists.
     if (extension_.empty() && has_text(start_up_, "torch._C")) {
         description().device = Device::Unknown;
     }
-    if (framework().device != Device::Cuda) {
+    if (consumer().device != Device::Cuda) {
         return;
     }
     Strings files;
@@ -165,7 +165,7 @@ Torch::Torch(Collector& collector, const Python& python, Framework found)
             collector.paths().join(lib_, windows ? stem + ".dll" : "lib" + stem + ".so"));
     }
     read_gpu_targets(collector, files, description());
-    if (!framework().cudnn.known()) {
+    if (!consumer().cudnn.known()) {
         description().cudnn = imported_cudnn(collector, files);
     }
 }
@@ -184,13 +184,13 @@ void Torch::simulate_gpu_use(SimulatedInterpreter& interpreter) const {
         interpreter.host().is_file(linalg)) {
         interpreter.recorder().load({.name = linalg}, Feature::Linalg);
     }
-    interpreter.recorder().load_on_demand(framework().cudnn);
+    interpreter.recorder().load_on_demand(consumer().cudnn);
 }
 
 } // namespace
 
 InstallationPointer find_torch(Collector& collector, const Python& python) {
-    return find_installation<Torch>(collector, python, FrameworkId::Torch);
+    return find_installation<Torch>(collector, python, "torch");
 }
 
 } // namespace cudoctor

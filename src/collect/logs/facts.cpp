@@ -45,7 +45,7 @@ public:
                 split_pair(match_->value(Slot::Row) + match_->value(Slot::Release), ' ');
             add_package(signature.package, release, build);
         }
-        if (signature.framework) {
+        if (!signature.framework.empty()) {
             add_build(signature);
         }
     }
@@ -148,25 +148,25 @@ private:
         }
     }
 
-    Framework& framework(FrameworkId id) {
-        Framework* const known = find_first(facts_->frameworks, [&](const Framework& f) {
-            return f.id == id || (id == FrameworkId::Paddle && f.title == sdk_title);
+    Consumer& consumer(const std::string& id) {
+        Consumer* const known = find_first(facts_->consumers, [&](const Consumer& f) {
+            return f.id == id || (id == "paddle" && f.title == sdk_title);
         });
         if (known != nullptr) {
             return *known;
         }
         const FrameworkProfile& profile = profile_of(id);
-        return facts_->frameworks.emplace_back(Framework{.id = id,
-                                                         .title = profile.title,
-                                                         .package = profile.packages.front(),
-                                                         .build_source = profile.title,
-                                                         .targets_source = profile.title});
+        return facts_->consumers.emplace_back(Consumer{.id = id,
+                                                       .title = profile.title,
+                                                       .package = profile.packages.front(),
+                                                       .build_source = profile.title,
+                                                       .targets_source = profile.title});
     }
 
     void add_build(const Signature& signature) {
-        Framework& built = framework(*signature.framework);
+        Consumer& built = consumer(signature.framework);
         if (signature.is_sdk) { // pip cannot replace it.
-            built = {.id = FrameworkId::Native,
+            built = {.id = native_id,
                      .title = std::string(sdk_title),
                      .cudnn = version(Slot::Cudnn),
                      .targets_source = std::string(sdk_title)};
@@ -196,66 +196,67 @@ private:
         if (name == "cudnn" || name.starts_with("nvidia-cudnn")) {
             reading_->cudnn = Version::parse(release);
         }
-        const bool from_conda = name == "pytorch";
-        name = from_conda ? "torch" : name;
+        const auto condas =
+            std::ranges::find(framework_profiles(), name, &FrameworkProfile::conda_package);
+        const bool from_conda = condas != framework_profiles().end();
+        name = from_conda ? condas->packages.front() : name;
         Package package{.name = name, .version = release, .metadata = name + " " + release};
         package.variant = after(release, "+");
         // A nightly or a vendor's build keeps to no table.
         if (Version::parse(release).text() == before(release, "+")) {
-            package.requirements = implied_requirements(name, Version::parse(release));
+            package.dependencies = implied_dependencies(name, Version::parse(release));
         }
         std::erase_if(python().packages, [&](const Package& other) { return other.name == name; });
         python().packages.push_back(package);
         cite(Topic::Package, name);
-        for (const auto id : {FrameworkId::Paddle, FrameworkId::Torch, FrameworkId::TensorFlow,
-                              FrameworkId::OnnxRuntime}) {
-            if (contains(profile_of(id).packages, name)) {
-                forget_replaced_build(framework(id), package, from_conda);
-                describe_release(framework(id), package, build);
-                framework(id).from_conda = from_conda;
-            }
+        // For the other frameworks a package's name does not tell the build.
+        if (const FrameworkProfile* const profile = framework_of_package(name);
+            profile != nullptr && !profile->gpu_package.empty()) {
+            Consumer& described = consumer(profile->id);
+            forget_replaced_build(described, package, from_conda);
+            describe_release(described, package, build);
+            described.from_conda = from_conda;
         }
     }
 
     /// What the log said of one release does not hold for another that was installed since.
-    static void forget_replaced_build(Framework& framework, const Package& package,
-                                      bool from_conda) {
+    static void forget_replaced_build(Consumer& consumer, const Package& package, bool from_conda) {
         // One list may print 2.6.0, and another 2.6.0+cu124, for the same build.
-        const bool same = framework.version == package.version ||
-                          before(framework.version, "+") == package.version ||
-                          framework.version == before(package.version, "+");
-        if (!same && !framework.version.empty() && framework.package == package.name &&
-            framework.from_conda == from_conda) {
-            framework.cuda = {};
-            framework.device = Device::Unknown;
-            framework.targets.clear();
+        const bool same = consumer.version == package.version ||
+                          before(consumer.version, "+") == package.version ||
+                          consumer.version == before(package.version, "+");
+        if (!same && !consumer.version.empty() && consumer.package == package.name &&
+            consumer.from_conda == from_conda) {
+            consumer.cuda = {};
+            consumer.device = Device::Unknown;
+            consumer.targets.clear();
         }
     }
 
     /// A package's name and version tell less than the framework's own words, and yield to them.
-    static void describe_release(Framework& framework, const Package& package,
+    static void describe_release(Consumer& consumer, const Package& package,
                                  const std::string& build) {
         const bool gpu_package = package.name.ends_with("-gpu");
-        if (!framework.version.empty() && framework.package.ends_with("-gpu") && !gpu_package) {
+        if (!consumer.version.empty() && consumer.package.ends_with("-gpu") && !gpu_package) {
             return;
         }
-        framework.package = package.name;
-        framework.version = package.version;
-        framework.build_source = package.metadata;
+        consumer.package = package.name;
+        consumer.version = package.version;
+        consumer.build_source = package.metadata;
         Version cuda = Version::parse(after(build, "_cuda"));
         if (const int number = Version::parse(after(package.variant, "cu")).major(); number > 0) {
             cuda = {number / 10, number % 10};
         } else if (gpu_package && has_text(package.version, ".post")) {
-            cuda = cuda_of_paddle_release(package.version);
+            cuda = consumer.profile().cuda_of_version(package.version);
         }
-        if (!framework.cuda.known() && cuda.size() > 1) {
-            framework.cuda = cuda;
+        if (!consumer.cuda.known() && cuda.size() > 1) {
+            consumer.cuda = cuda;
         }
-        if (framework.cuda.known() || gpu_package) {
-            framework.device = Device::Cuda;
+        if (consumer.cuda.known() || gpu_package) {
+            consumer.device = Device::Cuda;
         } else if (package.name == "paddlepaddle" || package.variant == "cpu" ||
                    has_text(build, "cpu")) {
-            framework.device = framework.device == Device::Cuda ? Device::Cuda : Device::Cpu;
+            consumer.device = consumer.device == Device::Cuda ? Device::Cuda : Device::Cpu;
         }
     }
 

@@ -73,7 +73,7 @@ void add_facts(std::vector<Signature>& all) {
             all.push_back(
                 {.pattern = compile(text),
                  .package = row.text("package"),
-                 .framework = parse_enum<FrameworkId>(row.text("framework")),
+                 .framework = row.text("framework"),
                  .is_sdk = row.flag("sdk"),
                  .device = parse_enum<Device>(row.text("device")).value_or(Device::Unknown),
                  .os = parse_enum<Os>(row.text("os"))});
@@ -170,7 +170,7 @@ Strings restorable_stems() {
     return stems;
 }
 
-std::vector<Requirement> implied_requirements(const std::string& package, const Version& release) {
+std::vector<Dependency> implied_dependencies(const std::string& package, const Version& release) {
     for (const auto& row : fact_tables()["pairs"].rows("rows")) {
         const Version first = row.version("from");
         if (row.text("package") == package && release >= first &&

@@ -34,7 +34,7 @@ struct Signature {
     const KnownStatus* status = nullptr;
     std::string family;  ///< Of the number in its {status}.
     std::string package; ///< That its {row} or {release} is of.
-    std::optional<FrameworkId> framework;
+    std::string framework;
     bool is_sdk = false;
     Device device = Device::Unknown;
     std::optional<Os> os;
@@ -50,6 +50,6 @@ const KnownStatus* find_status(std::string_view family, std::int64_t number);
 /// The stems of the libraries whose names can be restored when their punctuation is lost.
 Strings restorable_stems();
 /// What a companion's release asks of its anchor, where its number tells.
-std::vector<Requirement> implied_requirements(const std::string& package, const Version& release);
+std::vector<Dependency> implied_dependencies(const std::string& package, const Version& release);
 
 } // namespace cudoctor

@@ -149,8 +149,8 @@ std::vector<Gpu> gpus_on_the_bus(const std::vector<Adapter>& adapters) {
 }
 
 /// The answers in order of trust; the first that knows a fact supplies it.
-void combine(const std::vector<const DriverAnswer*>& answers, Snapshot& snapshot) {
-    Driver& driver = snapshot.driver;
+void combine(const std::vector<const DriverAnswer*>& answers, Machine& machine) {
+    Driver& driver = machine.driver;
     for (const DriverAnswer* answer : answers) {
         if (!driver.version.known()) {
             driver.version = answer->version;
@@ -158,14 +158,14 @@ void combine(const std::vector<const DriverAnswer*>& answers, Snapshot& snapshot
         if (!driver.cuda_level.known()) {
             driver.cuda_level = answer->cuda_level;
         }
-        if (snapshot.gpus.empty()) {
-            snapshot.gpus = answer->gpus;
+        if (machine.gpus.empty()) {
+            machine.gpus = answer->gpus;
         }
     }
-    if (snapshot.gpus.empty()) {
-        snapshot.gpus = gpus_on_the_bus(snapshot.adapters);
+    if (machine.gpus.empty()) {
+        machine.gpus = gpus_on_the_bus(machine.adapters);
     }
-    for (auto& gpu : snapshot.gpus) {
+    for (auto& gpu : machine.gpus) {
         if (gpu.capabilities.empty()) {
             gpu.capabilities = capabilities_of_gpu_name(gpu.name);
         }
@@ -186,12 +186,10 @@ void complete_version(Collector& collector, Driver& driver) {
     }
 }
 
-} // namespace
-
-void collect_driver(Collector& collector, std::chrono::seconds time_limit, Snapshot& snapshot) {
+void ask_driver(Collector& collector, std::chrono::seconds time_limit, Machine& machine) {
     const Host& host = collector.host();
     for (const auto& device : host.display_adapters()) {
-        snapshot.adapters.push_back({device.vendor, device.device, device.name});
+        machine.adapters.push_back({device.vendor, device.device, device.name});
     }
     const DriverAnswer cuda = ask_library(host, GpuSource::Cuda, time_limit);
     const bool cuda_replied =
@@ -210,18 +208,52 @@ void collect_driver(Collector& collector, std::chrono::seconds time_limit, Snaps
         nvml.probe.outcome != ProbeOutcome::TimedOut) {
         smi = ask_nvidia_smi(host, time_limit); // It is built on NVML, and would hang as well.
     }
-    snapshot.driver = {.time_limit_seconds = static_cast<int>(time_limit.count()),
-                       .cuda = all.probe,
-                       .nvml = nvml.probe,
-                       .nvidia_smi = smi.probe};
-    combine({&all, &nvml, &smi}, snapshot);
-    copy_memory(nvml.gpus, snapshot.gpus);
-    complete_version(collector, snapshot.driver);
+    machine.driver = {.time_limit_seconds = static_cast<int>(time_limit.count()),
+                      .cuda = all.probe,
+                      .nvml = nvml.probe,
+                      .nvidia_smi = smi.probe};
+    combine({&all, &nvml, &smi}, machine);
+    copy_memory(nvml.gpus, machine.gpus);
+    complete_version(collector, machine.driver);
     if (restriction && !all.gpus.empty()) {
-        keep_visible(cuda.gpus, snapshot.gpus);
+        keep_visible(cuda.gpus, machine.gpus);
     } else if (restriction) {
-        apply_visible_list(*restriction, snapshot.gpus);
+        apply_visible_list(*restriction, machine.gpus);
     }
+}
+
+/// An environment changes the answer if it hides GPUs, or has other libraries in the driver's
+/// place.
+Strings circumstances_of(const Host& host) {
+    Strings key;
+    for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "LD_PRELOAD"}) {
+        key.push_back(host.variable(name) ? "=" + host.variable_text(name) : "");
+    }
+    if (host.is_windows()) {
+        append(key, {find_driver_file(host, "nvcuda.dll"), find_driver_file(host, "nvml.dll")});
+        return key;
+    }
+    for (const auto& entry : split(host.variable_text("LD_LIBRARY_PATH"), ':')) {
+        for (const char* name : {"libcuda.so.1", "libnvidia-ml.so.1"}) {
+            std::string path = host.paths().join(host.absolute(entry), name);
+            if (has_text(entry, "$") || host.is_file(path)) {
+                key.push_back(std::move(path));
+            }
+        }
+    }
+    return key;
+}
+
+} // namespace
+
+void DriverAnswers::fill(Collector& collector, std::chrono::seconds time_limit, Machine& machine) {
+    const auto [place, is_new] = known_.try_emplace(circumstances_of(collector.host()));
+    if (is_new) {
+        ask_driver(collector, time_limit, place->second);
+    }
+    machine.adapters = place->second.adapters;
+    machine.driver = place->second.driver;
+    machine.gpus = place->second.gpus;
 }
 
 } // namespace cudoctor

@@ -1,12 +1,20 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 
 #include "collect/collector.hpp"
 
 namespace cudoctor {
 
-/// Fills in the adapters, the driver and the GPUs. `time_limit` is for each child process.
-void collect_driver(Collector& collector, std::chrono::seconds time_limit, Snapshot& snapshot);
+/// Asks the driver once for all the environments that would get the same answer from it.
+class DriverAnswers {
+public:
+    /// Fills in the adapters, the driver and the GPUs. `time_limit` is for each child process.
+    void fill(Collector& collector, std::chrono::seconds time_limit, Machine& machine);
+
+private:
+    std::map<Strings, Machine> known_;
+};
 
 } // namespace cudoctor

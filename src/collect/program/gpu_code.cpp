@@ -17,10 +17,10 @@ GpuCode first_gpu_code(Collector& collector, const Strings& files) {
     return {};
 }
 
-Strings loaded_files(const Framework& framework, const Strings& stems, int major) {
+Strings loaded_files(const Consumer& consumer, const Strings& stems, int major) {
     Strings files;
     for (const auto& stem : stems) {
-        for (const auto& use : framework.libraries) {
+        for (const auto& use : consumer.libraries) {
             if (use.chosen() != nullptr && LibraryName::parse(use.name).stem == stem &&
                 (major == 0 || use.chosen()->file.abi.major() == major)) {
                 files.push_back(use.chosen()->file.path);
@@ -43,26 +43,26 @@ std::vector<GpuTarget> significant_targets(std::vector<GpuTarget> targets) {
     return targets;
 }
 
-void read_gpu_targets(Collector& collector, const Strings& files, Framework& framework) {
+void read_gpu_targets(Collector& collector, const Strings& files, Consumer& consumer) {
     if (GpuCode code = first_gpu_code(collector, files); !code.targets.empty()) {
-        framework.targets = std::move(code.targets);
-        framework.targets_source = std::move(code.path);
+        consumer.targets = std::move(code.targets);
+        consumer.targets_source = std::move(code.path);
     }
 }
 
-void read_library_code(Collector& collector, Framework& framework) {
-    std::vector<Strings> products{loaded_files(framework, {"nvinfer", "nvinfer_lean"}, 0)};
-    if (const LibraryUse* const cudnn = framework.main_cudnn()) {
+void read_library_code(Collector& collector, Consumer& consumer) {
+    std::vector<Strings> products{loaded_files(consumer, {"nvinfer", "nvinfer_lean"}, 0)};
+    if (const LibraryUse* const cudnn = consumer.main_cudnn()) {
         const int major = cudnn->chosen()->file.abi.major();
         Strings stems{"cudnn"};
         for (const auto& part : cudnn_layout(major).parts) {
             stems.push_back(part.stem);
         }
-        products.push_back(loaded_files(framework, stems, major));
+        products.push_back(loaded_files(consumer, stems, major));
     }
     for (const auto& files : products) {
         if (GpuCode code = first_gpu_code(collector, files); !code.targets.empty()) {
-            framework.library_code.push_back(std::move(code));
+            consumer.library_code.push_back(std::move(code));
         }
     }
 }

@@ -4,7 +4,7 @@
 
 namespace cudoctor {
 
-std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Framework& framework,
+std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Consumer& consumer,
                                              const std::vector<const LibraryUse*>& wanted) {
     std::vector<const LibraryUse*> order;
     std::set<std::string> seen;
@@ -15,7 +15,7 @@ std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Framework
         }
         const auto& header = images.header(use->chosen()->file.path);
         for (const auto& import : header ? header->imports : Strings()) {
-            self(self, framework.library(import, images.host().paths()));
+            self(self, consumer.library(import, images.host().paths()));
         }
         order.push_back(use);
     };

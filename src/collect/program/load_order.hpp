@@ -9,7 +9,7 @@ namespace cudoctor {
 
 /// Those of `wanted` that load, and what they import, each after its own imports. Loaded by their
 /// paths in this order, they bind as in the framework's process.
-std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Framework& framework,
+std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Consumer& consumer,
                                              const std::vector<const LibraryUse*>& wanted);
 
 } // namespace cudoctor

@@ -33,7 +33,7 @@ bool is_part_of_windows(const Host& host, const LibraryUse& use) {
 
 class NameFollower {
 public:
-    NameFollower(Collector& collector, LoadRecorder& recorder, Framework& native)
+    NameFollower(Collector& collector, LoadRecorder& recorder, Consumer& native)
         : collector_(&collector), recorder_(&recorder), native_(&native) {}
 
     void run() {
@@ -135,7 +135,7 @@ private:
 
     Collector* collector_;
     LoadRecorder* recorder_;
-    Framework* native_;
+    Consumer* native_;
 };
 
 } // namespace
@@ -168,7 +168,7 @@ bool is_left_to_site(const Host& host, const LibraryUse& use) {
     return belongs_to_linux(use.name) || (is_linux_cpp_runtime(use.name) && in_system_folder);
 }
 
-void load_what_files_name(Collector& collector, LoadRecorder& recorder, Framework& native) {
+void load_what_files_name(Collector& collector, LoadRecorder& recorder, Consumer& native) {
     NameFollower(collector, recorder, native).run();
 }
 

@@ -17,6 +17,6 @@ Strings names_in_file(Collector& collector, const std::string& path);
 bool is_left_to_site(const Host& host, const LibraryUse& use);
 
 /// Loads whatever the loaded files name and the loader finds, then what those name, and so on.
-void load_what_files_name(Collector& collector, LoadRecorder& recorder, Framework& native);
+void load_what_files_name(Collector& collector, LoadRecorder& recorder, Consumer& native);
 
 } // namespace cudoctor

@@ -16,8 +16,8 @@ bool shows_cuda(const LibraryUse& use) {
     return is_nvidias(use.name) || is_driver_library(use.name);
 }
 
-Framework describe_program(const Paths& paths, const std::string& path, Architecture architecture) {
-    return {.id = FrameworkId::Native,
+Consumer describe_program(const Paths& paths, const std::string& path, Architecture architecture) {
+    return {.id = native_id,
             .title = paths.name(path),
             .architecture = architecture,
             .folder = paths.parent(path),
@@ -25,7 +25,7 @@ Framework describe_program(const Paths& paths, const std::string& path, Architec
 }
 
 /// nvcc links the runtime in, so that often only a program's own GPU code tells its CUDA.
-void read_own_toolkit(Collector& collector, const std::string& path, Framework& native) {
+void read_own_toolkit(Collector& collector, const std::string& path, Consumer& native) {
     const auto image = collector.images().open(path);
     if (image && !native.cuda.known()) {
         native.cuda = (*image)->gpu_toolkit().value_or({});
@@ -33,7 +33,7 @@ void read_own_toolkit(Collector& collector, const std::string& path, Framework& 
 }
 
 void simulate(Collector& collector, Process& process, const CollectOptions& options,
-              Framework& native) {
+              Consumer& native) {
     const std::string& library = options.library;
     LoadRecorder recorder(collector, process, native.libraries);
     recorder.record_start_up();
@@ -56,8 +56,8 @@ void simulate(Collector& collector, Process& process, const CollectOptions& opti
 
 } // namespace
 
-Result<Framework, Message> collect_native(Collector& collector, const std::string& path,
-                                          const CollectOptions& options) {
+Result<Consumer> collect_native(Collector& collector, const std::string& path,
+                                const CollectOptions& options) {
     const Host& host = collector.host();
     const auto& header = collector.images().header(path);
     if (!header) {
@@ -71,7 +71,7 @@ Result<Framework, Message> collect_native(Collector& collector, const std::strin
             .with("path", path)
             .with("architecture", Message::of("architecture", header->architecture));
     }
-    Framework native = describe_program(host.paths(), path, header->architecture);
+    Consumer native = describe_program(host.paths(), path, header->architecture);
     if (host.is_windows()) {
         WindowsProcess process(collector.images(), path, host.search_path(), false,
                                options.first_folders);
@@ -93,15 +93,15 @@ Result<Framework, Message> collect_native(Collector& collector, const std::strin
     return native;
 }
 
-Framework collect_ctypes_load(Collector& collector, const Python& python,
-                              const std::string& library) {
-    Framework ctypes = describe_program(collector.paths(), python.program, python.architecture);
+Consumer collect_ctypes_load(Collector& collector, const Python& python,
+                             const std::string& library) {
+    Consumer ctypes = describe_program(collector.paths(), python.program, python.architecture);
     ctypes.title = "ctypes";
     ctypes.is_store_app = python.is_store_app;
     const Installations none;
     SimulatedInterpreter interpreter(collector, python, none);
     interpreter.recorder().load(interpreter.ctypes_request(library), Feature::Import);
-    ctypes.libraries = interpreter.libraries_of(FrameworkId::Native);
+    ctypes.libraries = interpreter.libraries_of(native_id);
     return ctypes;
 }
 

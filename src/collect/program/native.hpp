@@ -11,11 +11,11 @@ namespace cudoctor {
 
 /// A program, or a library as though it were one, and then the options' `library` by name if that
 /// is not empty and not loaded by then.
-Result<Framework, Message> collect_native(Collector& collector, const std::string& path,
-                                          const CollectOptions& options);
+Result<Consumer> collect_native(Collector& collector, const std::string& path,
+                                const CollectOptions& options);
 
 /// `ctypes.CDLL(library)` in an interpreter that has imported nothing.
-Framework collect_ctypes_load(Collector& collector, const Python& python,
-                              const std::string& library);
+Consumer collect_ctypes_load(Collector& collector, const Python& python,
+                             const std::string& library);
 
 } // namespace cudoctor

@@ -185,7 +185,7 @@ ChosenPython active_python(Collector& collector) {
     return chosen;
 }
 
-Result<std::string, Message> named_python(Collector& collector, const std::string& target) {
+Result<std::string> named_python(Collector& collector, const std::string& target) {
     const Host& host = collector.host();
     // cmd turns the end of "D:\my env\" into a quotation mark.
     const std::string path = host.absolute(host.is_windows() ? trim(target, "\"") : target);
@@ -235,7 +235,7 @@ std::string store_package_of(const Host& host, const std::string& executable) {
     return fields.front() + "_" + fields.back();
 }
 
-Result<ChosenPython, Message> choose_python(Collector& collector, const std::string& target) {
+Result<ChosenPython> choose_python(Collector& collector, const std::string& target) {
     ChosenPython chosen = active_python(collector);
     if (!target.empty()) {
         const auto named = named_python(collector, target);

@@ -14,7 +14,7 @@ struct ChosenPython {
 };
 
 /// The interpreter that `target` names, or with no target the one that `python` would run.
-Result<ChosenPython, Message> choose_python(Collector& collector, const std::string& target);
+Result<ChosenPython> choose_python(Collector& collector, const std::string& target);
 
 /// The package family, such as PythonSoftwareFoundation.Python.3.11_qbz5n2kfra8p0, if the
 /// interpreter is the Microsoft Store's; else empty.

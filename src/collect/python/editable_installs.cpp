@@ -24,8 +24,9 @@ std::string take_escape(std::string_view& rest) {
 
 bool is_framework_module(const std::string& name) {
     return !has_text(name, ".") &&
-           std::ranges::any_of(names_of(FrameworkId{}),
-                               [&](std::string_view id) { return before(name, "_") == id; });
+           std::ranges::any_of(framework_profiles(), [&](const FrameworkProfile& profile) {
+               return name == profile.module || before(name, "_") == profile.module;
+           });
 }
 
 } // namespace

@@ -20,9 +20,9 @@ bool holds_modules(Collector& collector, const std::string& folder, int depth) {
     });
 }
 
-std::string find_trace(Collector& collector, const Python& python, FrameworkId id) {
+std::string find_trace(Collector& collector, const Python& python, const std::string& id) {
     const Paths paths = collector.paths();
-    const std::string module(name_of(id));
+    const std::string& module = profile_of(id).module;
     for (const auto& site : python.import_path) {
         // A project on PYTHONPATH may have a folder of scripts by that name.
         if (!site.ends_with("-packages")) {
@@ -47,11 +47,11 @@ std::string find_trace(Collector& collector, const Python& python, FrameworkId i
 } // namespace
 
 std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const Python& python,
-                                                     const std::vector<Framework>& found) {
+                                                     const std::vector<Consumer>& found) {
     std::vector<FrameworkRemains> remains;
-    for (const auto name : names_of(FrameworkId{})) {
-        const FrameworkId id = parse_enum<FrameworkId>(name).value();
-        if (id == FrameworkId::Native || std::ranges::count(found, id, &Framework::id) > 0) {
+    for (const auto& profile : framework_profiles()) {
+        const std::string& id = profile.id;
+        if (std::ranges::count(found, id, &Consumer::id) > 0) {
             continue;
         }
         if (std::string path = find_trace(collector, python, id); !path.empty()) {

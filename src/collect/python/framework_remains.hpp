@@ -8,6 +8,6 @@ namespace cudoctor {
 
 /// What the environment holds of each framework that is not among the `found` ones.
 std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const Python& python,
-                                                     const std::vector<Framework>& found);
+                                                     const std::vector<Consumer>& found);
 
 } // namespace cudoctor

@@ -10,16 +10,9 @@
 namespace cudoctor {
 namespace {
 
-bool is_framework(const std::string& name) {
-    return std::ranges::any_of(names_of(FrameworkId{}), [&](std::string_view id) {
-        return contains(profile_of(parse_enum<FrameworkId>(id).value()).packages, name);
-    });
-}
-
 /// One of NVIDIA's wheels, or a companion.
 bool serves_a_framework(const std::string& name) {
-    return component_of_package(name) != nullptr ||
-           std::ranges::any_of(companions(), [&](const Companion& c) { return c.package == name; });
+    return component_of_package(name) != nullptr || find_companion(name) != nullptr;
 }
 
 /// People strip headers and tests to save space, and NVIDIA's wheels share their empty modules.
@@ -132,17 +125,18 @@ void read_origins(Collector& collector, std::vector<Package>& packages, const Ve
                                 .value_or({});
         }
         package.from_conda = is_from_conda(collector, package, known->second);
-        package.requirements = read_requirements(collector, package, python, "");
+        package.dependencies = read_dependencies(collector, package, python, "");
     }
 }
 
 void examine_packages(Collector& collector, Python& python) {
     read_origins(collector, python.packages, python.version);
     for (auto& package : python.packages) {
-        if (!is_framework(package.name) && !serves_a_framework(package.name)) {
-            std::erase_if(package.requirements, [](const Requirement& requirement) {
-                return requirement.package != "numpy" && !is_framework(requirement.package) &&
-                       !serves_a_framework(requirement.package);
+        if (!(framework_of_package(package.name) != nullptr) && !serves_a_framework(package.name)) {
+            std::erase_if(package.dependencies, [](const Dependency& dependency) {
+                return dependency.package != "numpy" &&
+                       !(framework_of_package(dependency.package) != nullptr) &&
+                       !serves_a_framework(dependency.package);
             });
             continue;
         }
@@ -152,28 +146,28 @@ void examine_packages(Collector& collector, Python& python) {
     }
 }
 
-void find_owners(Collector& collector, const Python& python, Framework& framework) {
+void find_owners(Collector& collector, const Python& python, Consumer& consumer) {
     const Paths paths = collector.paths();
-    const bool brings_its_own = framework.id == FrameworkId::Torch ||
-                                !framework.requirements.empty() ||
-                                !framework.cuda_extra.request.empty();
+    const bool brings_its_own = consumer.profile().brings_its_libraries ||
+                                !consumer.dependencies.empty() ||
+                                !consumer.cuda_extra.request.empty();
     const auto is_lost = [&](const LibraryUse& use) {
         if (use.chosen() == nullptr) {
             return use.feature != Feature::Delayed;
         }
         // The system's copy may be standing in for one that is gone.
         return brings_its_own && component_of(use.name) != nullptr &&
-               !paths.is_within(use.chosen()->file.path, paths.parent(framework.folder));
+               !paths.is_within(use.chosen()->file.path, paths.parent(consumer.folder));
     };
     std::vector<LibraryUse*> lost;
-    for (auto& use : framework.libraries) {
+    for (auto& use : consumer.libraries) {
         if (is_lost(use)) {
             lost.push_back(&use);
         }
     }
     for (const auto& package : python.packages) {
         if (lost.empty() ||
-            (package.name != framework.package && !serves_a_framework(package.name))) {
+            (package.name != consumer.package && !serves_a_framework(package.name))) {
             continue;
         }
         for (const auto& file : read_installed_files(collector, package)) {

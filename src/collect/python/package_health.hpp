@@ -12,6 +12,6 @@ void read_origins(Collector& collector, std::vector<Package>& packages, const Ve
 void examine_packages(Collector& collector, Python& python);
 
 /// Names the package that each of the framework's absent or damaged libraries came with.
-void find_owners(Collector& collector, const Python& python, Framework& framework);
+void find_owners(Collector& collector, const Python& python, Consumer& consumer);
 
 } // namespace cudoctor

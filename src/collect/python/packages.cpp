@@ -38,33 +38,11 @@ std::vector<Package> read_packages(Collector& collector, const Strings& import_p
     return packages;
 }
 
-std::vector<Requirement> read_requirements(Collector& collector, const Package& package,
-                                           const Version& python, const std::string& extra) {
-    return parse_requirements(collector.text(collector.paths().join(package.metadata, "METADATA")),
-                              {collector.host().facts().os, python, extra});
-}
-
-std::vector<Requirement> parse_requirements(std::string_view metadata,
-                                            const MarkerSubject& subject) {
-    constexpr std::string_view field = "Requires-Dist:";
-    std::vector<Requirement> requirements;
-    for (; !metadata.empty(); metadata = after(metadata, "\n")) {
-        if (!metadata.starts_with(field)) {
-            continue;
-        }
-        const auto [requirement, marker] =
-            split_pair(before(metadata, "\n").substr(field.size()), ';');
-        const bool of_no_extra = marker_holds(marker, {subject.os, subject.python});
-        if (subject.extra.empty() ? !of_no_extra : of_no_extra || !marker_holds(marker, subject)) {
-            continue;
-        }
-        const std::string_view named = before(requirement, "@"); // An address asks for no version.
-        const std::size_t versions = std::min(named.find_first_of("<>=~!"), named.size());
-        requirements.push_back(
-            {normal_package_name(named.substr(0, named.find_first_of(" (<>=~!["))),
-             std::string(trim(named.substr(versions), " )"))});
-    }
-    return requirements;
+std::vector<Dependency> read_dependencies(Collector& collector, const Package& package,
+                                          const Version& python, const std::string& extra) {
+    const auto& host = collector.host().facts();
+    return parse_dependencies(collector.text(collector.paths().join(package.metadata, "METADATA")),
+                              {host.os, python, extra, host.architecture});
 }
 
 Strings read_installed_files(Collector& collector, const Package& package) {

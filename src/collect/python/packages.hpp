@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "collect/collector.hpp"
-#include "formats/python/markers.hpp"
 
 namespace cudoctor {
 
@@ -16,12 +15,8 @@ std::optional<Package> package_at(const Paths& paths, const std::string& metadat
 std::vector<Package> read_packages(Collector& collector, const Strings& import_path);
 
 /// What a package needs on this system, or what its `extra` adds to that.
-std::vector<Requirement> read_requirements(Collector& collector, const Package& package,
-                                           const Version& python, const std::string& extra);
-
-/// The same from the text of a METADATA file.
-std::vector<Requirement> parse_requirements(std::string_view metadata,
-                                            const MarkerSubject& subject);
+std::vector<Dependency> read_dependencies(Collector& collector, const Package& package,
+                                          const Version& python, const std::string& extra);
 
 /// The files that a package installed, relative to its site folder and with forward slashes.
 Strings read_installed_files(Collector& collector, const Package& package);

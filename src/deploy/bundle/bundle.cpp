@@ -103,12 +103,12 @@ void write_files(const RepairContext& context, const FolderDraft& draft, BundleP
 /// Plays the loader on the finished folder, since this machine's own libraries would hide a gap.
 void require_self_contained(const Host& host, const std::string& folder,
                             const BundleManifest& manifest) {
-    const Snapshot snapshot =
-        collect_delivery(host, {.folder = folder, .manifest = manifest}, {.libraries_only = true});
+    const Snapshot snapshot = collect_deployment(host, {.folder = folder, .manifest = manifest},
+                                                 {.libraries_only = true});
     const auto is_inside = [&](const std::string& path) {
         return host.paths().is_within(host.real_path(path), host.real_path(folder));
     };
-    for (const auto& use : snapshot.frameworks.at(0).libraries) {
+    for (const auto& use : snapshot.consumers.at(0).libraries) {
         const bool inside = use.chosen() != nullptr && is_inside(use.chosen()->file.path);
         const bool bundled = std::ranges::any_of(manifest.files, [&](const BundledFile& file) {
             return host.paths().same(file.path, use.name);

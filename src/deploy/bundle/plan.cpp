@@ -55,7 +55,7 @@ public:
         }
     }
 
-    void add_libraries(const Framework& program) {
+    void add_libraries(const Consumer& program) {
         const bool paddle = !paddle_libraries_of(program).empty();
         for (const auto& use : std::span(program.libraries).subspan(1)) {
             if (is_left_to_site(*host_, use)) {
@@ -108,9 +108,9 @@ public:
         }
     }
 
-    Result<BundlePlan, Message> finish(const Snapshot& snapshot) {
-        const Framework& program = snapshot.frameworks.front();
-        MachineNeeds& needs = plan_.manifest.needs =
+    Result<BundlePlan> finish(const Snapshot& snapshot) {
+        const Consumer& program = snapshot.consumers.front();
+        Requirements& needs = plan_.manifest.needs =
             needs_of_program(collector_, program, request_->cuda);
         append(plan_.findings, check_closure(snapshot, request_->forced));
         const ImageHeader* const header = collector_.header(request_->program);
@@ -229,7 +229,7 @@ private:
     std::optional<Message> error_;
 };
 
-std::optional<Message> find_bad_path(const Host& host, const BundleRequest& request) {
+Result<void> check_paths(const Host& host, const BundleRequest& request) {
     Strings named = request.additions;
     append(named, request.library_folders);
     named.push_back(request.program);
@@ -253,14 +253,14 @@ std::optional<Message> find_bad_path(const Host& host, const BundleRequest& requ
     if (is_frozen_python(host, request.program)) {
         return Message("bundle.frozen-python").with("path", request.program);
     }
-    return std::nullopt;
+    return {};
 }
 
 } // namespace
 
-Result<BundlePlan, Message> plan_bundle(const Host& host, const BundleRequest& request) {
-    if (auto error = find_bad_path(host, request)) {
-        return std::move(*error);
+Result<BundlePlan> plan_bundle(const Host& host, const BundleRequest& request) {
+    if (const auto done = check_paths(host, request); !done) {
+        return done.error();
     }
     std::optional<ProjectSettings> settings;
     if (const std::string path = find_settings(host, request.program); !path.empty()) {
@@ -288,7 +288,7 @@ Result<BundlePlan, Message> plan_bundle(const Host& host, const BundleRequest& r
     if (!snapshot || snapshot->python) {
         return snapshot ? Message("bundle.python") : snapshot.error();
     }
-    const Framework& program = snapshot->frameworks.front();
+    const Consumer& program = snapshot->consumers.front();
     planner.add_libraries(program);
     if (settings) {
         const std::string version = host.read_text(find_paddle_version(host, program)).value_or("");

@@ -34,6 +34,6 @@ struct BundlePlan {
     Findings findings;
 };
 
-Result<BundlePlan, Message> plan_bundle(const Host& host, const BundleRequest& request);
+Result<BundlePlan> plan_bundle(const Host& host, const BundleRequest& request);
 
 } // namespace cudoctor

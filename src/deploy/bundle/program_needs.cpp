@@ -6,21 +6,24 @@
 #include "collect/imports/paddle_inference.hpp"
 #include "collect/program/gpu_code.hpp"
 #include "collect/program/named_loads.hpp"
+#include "fit/gpu.hpp"
+#include "fit/requirements.hpp"
 
 namespace cudoctor {
 namespace {
 
 /// Of the program's own files, only those that load at its start must suit the GPU. One that it
 /// opens later may be for a few GPUs, as FlashAttention is.
-void add_own_code(Collector& collector, const LibraryUse& use, GpuDemands& demands) {
+void add_own_code(Collector& collector, const LibraryUse& use, Requirements& needs) {
     const auto image = collector.images().open(use.chosen()->file.path);
     if (image && use.feature == Feature::Import) {
-        demands.codes.push_back({significant_targets((*image)->gpu_targets().value_or({}))});
-        demands.cuda = std::max(demands.cuda, (*image)->gpu_toolkit().value_or({}));
+        needs.parts.push_back(
+            {.code = {.targets = significant_targets((*image)->gpu_targets().value_or({}))}});
+        needs.cuda = std::max(needs.cuda, (*image)->gpu_toolkit().value_or({}));
     }
 }
 
-void add_nvidias_code(const Framework& program, const LibraryUse& use, GpuDemands& demands) {
+void add_nvidias_code(const Consumer& program, const LibraryUse& use, Requirements& needs) {
     const LibraryFile& file = use.chosen()->file;
     const std::string& product = component_of(use.name)->id;
     const Version& release = file.version.known() ? file.version : file.abi;
@@ -28,35 +31,25 @@ void add_nvidias_code(const Framework& program, const LibraryUse& use, GpuDemand
     const Version cuda = file.cuda.known()
                              ? file.cuda
                              : cuda_in_library_name({LibraryName::parse(use.name).stem, file.abi});
-    demands.cuda = std::max(demands.cuda, cuda.major() >= 11 ? cuda.first(1) : cuda);
-    if (!is_essential(use.feature)) {
-        return;
-    }
-    if (product == "cudnn" || product == "tensorrt") {
-        Version& newest = product == "cudnn" ? demands.cudnn : demands.tensorrt;
-        newest = std::max(newest, release);
-    }
-    for (GpuCode code : program.library_code) {
-        if (code.path == file.path) {
-            // TensorRT refuses a GPU that it does not know. cuDNN promises to run on one from 9 on.
-            std::erase_if(code.targets,
-                          [&](const GpuTarget& t) { return t.is_ptx && product == "tensorrt"; });
-            demands.codes.push_back({std::move(code.targets), release.major() >= 9});
-        }
+    needs.cuda = std::max(needs.cuda, cuda.major() >= 11 ? cuda.first(1) : cuda);
+    if (is_essential(use.feature)) {
+        const auto code = std::ranges::find(program.library_code, file.path, &GpuCode::path);
+        needs.parts.push_back(part_of_library(
+            product, release, code != program.library_code.end() ? *code : GpuCode()));
     }
 }
 
 } // namespace
 
-MachineNeeds needs_of_program(Collector& collector, const Framework& program, const Version& cuda) {
+Requirements needs_of_program(Collector& collector, const Consumer& program, const Version& cuda) {
     const Host& host = collector.host();
     // From 2.5 on, Paddle is built for x86 only with AVX.
-    MachineNeeds needs{.os = host.facts().os,
+    Requirements needs{.os = host.facts().os,
                        .architecture = program.architecture,
                        .avx = !paddle_libraries_of(program).empty() &&
                               program.architecture == Architecture::X64,
-                       .uses_gpu = program.device == Device::Cuda || cuda.known()};
-    GpuDemands demands{.cuda = program.cuda};
+                       .uses_gpu = program.device == Device::Cuda || cuda.known(),
+                       .cuda = program.cuda};
     for (const auto& use : program.libraries) {
         needs.imports_driver =
             needs.imports_driver ||
@@ -68,17 +61,14 @@ MachineNeeds needs_of_program(Collector& collector, const Framework& program, co
             needs.glibc = std::max(needs.glibc, glibc_needed(*header));
         }
         if (component_of(use.name) == nullptr) {
-            add_own_code(collector, use, demands);
+            add_own_code(collector, use, needs);
         } else {
-            add_nvidias_code(program, use, demands);
+            add_nvidias_code(program, use, needs);
         }
     }
-    demands.cuda = cuda.known() ? cuda : demands.cuda;
-    needs.uses_gpu = needs.uses_gpu || demands.cuda.known();
-    if (needs.uses_gpu) {
-        needs.cuda = demands.cuda;
-        needs.gpus = gpu_ranges(demands);
-    }
+    needs.cuda = cuda.known() ? cuda : needs.cuda;
+    needs.uses_gpu = needs.uses_gpu || needs.cuda.known();
+    needs.ranges = needs.uses_gpu ? gpu_ranges(needs) : std::vector<GpuRange>();
     return needs;
 }
 

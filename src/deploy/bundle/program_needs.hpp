@@ -6,6 +6,6 @@
 namespace cudoctor {
 
 /// What a program and the libraries that go with it ask of a site. `cuda` may be unknown.
-MachineNeeds needs_of_program(Collector& collector, const Framework& program, const Version& cuda);
+Requirements needs_of_program(Collector& collector, const Consumer& program, const Version& cuda);
 
 } // namespace cudoctor

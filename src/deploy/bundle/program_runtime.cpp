@@ -32,7 +32,7 @@ std::optional<Finding> check_loader(const std::string& interpreter) {
                    .fix = {{Message("bundle.fix-loader")}}};
 }
 
-std::optional<Finding> check_embedded_python(const Framework& program,
+std::optional<Finding> check_embedded_python(const Consumer& program,
                                              const BundleManifest& manifest) {
     static const RE2 python(R"((?i)python3\d*\.dll|libpython3[\d.]*\w?\.so[\d.]*)");
     static const RE2 standard_library(
@@ -67,7 +67,7 @@ bool is_frozen_python(const Host& host, const std::string& program) {
                                });
 }
 
-Findings check_program_runtime(const Framework& program, const std::string& interpreter,
+Findings check_program_runtime(const Consumer& program, const std::string& interpreter,
                                const BundleManifest& manifest) {
     Findings findings;
     for (const auto& finding :

@@ -17,7 +17,7 @@ bool is_frozen_python(const Host& host, const std::string& program);
 
 /// Reports a program that names a loader of its own, or that embeds a Python whose standard library
 /// is not among the manifest's files.
-Findings check_program_runtime(const Framework& program, const std::string& interpreter,
+Findings check_program_runtime(const Consumer& program, const std::string& interpreter,
                                const BundleManifest& manifest);
 
 } // namespace cudoctor

@@ -48,7 +48,7 @@ Message describe(const NumberTextError& error) {
     return Message("compare.no-numbers-in-text");
 }
 
-Result<StoredArray, Message> read_text_array(const Host& host, const std::string& path) {
+Result<StoredArray> read_text_array(const Host& host, const std::string& path) {
     const auto text = host.read_text(path);
     if (!text) {
         return text.error() == FileError::TooLarge ? unreadable(path, Message("compare.long-text"))
@@ -65,7 +65,7 @@ Result<StoredArray, Message> read_text_array(const Host& host, const std::string
                        .text = std::move(*numbers)};
 }
 
-Result<StoredArray, Message> read_npy_array(std::unique_ptr<File> file, const std::string& path) {
+Result<StoredArray> read_npy_array(std::unique_ptr<File> file, const std::string& path) {
     auto layout = read_npy_header(*file);
     if (!layout) {
         return unreadable(path, layout.error() == FileError::WrongFormat
@@ -83,9 +83,9 @@ std::string array_name(const ZipEntry& entry) {
     return entry.name.substr(0, entry.name.rfind(".npy"));
 }
 
-std::optional<Message> settle_type(StoredArray& array, const StoredArray& other) {
+Result<void> settle_type(StoredArray& array, const StoredArray& other) {
     if (array.form != Form::Raw) {
-        return std::nullopt;
+        return {};
     }
     std::string& type = array.layout.type;
     // A text does not say how wide its numbers were.
@@ -100,7 +100,7 @@ std::optional<Message> settle_type(StoredArray& array, const StoredArray& other)
                                           .with("type", type));
     }
     array.layout.shape = {static_cast<std::int64_t>(size / element_size(type))};
-    return std::nullopt;
+    return {};
 }
 
 /// A raw array has no shape, and a table shows at most the last axis of the one that it had.
@@ -129,7 +129,7 @@ void StoredArray::read(std::uint64_t first, std::span<ArrayValue> values) const 
     decode_numbers(layout, bytes, values);
 }
 
-Result<ArrayFile, Message> ArrayFile::open(const Host& host, const std::string& path) {
+Result<ArrayFile> ArrayFile::open(const Host& host, const std::string& path) {
     auto file = host.open(path);
     auto start = file ? read_start(**file) : std::nullopt;
     if (!start) {
@@ -169,7 +169,7 @@ Strings ArrayFile::names() const {
     return names;
 }
 
-Result<StoredArray, Message> ArrayFile::member(const ZipEntry& entry) const {
+Result<StoredArray> ArrayFile::member(const ZipEntry& entry) const {
     const std::string path = path_ + "/" + entry.name;
     auto content = guarded([&] {
         auto unpacked = std::make_unique<ZipMember>(*file_, entry);
@@ -183,7 +183,7 @@ Result<StoredArray, Message> ArrayFile::member(const ZipEntry& entry) const {
     return read_npy_array(std::move(*content), path);
 }
 
-Result<StoredArray, Message> ArrayFile::array(const std::string& name) const {
+Result<StoredArray> ArrayFile::array(const std::string& name) const {
     if (members_) {
         return member(*std::ranges::lower_bound(*members_, name, {}, array_name));
     }
@@ -204,20 +204,20 @@ bool has_array_ending(const std::string& name) {
            !number_type_named(ending).empty();
 }
 
-std::optional<Message> settle_layouts(StoredArray& a, StoredArray& b, const std::string& raw_type) {
+Result<void> settle_layouts(StoredArray& a, StoredArray& b, const std::string& raw_type) {
     for (StoredArray* array : {&a, &b}) {
         array->layout.type = array->layout.type.empty() ? raw_type : array->layout.type;
     }
-    auto error = settle_type(a, b);
-    if (error = error ? error : settle_type(b, a); error) {
-        return error;
+    Result<void> done = settle_type(a, b);
+    if (done = done ? settle_type(b, a) : done; !done) {
+        return done;
     }
     // Of two sides without a fixed shape, the one with more axes knows more.
     const bool a_leads = b.form != Form::Npy &&
                          (a.form == Form::Npy || a.layout.shape.size() > b.layout.shape.size());
     lend_shape(a_leads ? a : b, a_leads ? b : a);
     lend_shape(a_leads ? b : a, a_leads ? a : b);
-    return std::nullopt;
+    return {};
 }
 
 } // namespace cudoctor

@@ -28,17 +28,17 @@ struct StoredArray {
 /// A file of outputs. Only an .npz holds more than one array.
 class ArrayFile {
 public:
-    static Result<ArrayFile, Message> open(const Host& host, const std::string& path);
+    static Result<ArrayFile> open(const Host& host, const std::string& path);
 
     /// Returns the names of the arrays in an .npz, and one empty name for any other file.
     Strings names() const;
     /// The array reads from this object, which must outlive it.
-    Result<StoredArray, Message> array(const std::string& name) const;
+    Result<StoredArray> array(const std::string& name) const;
 
 private:
     ArrayFile(const Host& host, std::string path) : host_(&host), path_(std::move(path)) {}
 
-    Result<StoredArray, Message> member(const ZipEntry& entry) const;
+    Result<StoredArray> member(const ZipEntry& entry) const;
 
     const Host* host_;
     std::string path_;
@@ -52,6 +52,6 @@ bool has_array_ending(const std::string& name);
 
 /// Gives a raw array its type, and a raw array or a text the other side's shape. `raw_type` is
 /// that of --dtype, or empty. Returns the reason if the type is not known.
-std::optional<Message> settle_layouts(StoredArray& a, StoredArray& b, const std::string& raw_type);
+Result<void> settle_layouts(StoredArray& a, StoredArray& b, const std::string& raw_type);
 
 } // namespace cudoctor

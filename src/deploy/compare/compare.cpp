@@ -17,8 +17,8 @@ namespace {
 using Listing =
     std::map<std::string, std::string>; ///< The paths, by their names within the folder.
 
-std::optional<Message> list_files(const Host& host, const std::string& folder,
-                                  const std::string& prefix, Listing& found) {
+Result<void> list_files(const Host& host, const std::string& folder, const std::string& prefix,
+                        Listing& found) {
     constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
     if (const auto names = host.list(folder); !names) {
         return unreadable(folder, names.error());
@@ -29,14 +29,14 @@ std::optional<Message> list_files(const Host& host, const std::string& folder,
     for (const auto& path : host.entries(folder)) {
         const std::string name = host.paths().name(path);
         if (host.is_folder(path)) {
-            if (auto error = list_files(host, path, prefix + name + "/", found)) {
-                return error;
+            if (const auto done = list_files(host, path, prefix + name + "/", found); !done) {
+                return done.error();
             }
         } else {
             found[prefix + name] = path;
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 /// By name, and what is left over by name without its ending: out.bin goes with out.npy.
@@ -107,11 +107,10 @@ public:
         : host_(&host), tolerance_(tolerance), raw_type_(std::move(raw_type)) {}
 
     /// Adds a pair to `pairs` for each array in the two files.
-    std::optional<Message> compare_files(const ComparedPair& files,
-                                         std::vector<ComparedPair>& pairs) const {
+    Result<void> compare_files(const ComparedPair& files, std::vector<ComparedPair>& pairs) const {
         if (files.path_a.empty() || files.path_b.empty()) {
             pairs.push_back(files);
-            return std::nullopt;
+            return {};
         }
         const auto a = ArrayFile::open(*host_, files.path_a);
         const auto b = ArrayFile::open(*host_, files.path_b);
@@ -139,19 +138,21 @@ public:
             pair.name = files.name + "/" + name;
             if (pair.path_a.empty() || pair.path_b.empty()) {
                 pairs.push_back(pair);
-            } else if (auto error = compare_arrays(a->array(name), b->array(name), pair, pairs)) {
-                return error;
+            } else if (const auto done =
+                           compare_arrays(a->array(name), b->array(name), pair, pairs);
+                       !done) {
+                return done.error();
             }
         }
-        return std::nullopt;
+        return {};
     }
 
-    std::optional<Message> compare_folders(Comparison& comparison) const {
+    Result<void> compare_folders(Comparison& comparison) const {
         Listing as;
         Listing bs;
-        auto error = list_files(*host_, comparison.a, "", as);
-        if (error = error ? error : list_files(*host_, comparison.b, "", bs); error) {
-            return error;
+        Result<void> done = list_files(*host_, comparison.a, "", as);
+        if (done = done ? list_files(*host_, comparison.b, "", bs) : done; !done) {
+            return done;
         }
         for (Listing* listing : {&as, &bs}) {
             std::erase_if(*listing, [&](const auto& file) {
@@ -163,33 +164,32 @@ public:
             });
         }
         for (const auto& files : pair_up(as, std::move(bs))) {
-            error = compare_files(files, comparison.pairs);
+            done = compare_files(files, comparison.pairs);
             // A file that is no array may still be a result, so it must at least be unchanged.
-            if (error && (has_array_ending(files.name) || !have_same_bytes(*host_, files))) {
-                return error;
+            if (!done && (has_array_ending(files.name) || !have_same_bytes(*host_, files))) {
+                return done;
             }
-            if (error) {
+            if (!done) {
                 comparison.skipped.push_back(files.name);
             }
         }
         std::ranges::sort(comparison.skipped);
         const auto repeats = std::ranges::unique(comparison.skipped);
         comparison.skipped.erase(repeats.begin(), repeats.end());
-        return std::nullopt;
+        return {};
     }
 
 private:
-    std::optional<Message> compare_arrays(Result<StoredArray, Message> a,
-                                          Result<StoredArray, Message> b, ComparedPair pair,
-                                          std::vector<ComparedPair>& pairs) const {
+    Result<void> compare_arrays(Result<StoredArray> a, Result<StoredArray> b, ComparedPair pair,
+                                std::vector<ComparedPair>& pairs) const {
         if (!a || !b) {
             return a ? b.error() : a.error();
         }
         // Equal bytes pass whatever their type is, unless they are NaN.
         const bool untyped = raw_type_.empty() && a->layout.type.empty() && b->layout.type.empty();
         const bool as_bytes = untyped && !may_hold_nan(*a->file) && have_same_bytes(*host_, pair);
-        if (auto error = settle_layouts(*a, *b, as_bytes ? "uint8" : raw_type_)) {
-            return error;
+        if (const auto done = settle_layouts(*a, *b, as_bytes ? "uint8" : raw_type_); !done) {
+            return done.error();
         }
         pair.a = a->layout;
         pair.b = b->layout;
@@ -204,7 +204,7 @@ private:
             return unreadable(pair.name, done.error());
         }
         pairs.push_back(std::move(pair));
-        return std::nullopt;
+        return {};
     }
 
     const Host* host_;
@@ -214,10 +214,9 @@ private:
 
 } // namespace
 
-Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
-                                            const std::string& b,
-                                            const RequestedTolerance& tolerance,
-                                            const std::string& raw_type) {
+Result<Comparison> compare_outputs(const Host& host, const std::string& a, const std::string& b,
+                                   const RequestedTolerance& tolerance,
+                                   const std::string& raw_type) {
     Comparison comparison{host.absolute(a), host.absolute(b), tolerance.limits};
     for (const auto& path : {comparison.a, comparison.b}) {
         if (host.kind(path) == EntryKind::Missing) {
@@ -229,10 +228,11 @@ Result<Comparison, Message> compare_outputs(const Host& host, const std::string&
     }
     const Comparer comparer(host, tolerance, raw_type);
     const ComparedPair files{host.paths().name(comparison.a), comparison.a, comparison.b};
-    if (auto error = host.is_folder(comparison.a)
-                         ? comparer.compare_folders(comparison)
-                         : comparer.compare_files(files, comparison.pairs)) {
-        return std::move(*error);
+    if (const auto done = host.is_folder(comparison.a)
+                              ? comparer.compare_folders(comparison)
+                              : comparer.compare_files(files, comparison.pairs);
+        !done) {
+        return done.error();
     }
     return comparison;
 }

@@ -10,9 +10,8 @@ namespace cudoctor {
 
 /// Two files or two folders. `raw_type` is that of the raw files whose ending names none, and may
 /// be empty.
-Result<Comparison, Message> compare_outputs(const Host& host, const std::string& a,
-                                            const std::string& b,
-                                            const RequestedTolerance& tolerance,
-                                            const std::string& raw_type);
+Result<Comparison> compare_outputs(const Host& host, const std::string& a, const std::string& b,
+                                   const RequestedTolerance& tolerance,
+                                   const std::string& raw_type);
 
 } // namespace cudoctor

@@ -1,35 +1,98 @@
 // https://packaging.python.org/en/latest/specifications/dependency-specifiers/
 #include "formats/python/markers.hpp"
 
-#include <map>
-#include <optional>
+#include <algorithm>
+#include <array>
 
-#include "tables/packages.hpp"
+#include "base/lists.hpp"
+#include "formats/python/dependency.hpp"
+#include "formats/python/package_version.hpp"
 
 namespace cudoctor {
 namespace {
 
 constexpr int nesting_limit = 32;
 
+struct Operand {
+    std::string variable;             ///< This is empty for a literal.
+    std::optional<std::string> value; ///< This is none if the subject does not tell it.
+};
+
+std::optional<std::string> machine_name(const MarkerSubject& subject) {
+    const bool windows = subject.os == Os::Windows;
+    if (subject.architecture == Architecture::Arm64) {
+        return windows ? "ARM64" : "aarch64";
+    }
+    // Windows names the processor, which is a 64-bit one also for a 32-bit Python.
+    if (windows || subject.architecture == Architecture::X64) {
+        return windows ? "AMD64" : "x86_64";
+    }
+    return std::nullopt;
+}
+
+/// The result is none if PEP 508 has no such variable.
+std::optional<Operand> look_up(const std::string& spelling, const MarkerSubject& subject) {
+    const bool windows = subject.os == Os::Windows;
+    const Version& python = subject.python;
+    const auto version = [&](std::size_t parts) {
+        return python.known() ? std::optional(python.first(parts).text()) : std::nullopt;
+    };
+    const std::array<Operand, 13> variables{{{"os_name", windows ? "nt" : "posix"},
+                                             {"sys_platform", windows ? "win32" : "linux"},
+                                             {"platform_system", windows ? "Windows" : "Linux"},
+                                             {"platform_machine", machine_name(subject)},
+                                             {"platform_release"},
+                                             {"platform_version"},
+                                             {"platform_python_implementation", "CPython"},
+                                             {"python_implementation", "CPython"},
+                                             {"implementation_name", "cpython"},
+                                             {"python_version", version(2)},
+                                             {"python_full_version", version(3)},
+                                             {"implementation_version", version(3)},
+                                             {"extra", subject.extra}}};
+    // PEP 345 spelt these with a dot.
+    const bool dotted = contains(Strings{"os.name", "sys.platform", "platform.version",
+                                         "platform.machine", "platform.python_implementation"},
+                                 spelling);
+    const auto found = std::ranges::find(
+        variables, dotted ? replace_all(spelling, ".", "_") : spelling, &Operand::variable);
+    return found != variables.end() ? std::optional(*found) : std::nullopt;
+}
+
+bool compare(const Operand& left, const std::string& sign, const Operand& right) {
+    if (!left.value || !right.value) {
+        return true;
+    }
+    const std::string& variable = left.variable.empty() ? right.variable : left.variable;
+    const std::string one = variable == "extra" ? normal_package_name(*left.value) : *left.value;
+    const std::string other =
+        variable == "extra" ? normal_package_name(*right.value) : *right.value;
+    if (sign.ends_with("in")) {
+        return has_text(other, one) == (sign == "in");
+    }
+    if (const auto specifier = Specifier::parse(sign + other);
+        specifier && variable.ends_with("version")) {
+        return specifier->allows(one);
+    }
+    return sign == "!=" ? one != other : one == other && has_text(sign, "=");
+}
+
 class MarkerReader {
 public:
     MarkerReader(std::string_view marker, const MarkerSubject& subject)
         : rest_(marker), subject_(&subject) {}
 
-    bool holds() {
+    std::optional<bool> evaluate() {
         const bool result = any_of(0);
-        return result && sound_ && trim(rest_).empty();
+        return sound_ && trim(rest_).empty() ? std::optional(result) : std::nullopt;
     }
 
 private:
-    struct Operand {
-        std::string variable; ///< Empty for a literal.
-        std::optional<std::string> value;
-    };
-
     bool take(std::string_view token) {
         rest_ = trim(rest_);
-        const bool found = rest_.starts_with(token);
+        const bool found =
+            rest_.starts_with(token) && (!is_letter(token.back()) || rest_.size() == token.size() ||
+                                         !is_alphanumeric(rest_[token.size()]));
         rest_.remove_prefix(found ? token.size() : 0);
         return found;
     }
@@ -66,26 +129,6 @@ private:
         return result;
     }
 
-    std::optional<std::string> value_of(const std::string& variable) const {
-        const bool windows = subject_->os == Os::Windows;
-        const Version& python = subject_->python;
-        std::map<std::string, std::string> values{
-            {"os_name", windows ? "nt" : "posix"},
-            {"sys_platform", windows ? "win32" : "linux"},
-            {"platform_system", windows ? "Windows" : "Linux"},
-            {"platform_machine", windows ? "AMD64" : "x86_64"},
-            {"platform_python_implementation", "CPython"},
-            {"implementation_name", "cpython"},
-            {"extra", subject_->extra}};
-        if (python.known()) {
-            values.insert({{"python_version", python.first(2).text()},
-                           {"python_full_version", python.text()},
-                           {"implementation_version", python.text()}});
-        }
-        const auto found = values.find(replace_all(variable, ".", "_"));
-        return found != values.end() ? std::optional(found->second) : std::nullopt;
-    }
-
     Operand operand() {
         for (const std::string_view quote : {"\"", "'"}) {
             if (take(quote)) {
@@ -95,9 +138,9 @@ private:
                 return {"", literal};
             }
         }
-        const std::string variable = take_all("abcdefghijklmnopqrstuvwxyz_.");
-        sound_ = sound_ && !variable.empty();
-        return {variable, value_of(variable)};
+        const auto variable = look_up(take_all("abcdefghijklmnopqrstuvwxyz_."), *subject_);
+        sound_ = sound_ && variable;
+        return variable.value_or(Operand());
     }
 
     bool comparison() {
@@ -106,22 +149,11 @@ private:
         if (sign.empty()) {
             sign = take("not") ? "not in" : "in";
             sound_ = take("in") && sound_;
+        } else {
+            sound_ =
+                sound_ && contains(Strings{"===", "==", "!=", "~=", "<=", ">=", "<", ">"}, sign);
         }
-        const Operand right = operand();
-        if (!left.value || !right.value) {
-            return true;
-        }
-        if (sign.ends_with("in")) {
-            return has_text(*right.value, *left.value) == (sign == "in");
-        }
-        const std::string variable = left.variable + right.variable;
-        if (variable.ends_with("version")) {
-            return Requirement{"", sign + *right.value}.allows(*left.value);
-        }
-        const bool equal = variable == "extra" ? normal_package_name(*left.value) ==
-                                                     normal_package_name(*right.value)
-                                               : left.value == right.value;
-        return sign == "!=" ? !equal : equal && has_text(sign, "=");
+        return compare(left, sign, operand());
     }
 
     std::string_view rest_;
@@ -131,8 +163,8 @@ private:
 
 } // namespace
 
-bool marker_holds(std::string_view marker, const MarkerSubject& subject) {
-    return trim(marker).empty() || MarkerReader(marker, subject).holds();
+std::optional<bool> evaluate_marker(std::string_view marker, const MarkerSubject& subject) {
+    return MarkerReader(marker, subject).evaluate();
 }
 
 } // namespace cudoctor

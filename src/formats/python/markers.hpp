@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,15 +9,15 @@
 
 namespace cudoctor {
 
-/// The installation that a requirement's marker is asked about. It is CPython on x86-64.
+/// The CPython that a marker is asked about. A comparison with something unknown holds.
 struct MarkerSubject {
     Os os = Os::Linux;
-    Version python; ///< If it is unknown, every comparison with it holds.
+    Version python;
     std::string extra;
+    Architecture architecture = Architecture::X64;
 };
 
-/// Evaluates the part of a requirement after the semicolon (PEP 508). An empty marker holds, and
-/// one that cannot be read does not.
-bool marker_holds(std::string_view marker, const MarkerSubject& subject);
+/// Evaluates the part of a dependency after its semicolon. The result is none for an invalid one.
+std::optional<bool> evaluate_marker(std::string_view marker, const MarkerSubject& subject);
 
 } // namespace cudoctor

@@ -67,18 +67,19 @@ private:
     const Json* object_;
 };
 
-MachineNeeds needs_from(const Fields& top) {
-    MachineNeeds needs{.os = top.keyword<Os>("os"),
+Requirements needs_from(const Fields& top) {
+    Requirements needs{.os = top.keyword<Os>("os"),
                        .architecture = top.keyword<Architecture>("architecture"),
                        .glibc = top.optional_version("glibc"),
                        .avx = top.flag("avx"),
                        .uses_gpu = top.flag("uses_gpu"),
                        .imports_driver = top.flag("imports_driver"),
-                       .cuda = top.optional_version("cuda")};
+                       .cuda = top.optional_version("cuda"),
+                       .ranges = std::vector<GpuRange>()};
     if (needs.uses_gpu) {
         for (const auto& entry : top.list("gpus")) {
             const Fields range(entry);
-            needs.gpus.push_back(
+            needs.ranges->push_back(
                 {range.version("from"), range.optional_version("to"), range.flag("ptx")});
         }
     }
@@ -87,7 +88,7 @@ MachineNeeds needs_from(const Fields& top) {
 
 BundleManifest manifest_from(const Fields& top) {
     BundleManifest manifest{.made_by = top.text("made_by"), .needs = needs_from(top)};
-    const Os os = manifest.needs.os;
+    const Os os = manifest.needs.os.value();
     manifest.start = top.path("start", os);
     manifest.program = top.path("program", os);
     for (const auto& name : top.list("site_libraries")) {
@@ -112,25 +113,25 @@ BundleManifest manifest_from(const Fields& top) {
 } // namespace
 
 Json manifest_json(const BundleManifest& manifest) {
-    const MachineNeeds& needs = manifest.needs;
-    Json json{
-        {"bundle_version", bundle_version},
-        {"made_by", manifest.made_by},
-        {"start", manifest.start},
-        {"program", manifest.program},
-        {"os", name_of(needs.os)},
-        {"architecture", name_of(needs.architecture)},
-        {"glibc", version_json(needs.glibc)},
-        {"avx", needs.avx},
-        {"uses_gpu", needs.uses_gpu},
-        {"imports_driver", needs.imports_driver},
-        {"cuda", version_json(needs.cuda)},
-        {"minimum_driver",
-         version_json(needs.cuda.known() ? minimum_driver_for(needs.cuda, needs.os) : Version())},
-        {"gpus", needs.uses_gpu ? Json::array() : Json()},
-        {"site_libraries", manifest.site_libraries},
-        {"files", Json::array()}};
-    for (const auto& [from, to, ptx] : needs.gpus) {
+    const Requirements& needs = manifest.needs;
+    Json json{{"bundle_version", bundle_version},
+              {"made_by", manifest.made_by},
+              {"start", manifest.start},
+              {"program", manifest.program},
+              {"os", name_of(needs.os.value())},
+              {"architecture", name_of(needs.architecture)},
+              {"glibc", version_json(needs.glibc)},
+              {"avx", needs.avx},
+              {"uses_gpu", needs.uses_gpu},
+              {"imports_driver", needs.imports_driver},
+              {"cuda", version_json(needs.cuda)},
+              {"minimum_driver",
+               version_json(needs.cuda.known() ? minimum_driver_for(needs.cuda, needs.os.value())
+                                               : Version())},
+              {"gpus", needs.uses_gpu ? Json::array() : Json()},
+              {"site_libraries", manifest.site_libraries},
+              {"files", Json::array()}};
+    for (const auto& [from, to, ptx] : needs.ranges.value()) {
         json["gpus"].push_back({{"from", from.text()}, {"to", version_json(to)}, {"ptx", ptx}});
     }
     for (const auto& [path, role, size, sha256, link] : manifest.files) {
@@ -147,7 +148,7 @@ std::string manifest_text(const BundleManifest& manifest) {
     return manifest_json(manifest).dump(2, ' ', true) + "\n";
 }
 
-Result<BundleManifest, Message> parse_manifest(std::string_view text, const std::string& path) {
+Result<BundleManifest> parse_manifest(std::string_view text, const std::string& path) {
     if (is_past_json_limits(text)) {
         return unreadable(path, FileError::TooLarge);
     }

@@ -18,6 +18,6 @@ constexpr std::size_t manifest_size_limit = std::size_t{16} << 20U;
 
 std::string manifest_text(const BundleManifest& manifest);
 /// `path` is for the error.
-Result<BundleManifest, Message> parse_manifest(std::string_view text, const std::string& path);
+Result<BundleManifest> parse_manifest(std::string_view text, const std::string& path);
 
 } // namespace cudoctor

@@ -9,12 +9,15 @@ namespace {
 
 /// What the rules take for granted, since a survey makes it so. The place of a breach, if any.
 std::string find_contradiction(const Snapshot& snapshot) {
-    for (const auto& framework : snapshot.frameworks) {
-        if (framework.id != FrameworkId::Native && !snapshot.python) {
+    for (const auto& consumer : snapshot.consumers) {
+        if (!consumer.is_native() && !snapshot.python) {
             return "snapshot.python";
         }
-        std::vector<LibraryUse> uses = framework.libraries;
-        for (const auto& variant : framework.variants) {
+        std::vector<LibraryUse> uses = consumer.libraries;
+        for (const auto& variant : consumer.variants) {
+            if (snapshot.consumer(variant.other) == nullptr) {
+                return "snapshot.frameworks[].circumstances";
+            }
             uses.insert(uses.end(), variant.libraries.begin(), variant.libraries.end());
         }
         for (const auto& use : uses) {
@@ -30,7 +33,7 @@ std::string find_contradiction(const Snapshot& snapshot) {
 
 } // namespace
 
-Result<Snapshot, Message> parse_report(std::string_view text, const std::string& path) {
+Result<Snapshot> parse_report(std::string_view text, const std::string& path) {
     if (is_past_json_limits(text)) {
         return unreadable(path, FileError::TooLarge);
     }

@@ -14,13 +14,13 @@ namespace cudoctor {
 constexpr int report_version = 1;
 
 /// The snapshot in a saved report, or in the output of `check --json`. `path` is for the error.
-Result<Snapshot, Message> parse_report(std::string_view text, const std::string& path);
+Result<Snapshot> parse_report(std::string_view text, const std::string& path);
 
 /// One of several reports that are checked together.
 struct ReportedMachine {
     std::string name;
     std::string path;
-    Result<Snapshot, Message> snapshot;
+    Result<Snapshot> snapshot;
     Findings findings;
 };
 

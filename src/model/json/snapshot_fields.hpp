@@ -84,9 +84,9 @@ void fields(auto& io, InstalledLibrary& library) {
     io("origin", library.origin);
 }
 
-void fields(auto& io, Requirement& requirement) {
-    io("package", requirement.package);
-    io("specifiers", requirement.specifiers);
+void fields(auto& io, Dependency& dependency) {
+    io("package", dependency.package);
+    io("specifiers", dependency.specifiers);
 }
 
 void fields(auto& io, Package& package) {
@@ -95,7 +95,7 @@ void fields(auto& io, Package& package) {
     io("site", package.site);
     io("metadata", package.metadata);
     io("from_conda", package.from_conda);
-    io("requirements", package.requirements);
+    io("requirements", package.dependencies);
     io("variant", package.variant);
     io("lost_files", package.lost_files);
     io("other_python", package.other_python);
@@ -207,34 +207,34 @@ void fields(auto& io, ImportOrderVariant& variant) {
 
 void fields(auto& io, CudaExtra& cuda_extra) {
     io("request", cuda_extra.request);
-    io("requirements", cuda_extra.requirements);
+    io("requirements", cuda_extra.dependencies);
 }
 
-void fields(auto& io, Framework& framework) {
-    io("name", framework.id);
-    io("title", framework.title);
-    io("architecture", framework.architecture);
-    io("packaged", framework.is_store_app);
-    io("module", framework.module);
-    io("package", framework.package);
-    io("version", framework.version);
-    io("from_conda", framework.from_conda);
-    io("path", framework.folder);
-    io("source_path", framework.source_folder);
-    io("hidden_path", framework.hidden_folder);
-    io("device", framework.device);
-    io("cuda", framework.cuda);
-    io("cudnn", framework.cudnn);
-    io("build_source", framework.build_source);
-    io.targets(framework.targets);
-    io("targets_source", framework.targets_source);
-    io("requirements", framework.requirements);
-    io("supplier", framework.cuda_extra);
-    io("needs_toolkit", framework.needs_toolkit);
-    io("needs_avx", framework.needs_avx);
-    io("libraries", framework.libraries);
-    io("library_code", framework.library_code);
-    io("circumstances", framework.variants);
+void fields(auto& io, Consumer& consumer) {
+    io("name", consumer.id);
+    io("title", consumer.title);
+    io("architecture", consumer.architecture);
+    io("packaged", consumer.is_store_app);
+    io("module", consumer.module);
+    io("package", consumer.package);
+    io("version", consumer.version);
+    io("from_conda", consumer.from_conda);
+    io("path", consumer.folder);
+    io("source_path", consumer.source_folder);
+    io("hidden_path", consumer.hidden_folder);
+    io("device", consumer.device);
+    io("cuda", consumer.cuda);
+    io("cudnn", consumer.cudnn);
+    io("build_source", consumer.build_source);
+    io.targets(consumer.targets);
+    io("targets_source", consumer.targets_source);
+    io("requirements", consumer.dependencies);
+    io("supplier", consumer.cuda_extra);
+    io("needs_toolkit", consumer.needs_toolkit);
+    io("needs_avx", consumer.needs_avx);
+    io("libraries", consumer.libraries);
+    io("library_code", consumer.library_code);
+    io("circumstances", consumer.variants);
 }
 
 void fields(auto& io, Compilers& compilers) {
@@ -257,7 +257,7 @@ void fields(auto& io, PredictionMismatch& mismatch) {
 void fields(auto& io, DeepStep& step) {
     io("step", step.kind);
     io("subject", step.subject);
-    io("framework", step.framework);
+    io("framework", step.consumer);
     io("outcome", step.outcome);
     io.when(step.outcome == DeepOutcome::Skipped, "reason", step.skipped_for);
     io.when(step.went_wrong(), "stage", step.stage);
@@ -285,7 +285,7 @@ void fields(auto& io, Snapshot& snapshot) {
     io("python_choice", snapshot.python_choice);
     io("python", snapshot.python);
     io("activation", snapshot.activation);
-    io("frameworks", snapshot.frameworks);
+    io("frameworks", snapshot.consumers);
     io("compilers", snapshot.compilers);
     io("deep", snapshot.deep);
     io("unreadable", snapshot.unreadable);

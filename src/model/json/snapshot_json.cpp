@@ -26,7 +26,7 @@ constexpr std::size_t list_limit = 65536;
 template <>
 constexpr std::size_t list_limit<Gpu> = 256;
 template <>
-constexpr std::size_t list_limit<Framework> = 64;
+constexpr std::size_t list_limit<Consumer> = 64;
 template <>
 constexpr std::size_t list_limit<Toolkit> = 1024;
 

@@ -196,14 +196,14 @@ private:
 
 std::unique_ptr<Editor> make_native_editor() { return std::make_unique<LinuxEditor>(); }
 
-std::optional<std::string> replace_file(const std::string& path, std::string_view content) {
+Result<void, std::string> replace_file(const std::string& path, std::string_view content) {
     const std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
     struct stat old{};
     const bool replaces = stat(path.c_str(), &old) == 0;
     const Descriptor file(
         open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
     if (file.get() < 0) {
-        return std::strerror(errno);
+        return std::string(std::strerror(errno));
     }
     if (replaces) { // Only root may give a file away.
         static_cast<void>(fchown(file.get(), old.st_uid, old.st_gid) == 0);
@@ -211,7 +211,7 @@ std::optional<std::string> replace_file(const std::string& path, std::string_vie
     }
     if (write_all(file.get(), content) && fsync(file.get()) == 0 &&
         std::rename(draft.c_str(), path.c_str()) == 0) {
-        return std::nullopt;
+        return {};
     }
     std::string reason = std::strerror(errno);
     unlink(draft.c_str());

@@ -95,7 +95,7 @@ public:
 
     EntryKind kind(const std::string& path) const override {
         struct stat status{};
-        if (is_silent(paths(), path) || stat(path.c_str(), &status) != 0) {
+        if (silent_.holds(paths(), path) || stat(path.c_str(), &status) != 0) {
             return EntryKind::Missing;
         }
         if (S_ISDIR(status.st_mode)) {
@@ -105,7 +105,7 @@ public:
     }
 
     FileResult<Strings> list(const std::string& folder) const override {
-        if (is_silent(paths(), folder)) {
+        if (silent_.holds(paths(), folder)) {
             return FileError::NoAnswer;
         }
         DIR* const stream = opendir(folder.c_str());
@@ -124,7 +124,7 @@ public:
     }
 
     FileResult<std::unique_ptr<File>> open(const std::string& path) const override {
-        if (is_silent(paths(), path)) {
+        if (silent_.holds(paths(), path)) {
             return FileError::NoAnswer;
         }
         // Without O_NONBLOCK, opening a FIFO would wait for a writer.
@@ -140,12 +140,12 @@ public:
     }
 
     std::string real_path(const std::string& path) const override {
-        const std::string resolved = is_silent(paths(), path) ? "" : resolve(path.c_str());
+        const std::string resolved = silent_.holds(paths(), path) ? "" : resolve(path.c_str());
         return resolved.empty() ? path : resolved;
     }
 
     Strings unresponsive_folders(const Strings& folders) const override {
-        return find_silent_folders(paths(), folders, [](const std::string& path) {
+        return silent_.find(paths(), folders, [](const std::string& path) {
             struct stat status{};
             stat(path.c_str(), &status);
         });
@@ -186,6 +186,9 @@ public:
     }
 
     CommandResult run(const Command& command) const override { return run_child(command); }
+
+private:
+    mutable SilentFolders silent_;
 };
 
 } // namespace

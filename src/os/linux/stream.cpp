@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-std::optional<FileError> pump(int descriptor, const ByteSink& sink) {
+FileResult<void> pump(int descriptor, const ByteSink& sink) {
     std::string buffer(std::size_t{1} << 16U, '\0');
     while (true) {
         const ssize_t count = read(descriptor, buffer.data(), buffer.size());
@@ -18,21 +18,19 @@ std::optional<FileError> pump(int descriptor, const ByteSink& sink) {
             return last_file_error();
         }
         if (count == 0 || !sink({buffer.data(), static_cast<std::size_t>(count)})) {
-            return std::nullopt;
+            return {};
         }
     }
 }
 
 } // namespace
 
-std::optional<FileError> read_stream(const std::string& path, const ByteSink& sink) {
+FileResult<void> read_stream(const std::string& path, const ByteSink& sink) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     return file.get() < 0 ? last_file_error() : pump(file.get(), sink);
 }
 
-std::optional<FileError> read_standard_input(const ByteSink& sink) {
-    return pump(STDIN_FILENO, sink);
-}
+FileResult<void> read_standard_input(const ByteSink& sink) { return pump(STDIN_FILENO, sink); }
 
 bool input_is_redirected() {
     struct stat status{};

@@ -225,7 +225,7 @@ private:
 
 std::unique_ptr<Editor> make_native_editor() { return std::make_unique<WindowsEditor>(); }
 
-std::optional<std::string> replace_file(const std::string& path, std::string_view content) {
+Result<void, std::string> replace_file(const std::string& path, std::string_view content) {
     const std::wstring draft =
         long_path(path + "." + std::to_string(GetCurrentProcessId()) + ".tmp");
     Handle file = own(CreateFileW(draft.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW,
@@ -242,7 +242,7 @@ std::optional<std::string> replace_file(const std::string& path, std::string_vie
         const std::wstring target = long_path(path);
         if (ReplaceFileW(target.c_str(), draft.c_str(), nullptr, 0, nullptr, nullptr) != 0 ||
             MoveFileExW(draft.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
-            return std::nullopt;
+            return {};
         }
     }
     std::string reason = last_error_text();

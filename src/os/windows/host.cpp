@@ -41,7 +41,7 @@ public:
     }
 
     EntryKind kind(const std::string& path) const override {
-        const DWORD attributes = is_silent(paths(), path)
+        const DWORD attributes = silent_.holds(paths(), path)
                                      ? INVALID_FILE_ATTRIBUTES
                                      : GetFileAttributesW(unlimited(path).c_str());
         if (path.empty() || attributes == INVALID_FILE_ATTRIBUTES) {
@@ -51,7 +51,7 @@ public:
     }
 
     FileResult<Strings> list(const std::string& folder) const override {
-        if (is_silent(paths(), folder)) {
+        if (silent_.holds(paths(), folder)) {
             return FileError::NoAnswer;
         }
         WIN32_FIND_DATAW entry{};
@@ -73,7 +73,7 @@ public:
     }
 
     FileResult<std::unique_ptr<File>> open(const std::string& path) const override {
-        if (is_silent(paths(), path)) {
+        if (silent_.holds(paths(), path)) {
             return FileError::NoAnswer;
         }
         if (is_folder(path)) {
@@ -96,7 +96,7 @@ public:
     }
 
     Strings unresponsive_folders(const Strings& folders) const override {
-        return find_silent_folders(paths(), folders, [](const std::string& path) {
+        return silent_.find(paths(), folders, [](const std::string& path) {
             GetFileAttributesW(long_path(path).c_str());
         });
     }
@@ -141,12 +141,14 @@ private:
     std::wstring unlimited(const std::string& path) const { return long_path(absolute(path)); }
 
     Handle open_handle(const std::string& path, DWORD access, DWORD flags) const {
-        return own(is_silent(paths(), path)
+        return own(silent_.holds(paths(), path)
                        ? INVALID_HANDLE_VALUE
                        : CreateFileW(unlimited(path).c_str(), access,
                                      FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                                      nullptr, OPEN_EXISTING, flags, nullptr));
     }
+
+    mutable SilentFolders silent_;
 };
 
 } // namespace

@@ -16,7 +16,7 @@ void expect_success(NTSTATUS status) {
 }
 
 BCRYPT_ALG_HANDLE provider() {
-    static BCRYPT_ALG_HANDLE opened = [] {
+    static auto* const opened = [] {
         BCRYPT_ALG_HANDLE handle = nullptr;
         expect_success(BCryptOpenAlgorithmProvider(&handle, BCRYPT_SHA256_ALGORITHM, nullptr, 0));
         return handle;

@@ -5,16 +5,16 @@
 namespace cudoctor {
 namespace {
 
-std::optional<FileError> pump(HANDLE handle, const ByteSink& sink) {
+FileResult<void> pump(HANDLE handle, const ByteSink& sink) {
     std::string buffer(std::size_t{1} << 16U, '\0');
     DWORD count = 0;
     while (ReadFile(handle, buffer.data(), static_cast<DWORD>(buffer.size()), &count, nullptr) !=
            0) {
         if (count == 0 || !sink({buffer.data(), count})) {
-            return std::nullopt;
+            return {};
         }
     }
-    return GetLastError() == ERROR_BROKEN_PIPE ? std::nullopt : std::optional(last_file_error());
+    return GetLastError() == ERROR_BROKEN_PIPE ? FileResult<void>() : last_file_error();
 }
 
 /// What is pasted into a console, up to Ctrl+Z.
@@ -34,7 +34,7 @@ void pump_console(HANDLE console, const ByteSink& sink) {
 
 } // namespace
 
-std::optional<FileError> read_stream(const std::string& path, const ByteSink& sink) {
+FileResult<void> read_stream(const std::string& path, const ByteSink& sink) {
     // The program that writes the log may still hold it open.
     const Handle file =
         own(CreateFileW(long_path(path).c_str(), GENERIC_READ,
@@ -43,11 +43,11 @@ std::optional<FileError> read_stream(const std::string& path, const ByteSink& si
     return file ? pump(file.get(), sink) : last_file_error();
 }
 
-std::optional<FileError> read_standard_input(const ByteSink& sink) {
+FileResult<void> read_standard_input(const ByteSink& sink) {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     if (DWORD mode = 0; GetConsoleMode(input, &mode) != 0) {
         pump_console(input, sink);
-        return std::nullopt;
+        return {};
     }
     return pump(input, sink);
 }

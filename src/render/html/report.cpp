@@ -32,38 +32,6 @@ std::string classes(std::string_view first, std::string_view second = {}) {
            "\"";
 }
 
-Layer layer_of(const Finding& finding) {
-    switch (finding.code) {
-    case Code::GpuTooOld:
-    case Code::GpuTooNew:
-    case Code::GpuNotVisible:
-    case Code::GpuOutOfMemory:
-        return Layer::Gpu;
-    case Code::DriverMissing:
-    case Code::DriverFailed:
-    case Code::DriverLibraryMismatch:
-    case Code::DriverStubLoaded:
-    case Code::ContainerGpuMissing:
-    case Code::DriverTooOld:
-        return Layer::Driver;
-    case Code::ToolkitMissing:
-    case Code::ToolkitMismatch:
-    case Code::HostCompilerUnsupported:
-        return Layer::Cuda;
-    case Code::ShellStale:
-        return finding.consequences.empty() ? Layer::Framework
-                                            : layer_of(finding.consequences.front());
-    default:
-        break;
-    }
-    const Component* const component = component_of(finding.subject);
-    if (component == nullptr) {
-        return equal_ignoring_case(finding.subject, "zlibwapi.dll") ? Layer::Cudnn
-                                                                    : Layer::Framework;
-    }
-    return component->id == "cudnn" ? Layer::Cudnn : Layer::Cuda;
-}
-
 class HtmlPage {
 public:
     HtmlPage(const Snapshot& snapshot, const Findings& findings, const TextStyle& style)
@@ -84,9 +52,9 @@ public:
         for (const auto& finding : *findings_) {
             html += card(finding, "id=\"" + anchor(finding) + "\" ") + '\n';
         }
-        html += snapshot_->frameworks.empty() ? "" : heading(Message("report.loads"));
-        for (const auto& framework : snapshot_->frameworks) {
-            html += tree(framework);
+        html += snapshot_->consumers.empty() ? "" : heading(Message("report.loads"));
+        for (const auto& consumer : snapshot_->consumers) {
+            html += tree(consumer);
         }
         for (const auto& section : report_details(*snapshot_)) {
             std::string lines;
@@ -123,7 +91,7 @@ private:
             content += content.empty() ? tag("p", say(Message("report.none-found"))) : "";
             Severity worst = Severity::Note;
             for (const auto& finding : *findings_) {
-                if (finding.severity != Severity::Note && layer_of(finding) == layer) {
+                if (finding.severity != Severity::Note && finding.layer() == layer) {
                     worst = std::min(worst, finding.severity);
                     content += tag(
                         "p", tag("a", say(finding.message), "href=\"#" + anchor(finding) + "\""),
@@ -212,15 +180,15 @@ private:
         return html;
     }
 
-    std::string tree(const Framework& framework) const {
+    std::string tree(const Consumer& consumer) const {
         std::string lines;
-        for (const auto& line : load_tree(framework, snapshot_->paths(), style_.verbose)) {
+        for (const auto& line : load_tree(consumer, snapshot_->paths(), style_.verbose)) {
             lines += line.branches;
             lines +=
                 line.is_gap ? tag("span", say(line.text), classes("gap", "error")) : say(line.text);
             lines += '\n';
         }
-        return tag("h3", escape(framework.title + " " + framework.version)) + tag("pre", lines);
+        return tag("h3", escape(consumer.title + " " + consumer.version)) + tag("pre", lines);
     }
 
     const Snapshot* snapshot_;

@@ -1,6 +1,7 @@
 #include "render/json/json.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "render/json/document.hpp"
 #include "render/shell/command_line.hpp"
@@ -13,12 +14,10 @@ constexpr int schema_version = 1;
 Json step_json(const FixStep& step, const System& system, Language language) {
     const std::string line = shell_line(step.action, system.shell, system.os);
     Json json{{"text", step.text.in(language)},
-              {"command", Json::array()},
+              {"command", command_of(step.action)},
               {"line", or_null(line)},
               {"alternative", step.alternative}};
-    if (const auto* run = std::get_if<RunProgram>(&step.action)) {
-        json["command"] = run->arguments;
-    } else if (const auto* change = std::get_if<ChangeVariable>(&step.action)) {
+    if (const auto* change = std::get_if<ChangeVariable>(&step.action)) {
         json["variable"] = {
             {"action", name_of(change->how)}, {"name", change->name}, {"value", change->value}};
     } else if (const auto* rename = std::get_if<RenameFile>(&step.action)) {
@@ -27,8 +26,14 @@ Json step_json(const FixStep& step, const System& system, Language language) {
     return json;
 }
 
-void add_finding(Json& list, const Finding& finding, const Finding* cause, const System& system,
-                 Language language) {
+void add_finding(Json& list, std::set<std::string>& ids, const Finding& finding, const Json& cause,
+                 const System& system, Language language) {
+    // Two findings may agree in all that their id holds, as two notes on one package do.
+    std::string id = finding.id();
+    for (int number = 2; ids.contains(id); ++number) {
+        id = finding.id() + "#" + std::to_string(number);
+    }
+    ids.insert(id);
     Json evidence = Json::array();
     for (const auto& item : finding.evidence) {
         const Message text = item.details.empty() ? item.text : Message::list(item.details);
@@ -37,23 +42,26 @@ void add_finding(Json& list, const Finding& finding, const Finding* cause, const
                                .with("text", text)
                                .in(language));
     }
-    list.push_back({{"code", name_of(finding.code)},
+    list.push_back({{"id", id},
+                    {"code", name_of(finding.code)},
                     {"severity", name_of(finding.severity)},
                     {"subject", finding.subject},
                     {"message", finding.message.in(language)},
                     {"evidence", std::move(evidence)},
-                    {"caused_by", cause != nullptr ? Json(name_of(cause->code)) : Json()},
+                    {"caused_by", cause.value("code", Json())},
+                    {"cause_id", cause.value("id", Json())},
                     {"fix", fix_json(finding.fix, system, language)}});
     for (const auto& consequence : finding.consequences) {
-        add_finding(list, consequence, &finding, system, language);
+        add_finding(list, ids, consequence, {{"code", name_of(finding.code)}, {"id", id}}, system,
+                    language);
     }
 }
 
 Json loads_json(const std::vector<LoadOf>& loads) {
     Json list = Json::array();
-    for (const auto& [framework, use] : loads) {
+    for (const auto& [consumer, use] : loads) {
         list.push_back(use_json(*use));
-        list.back()["framework"] = name_of(framework->id);
+        list.back()["framework"] = consumer->id;
     }
     return list;
 }
@@ -66,8 +74,9 @@ std::string dump(const Json& json) {
 
 Json document(const System& system, const Findings& findings, Language language) {
     Json list = Json::array();
+    std::set<std::string> ids;
     for (const auto& finding : findings) {
-        add_finding(list, finding, nullptr, system, language);
+        add_finding(list, ids, finding, Json::object(), system, language);
     }
     return {{"schema", schema_version}, {"findings", std::move(list)}};
 }
@@ -95,7 +104,7 @@ std::string render_which_json(const System& system, const std::vector<LoadOf>& l
     json["brings"] = Json::array();
     if (!loads.empty()) {
         for (const LibraryUse* use :
-             loads[0].framework->brought_by(*loads[0].use, Paths(system.os))) {
+             loads[0].consumer->brought_by(*loads[0].use, Paths(system.os))) {
             json["brings"].push_back(use_json(*use));
         }
     }

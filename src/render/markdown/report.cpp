@@ -29,8 +29,8 @@ std::string render_markdown(const Snapshot& snapshot, const Findings& findings,
                        Message("report.title").with("program", made_by).in(style.language) +
                        "\n\n" + code_block(render_text(snapshot, findings, style));
     std::string trees;
-    for (const auto& framework : snapshot.frameworks) {
-        trees += render_tree(framework, snapshot.paths(), style);
+    for (const auto& consumer : snapshot.consumers) {
+        trees += render_tree(consumer, snapshot.paths(), style);
     }
     if (!trees.empty()) {
         text += folded(Message("report.loads"), trees, style.language);

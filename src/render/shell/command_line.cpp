@@ -17,15 +17,14 @@ class Syntax {
 public:
     Syntax(Shell shell, Os os) : shell_(shell), os_(os) {}
 
-    std::string operator()(std::monostate /*none*/) const { return {}; }
-
-    std::string operator()(const RunProgram& run) const {
+    std::string operator()(const Strings& command) const {
         Strings words;
-        for (const auto& argument : run.arguments) {
+        for (const auto& argument : command) {
             words.push_back(word(argument));
         }
         // PowerShell would take a quoted program for a string to print.
-        const bool call = shell_ == Shell::PowerShell && words.front() != run.arguments.front();
+        const bool call =
+            shell_ == Shell::PowerShell && !words.empty() && words.front() != command.front();
         return (call ? "& " : "") + join(words, " ");
     }
 
@@ -115,7 +114,12 @@ private:
 } // namespace
 
 std::string shell_line(const Action& action, Shell shell, Os os) {
-    return std::visit(Syntax(shell, os), action);
+    const Syntax syntax(shell, os);
+    if (const auto* const change = std::get_if<ChangeVariable>(&action)) {
+        return syntax(*change);
+    }
+    const auto* const rename = std::get_if<RenameFile>(&action);
+    return rename != nullptr ? syntax(*rename) : syntax(command_of(action));
 }
 
 std::string shell_quoted(std::string text, Shell shell) {

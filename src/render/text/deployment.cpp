@@ -5,6 +5,7 @@
 #include "model/describe.hpp"
 #include "model/inspection.hpp"
 #include "render/deployment.hpp"
+#include "render/shell/command_line.hpp"
 #include "render/text/table.hpp"
 #include "tables/cuda.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 
 using Rows = std::vector<SummaryRow>;
 
-SummaryRow describe_needs(const MachineNeeds& needs) {
-    std::vector<Message> system{describe_field("os", std::string(name_of(needs.os))),
+SummaryRow describe_needs(const Requirements& needs) {
+    std::vector<Message> system{describe_field("os", std::string(name_of(needs.os.value()))),
                                 Message::of("architecture", needs.architecture)};
     if (needs.glibc.known()) {
         system.push_back(describe_field("glibc", needs.glibc.text()));
@@ -24,14 +25,14 @@ SummaryRow describe_needs(const MachineNeeds& needs) {
     }
     SummaryRow row{Message("bundle.row-needs"), {Message::list(system)}};
     if (needs.cuda.known()) {
-        const Version driver = minimum_driver_for(needs.cuda, needs.os);
+        const Version driver = minimum_driver_for(needs.cuda, needs.os.value());
         row.lines.push_back(
             driver.known()
                 ? Message("bundle.driver").with("version", driver).with("cuda", needs.cuda)
                 : Message("bundle.driver-for").with("cuda", needs.cuda));
     }
     if (needs.uses_gpu) {
-        row.lines.push_back(describe_ranges(needs.gpus));
+        row.lines.push_back(describe_ranges(needs.ranges.value()));
     }
     return row;
 }
@@ -40,10 +41,10 @@ Rows summarise_deployment(const Deployment& deployment, bool verbose) {
     Rows rows;
     if (deployment.manifest) {
         rows = summarise_bundle(*deployment.manifest, verbose);
-    } else if (const auto needs = needs_of(deployment)) {
+    } else if (deployment.needs) {
         rows = summarise_project(deployment.paddle, deployment.sdk_path,
                                  deployment.settings.value_or(ProjectSettings()).model);
-        rows.push_back(describe_needs(*needs));
+        rows.push_back(describe_needs(*deployment.needs));
     }
     if (const app::Settings* const values = deployment.values()) {
         std::string line = values->device == "gpu"
@@ -159,7 +160,11 @@ std::string render_creation_text(const Creation& creation, const System& system,
                     creation.written ? Message("new.written").with("path", creation.folder)
                                      : Message("new.not-written"),
                     style);
-    for (const auto& line : creation.written ? creation.next_steps : creation.files) {
+    Strings next_steps;
+    for (const auto& command : creation.next_commands) {
+        next_steps.push_back(shell_line(Manual{command}, system.shell, system.os));
+    }
+    for (const auto& line : creation.written ? next_steps : creation.files) {
         text += "  " + printable(line) + "\n";
     }
     return text;

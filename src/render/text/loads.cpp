@@ -51,8 +51,8 @@ bool is_system_noise(const LibraryUse& use) {
 
 class Tree {
 public:
-    Tree(const Framework& framework, const Paths& paths, bool verbose)
-        : uses_(&framework.libraries), paths_(paths), children_(uses_->size() + 1) {
+    Tree(const Consumer& consumer, const Paths& paths, bool verbose)
+        : uses_(&consumer.libraries), paths_(paths), children_(uses_->size() + 1) {
         // A library is recorded after the one that asks for it, so this makes a tree, and going
         // backwards meets the children first.
         for (std::size_t index = uses_->size(); index-- > 0;) {
@@ -109,9 +109,9 @@ private:
 std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
                            const TextStyle& style) {
     std::string text;
-    for (const auto& [framework, use] : loads) {
+    for (const auto& [consumer, use] : loads) {
         text += render_line(
-            Message("loads.heading").with("name", use->name).with("framework", framework->title),
+            Message("loads.heading").with("name", use->name).with("framework", consumer->title),
             style);
         if (use->copies.empty()) {
             text += render_line(Message("loads.nothing"), style, "  ");
@@ -131,14 +131,14 @@ std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
     return text;
 }
 
-std::vector<TreeLine> load_tree(const Framework& framework, const Paths& paths, bool verbose) {
-    return Tree(framework, paths, verbose).draw();
+std::vector<TreeLine> load_tree(const Consumer& consumer, const Paths& paths, bool verbose) {
+    return Tree(consumer, paths, verbose).draw();
 }
 
-std::string render_tree(const Framework& framework, const Paths& paths, const TextStyle& style) {
-    const std::string heading(trim(framework.title + " " + framework.version));
+std::string render_tree(const Consumer& consumer, const Paths& paths, const TextStyle& style) {
+    const std::string heading(trim(consumer.title + " " + consumer.version));
     std::string text = render_line(Message::verbatim(heading), style);
-    for (const auto& item : load_tree(framework, paths, style.verbose)) {
+    for (const auto& item : load_tree(consumer, paths, style.verbose)) {
         text += item.branches + printable(item.text.in(style.language)) + '\n'; // Never wrapped.
     }
     return text;

@@ -18,8 +18,8 @@ struct TreeLine {
     bool is_gap = false;
 };
 /// Each library under the first that asks for it.
-std::vector<TreeLine> load_tree(const Framework& framework, const Paths& paths, bool verbose);
-std::string render_tree(const Framework& framework, const Paths& paths, const TextStyle& style);
+std::vector<TreeLine> load_tree(const Consumer& consumer, const Paths& paths, bool verbose);
+std::string render_tree(const Consumer& consumer, const Paths& paths, const TextStyle& style);
 /// One line for each library that will not load or link.
 std::string render_gaps(const std::vector<LoadOf>& gaps, const Paths& paths,
                         const TextStyle& style);

@@ -13,7 +13,7 @@ namespace {
 
 /// The site has the driver, whether or not this machine has.
 Findings check_libraries_but_driver(const Snapshot& snapshot) {
-    Findings findings = check_libraries(snapshot, snapshot.frameworks.front());
+    Findings findings = check_libraries(snapshot, snapshot.consumers.front());
     std::erase_if(findings, [](const Finding& finding) {
         return belongs_to_driver(finding.subject) || is_debug_runtime(finding.subject);
     });
@@ -68,7 +68,7 @@ std::optional<Finding> check_pair(const Snapshot& snapshot, const LibraryUse& on
 
 std::optional<Finding> find_mixed_pair(const Snapshot& snapshot) {
     LibraryUses loaded;
-    for (const auto& use : snapshot.frameworks.front().libraries) {
+    for (const auto& use : snapshot.consumers.front().libraries) {
         if (use.chosen() == nullptr || component_of(use.name) == nullptr) {
             continue;
         }
@@ -82,7 +82,7 @@ std::optional<Finding> find_mixed_pair(const Snapshot& snapshot) {
     return std::nullopt;
 }
 
-std::optional<Finding> check_debug_runtime(const Framework& program) {
+std::optional<Finding> check_debug_runtime(const Consumer& program) {
     const LibraryUse* const use = find_first(program.libraries, [](const LibraryUse& u) {
         return is_debug_runtime(u.name) && !u.by_name;
     });
@@ -125,7 +125,7 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
                 {.text = Message("bundle.fix-from"), .alternative = !finding.fix.empty()});
         }
     }
-    if (auto debug = check_debug_runtime(snapshot.frameworks.front())) {
+    if (auto debug = check_debug_runtime(snapshot.consumers.front())) {
         findings.push_back(std::move(*debug));
     }
     sort_by_depth(findings);
@@ -134,7 +134,7 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
 
 Findings check_deployment_loads(const Deployment& deployment, const Snapshot& snapshot) {
     Findings findings = check_libraries_but_driver(snapshot);
-    const Framework& program = snapshot.frameworks.front();
+    const Consumer& program = snapshot.consumers.front();
     const bool on_cpu = deployment.values() != nullptr && deployment.values()->device == "cpu";
     std::erase_if(findings, [&](const Finding& finding) {
         const LibraryUse* const use = program.library(finding.subject, snapshot.paths());

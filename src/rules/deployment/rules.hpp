@@ -19,7 +19,7 @@ inline Shape shape_of(const std::vector<int>& sizes) { return {sizes.begin(), si
 /// The memory that the settings take, and their precision.
 Findings check_settings_on_gpu(const ProjectSettings& settings, const Gpu& gpu);
 /// The system, the processor, the driver and the GPU. `others` are those already found.
-SiteVerdict judge_site(const Deployment& deployment, Snapshot site, Findings others);
+SiteVerdict judge_site(const Deployment& deployment, const Machine& site, Findings others);
 /// The same with what `--deep` saw of this very program.
 SiteVerdict judge_here(const Deployment& deployment, const Snapshot& here, Findings others);
 

@@ -3,11 +3,12 @@
 
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
+#include "fit/gpu.hpp"
 #include "model/describe.hpp"
 #include "rules/deployment/rules.hpp"
 #include "rules/files/rules.hpp"
+#include "rules/machine/requirements.hpp"
 #include "rules/rules.hpp"
-#include "solver/fit.hpp"
 
 namespace cudoctor {
 namespace {
@@ -20,7 +21,7 @@ Finding report_fault(const BundleFault& fault, const std::string& folder) {
                 .message = Message("bundle.not-executable").with("path", path),
                 .evidence = {because(Message("bundle.zip-loses-modes"))},
                 .fix = {{Message("bundle.fix-execute-bit"),
-                         RunProgram{{"chmod", "+x", Paths(Os::Linux).join(folder, path)}}}}};
+                         Manual{{"chmod", "+x", Paths(Os::Linux).join(folder, path)}}}}};
     }
     Finding finding{.code = Code::ArchiveCorrupt,
                     .subject = path,
@@ -45,28 +46,27 @@ Finding report_fault(const BundleFault& fault, const std::string& folder) {
 
 class SiteCheck {
 public:
-    SiteCheck(const Deployment& deployment, MachineNeeds needs, Snapshot site)
-        : deployment_(&deployment), needs_(std::move(needs)), site_(std::move(site)),
+    SiteCheck(const Deployment& deployment, const Machine& site)
+        : deployment_(&deployment), needs_(&deployment.needs.value()),
+          site_{site, {.consumers = {{.device = Device::Cuda}}}},
           title_(deployment.manifest ? deployment.manifest->start
-                                     : release_title(deployment.paddle)) {
-        // What else the site has installed is no concern of this program's.
-        site_.python.reset();
-        site_.frameworks = {{.id = FrameworkId::Native,
-                             .title = title_,
-                             .device = Device::Cuda,
-                             .cuda = needs_.cuda}};
-    }
+                                     : release_title(deployment.paddle)) {}
 
-    Findings check_platform() const {
-        return check_file_platform(
-            {.name = title_,
-             .kind = deployment_->manifest ? FileKind::Program : FileKind::Sdk,
-             .build = {.os = needs_.os,
-                       .architecture = needs_.architecture,
-                       .device = needs_.uses_gpu ? Device::Cuda : Device::Cpu,
-                       .glibc = needs_.glibc,
-                       .avx = needs_.avx}},
-            site_);
+    Findings check_system() const {
+        Findings findings;
+        if (auto finding =
+                check_platform(site_.system, *needs_, title_, deployment_->manifest.has_value())) {
+            finding->fix = deployment_->sdk
+                               ? other_build_fix(*deployment_->sdk)
+                               : Fix{{Message("inspect.fix-other").with("name", title_)}};
+            // A project may never load the one library of its SDK that needs the newer glibc.
+            if (finding->code == Code::SystemRuntimeTooOld && deployment_->sdk) {
+                finding->severity = Severity::Warning;
+            }
+            findings.push_back(std::move(*finding));
+        }
+        add(findings, check_avx(site_.system, *needs_, title_, Message("inspect.fix-no-avx")));
+        return findings;
     }
 
     /// A warning beside a CUDA that works, such as on NVML, does not concern the program.
@@ -76,7 +76,8 @@ public:
             site_.driver.cuda.outcome == ProbeOutcome::Answered && !site_.gpus.empty()) {
             finding.reset();
         }
-        return finding ? finding : check_gpu_visibility(site_);
+        const Findings hidden = finding ? Findings() : check_gpu_visibility(site_);
+        return hidden.empty() ? finding : hidden.front();
     }
 
     /// What the start-up check will find.
@@ -90,7 +91,7 @@ public:
             absent->severity = Severity::Error;
             return {std::move(*absent)};
         }
-        const auto gpus = gpus_in_use(site_);
+        const auto gpus = site_.gpus_in_use();
         const app::Settings* const values = deployment_->values();
         const auto number = static_cast<std::size_t>(values != nullptr ? values->gpu : 0);
         if (number >= gpus.size()) {
@@ -103,74 +104,47 @@ public:
                  .fix = {{Message("settings.fix-gpu-number")}}}};
         }
         gpu_ = gpus[number];
-        const GpuRange* const range = best_range(*gpu_);
-        if (range == nullptr && !gpu_->capabilities.empty()) {
-            return {report_unfit(gpus)};
+        Machine chosen = site_;
+        chosen.gpus = {*gpu_};
+        auto unfit = check_gpu_architecture(chosen, *needs_, title_);
+        auto driver = check_driver_version(chosen, *needs_, title_);
+        if (unfit) {
+            offer_other_gpu(gpus, *unfit);
         }
-        return check_driver_and_ptx(range != nullptr && range->ptx);
+        if (driver && driver->fix.empty()) {
+            driver->fix = {{Message("bundle.fix-other-build")}};
+        }
+        return combine_gpu_and_driver(std::move(unfit), std::move(driver));
     }
 
     const Gpu* gpu() const { return gpu_; }
 
 private:
-    /// A GPU that may be one of several chips gets the benefit of the doubt.
-    const GpuRange* best_range(const Gpu& gpu) const {
-        const GpuRange* best = nullptr;
-        for (const auto& capability : gpu.capabilities) {
-            const GpuRange* const range = range_holding(needs_.gpus, capability);
-            best = range != nullptr && (best == nullptr || best->ptx) ? range : best;
+    void offer_other_gpu(const std::vector<const Gpu*>& gpus, Finding& finding) const {
+        finding.fix = {{Message("bundle.fix-other-build")}};
+        const auto other = std::ranges::find_if(gpus, [&](const Gpu* gpu) {
+            return !gpu->capabilities.empty() && !judge_gpu(*needs_, *gpu).fails();
+        });
+        if (finding.severity == Severity::Error && other != gpus.end()) {
+            finding.fix = {{Message("bundle.fix-other-gpu")
+                                .with("number", other - gpus.begin())
+                                .with("gpu", (*other)->name)}};
+            // Without settings, we do not know which GPU the program takes.
+            finding.severity = deployment_->settings ? Severity::Error : Severity::Warning;
         }
-        return best;
-    }
-
-    Finding report_unfit(const std::vector<const Gpu*>& gpus) const {
-        const bool too_old =
-            !needs_.gpus.empty() && needs_.gpus.back().from > gpu_->capabilities.back();
-        Finding finding{
-            .code = too_old ? Code::GpuTooOld : Code::GpuTooNew,
-            .subject = gpu_->name,
-            .message = Message("inspect.no-code").with("name", title_).with("gpu", gpu_->name),
-            .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
-            .fix = {{Message("bundle.fix-other-build")}}};
-        for (std::size_t number = 0; number < gpus.size(); ++number) {
-            if (best_range(*gpus[number]) != nullptr) {
-                finding.fix = {{Message("bundle.fix-other-gpu")
-                                    .with("number", static_cast<std::int64_t>(number))
-                                    .with("gpu", gpus[number]->name)}};
-                // Without settings, we do not know which GPU the program takes.
-                finding.severity = deployment_->settings ? Severity::Error : Severity::Warning;
-                break;
-            }
-        }
-        return finding;
-    }
-
-    Findings check_driver_and_ptx(bool by_ptx) {
-        Framework program = site_.frameworks.front();
-        if (by_ptx) {
-            program.targets = {{.is_ptx = true}};
-        }
-        if (auto old = check_driver_version(site_, program)) {
-            return {std::move(*old)};
-        }
-        if (!by_ptx) {
-            return {};
-        }
-        return {
-            {.code = Code::GpuTooNew,
-             .severity = Severity::Warning,
-             .subject = gpu_->name,
-             .message = Message("gpu.only-ptx").with("gpu", gpu_->name).with("framework", title_),
-             .evidence = {found(describe_gpu(*gpu_)), needs(describe_ranges(needs_.gpus))},
-             .fix = {{Message("bundle.fix-other-build")}}}};
     }
 
     const Deployment* deployment_;
-    MachineNeeds needs_;
-    Snapshot site_;
+    const Requirements* needs_;
+    Snapshot site_; ///< This program is its only consumer.
     std::string title_;
     const Gpu* gpu_ = nullptr;
 };
+
+void soften(Finding& finding) {
+    finding.severity = std::max(finding.severity, Severity::Warning);
+    std::ranges::for_each(finding.consequences, soften);
+}
 
 SiteVerdict settled(SiteVerdict verdict) {
     sort_by_depth(verdict.findings);
@@ -196,19 +170,20 @@ Findings check_deployment(const Deployment& deployment) {
     }
     // Of a damaged bundle, the settings would name the same lost model again.
     if (deployment.settings && deployment.faults.empty()) {
-        append(findings, check_settings(*deployment.settings, deployment.paddle,
-                                        needs_of(deployment).value_or(MachineNeeds()).os));
+        append(findings,
+               check_settings(*deployment.settings, deployment.paddle,
+                              deployment.needs ? deployment.needs->os.value() : Os::Linux));
     }
     return findings;
 }
 
-SiteVerdict judge_site(const Deployment& deployment, Snapshot site, Findings others) {
+SiteVerdict judge_site(const Deployment& deployment, const Machine& site, Findings others) {
     SiteVerdict verdict{std::move(others), RunsOn::Cpu};
     Findings& findings = verdict.findings;
-    if (const auto needs = needs_of(deployment)) {
+    if (const auto& needs = deployment.needs) {
         const bool same_system = site.system.os == needs->os;
-        SiteCheck check(deployment, *needs, std::move(site));
-        append(findings, check.check_platform());
+        SiteCheck check(deployment, site);
+        append(findings, check.check_system());
         const app::Settings* const values = deployment.values();
         const bool wants_gpu =
             same_system && needs->uses_gpu && (values == nullptr || values->device == "gpu");
@@ -224,7 +199,7 @@ SiteVerdict judge_site(const Deployment& deployment, Snapshot site, Findings oth
         } else if (!wants_gpu && !cannot_start) {
             lacks.clear();
         } else if (values != nullptr && values->fall_back_to_cpu && !cannot_start) {
-            lacks.front().severity = Severity::Warning;
+            std::ranges::for_each(lacks, soften);
             lacks.front().evidence.push_back(because(Message("settings.falls-back")));
         }
         append(findings, std::move(lacks));

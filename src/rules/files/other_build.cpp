@@ -1,16 +1,15 @@
 #include "rules/files/rules.hpp"
+#include "tables/builds.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {
 Fix other_build_fix(const InspectedFile& file) {
     const std::string& product = file.build.product;
-    const auto framework = parse_enum<FrameworkId>(product);
-    if (framework && framework != FrameworkId::CTranslate2 && file.kind == FileKind::Wheel) {
-        return {{Message("inspect.fix-plan"), RunProgram{{"cudoctor", "plan", product}}}};
+    if (find_product(product) != nullptr && file.kind == FileKind::Wheel) {
+        return {{Message("inspect.fix-plan"), Manual{{"cudoctor", "plan", product}}}};
     }
     if (file.kind == FileKind::Sdk) {
-        return {
-            {Message("inspect.fix-other-sdk").with("page", profile_of(FrameworkId::Paddle).page)}};
+        return {{Message("inspect.fix-other-sdk").with("page", profile_of(product).page)}};
     }
     for (const auto& header : version_headers()) {
         if (header.product == product && file.kind != FileKind::Wheel) {

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/requirements.hpp"
 #include "model/describe.hpp"
 #include "rules/files/rules.hpp"
+#include "rules/machine/requirements.hpp"
 
 namespace cudoctor {
 namespace {
@@ -22,16 +24,6 @@ Interpreter interpreter_of(const Snapshot& snapshot) {
     return interpreter;
 }
 
-Evidence contrast(const std::string& key, std::string_view wanted, std::string_view present) {
-    return because(Message("inspect.contrast")
-                       .with("wanted", describe_field(key, std::string(wanted)))
-                       .with("present", describe_field(key, std::string(present))));
-}
-
-Evidence glibc_contrast(const Version& wanted, const Version& present) {
-    return because(Message("inspect.glibc").with("wanted", wanted).with("present", present));
-}
-
 Evidence explain(TagFault fault, const WheelTag& tag, const Interpreter& interpreter) {
     const WheelPlatform platform = platform_of_tag(tag.platform);
     const std::string python = interpreter.python.first(2).text();
@@ -45,7 +37,7 @@ Evidence explain(TagFault fault, const WheelTag& tag, const Interpreter& interpr
         return contrast("architecture", name_of(platform.architecture),
                         name_of(interpreter.architecture));
     case TagFault::Glibc:
-        return glibc_contrast(platform.glibc, interpreter.glibc);
+        return contrast_glibc(platform.glibc, interpreter.glibc);
     case TagFault::Python: {
         const bool open_ended = tag.python.starts_with("py") || tag.abi == "abi3";
         const Version wanted = python_of_tag(tag.python);
@@ -94,9 +86,9 @@ std::vector<Evidence> refuse_content(const InspectedFile& file, const Interprete
 
 /// A version without its last number may be any of its patches.
 bool allows_python(const std::string& specifiers, const Version& python) {
-    const Requirement requirement{"python", specifiers};
-    return requirement.allows(python.text()) ||
-           (python.size() == 2 && requirement.allows(python.text() + ".99"));
+    const Dependency dependency{"python", specifiers};
+    return dependency.allows(python.text()) ||
+           (python.size() == 2 && dependency.allows(python.text() + ".99"));
 }
 
 std::optional<Finding> check_wheel(const InspectedFile& file, const Snapshot& snapshot) {
@@ -116,36 +108,15 @@ std::optional<Finding> check_wheel(const InspectedFile& file, const Snapshot& sn
     return finding.evidence.empty() ? std::nullopt : std::optional(std::move(finding));
 }
 
-std::optional<Finding> check_native(const InspectedFile& file, const System& system) {
-    const BuildFacts& build = file.build;
-    Finding finding{.code = Code::PlatformUnsupported,
-                    .subject = file.name,
-                    .message = Message("inspect.other-platform").with("name", file.name),
-                    .fix = other_build_fix(file)};
-    const bool other_processor = build.architecture != Architecture::Unknown &&
-                                 system.architecture != Architecture::Unknown &&
-                                 build.architecture != system.architecture;
-    const bool narrow = build.architecture == Architecture::X86;
-    // Windows runs 32-bit programs, and on ARM those for x86 too, though without CUDA.
-    const bool emulated = system.os == Os::Windows && build.architecture != Architecture::Arm64 &&
-                          (narrow ? file.kind == FileKind::Program : build.device != Device::Cuda);
-    if (build.os && build.os != system.os) {
-        finding.evidence = {contrast("os", name_of(*build.os), name_of(system.os))};
-    } else if (other_processor && !emulated) {
-        finding.evidence = {
-            contrast("architecture", name_of(build.architecture), name_of(system.architecture))};
-        if (narrow) {
-            finding.code = Code::BitnessMismatch;
-            finding.severity = Severity::Warning;
-            finding.message = Message("inspect.is-32-bit").with("name", file.name);
+std::optional<Finding> check_native(const InspectedFile& file, const Requirements& requirements,
+                                    const System& system) {
+    auto finding = check_platform(system, requirements, file.name, file.kind == FileKind::Program);
+    if (finding) {
+        finding->fix = other_build_fix(file);
+        // A program may never load the one library of an archive that needs the newer glibc.
+        if (finding->code == Code::SystemRuntimeTooOld && !file.is_binary()) {
+            finding->severity = Severity::Warning;
         }
-    } else if (system.glibc.known() && build.glibc > system.glibc) {
-        finding.code = Code::SystemRuntimeTooOld;
-        finding.severity = file.is_binary() ? Severity::Error : Severity::Warning;
-        finding.message = Message("inspect.needs-glibc").with("name", file.name);
-        finding.evidence = {glibc_contrast(build.glibc, system.glibc)};
-    } else {
-        return std::nullopt;
     }
     return finding;
 }
@@ -153,19 +124,12 @@ std::optional<Finding> check_native(const InspectedFile& file, const System& sys
 } // namespace
 
 Findings check_file_platform(const InspectedFile& file, const Snapshot& snapshot) {
+    const Requirements requirements = requirements_of(file);
     Findings findings;
-    if (auto finding = file.kind == FileKind::Wheel ? check_wheel(file, snapshot)
-                                                    : check_native(file, snapshot.system)) {
-        findings.push_back(std::move(*finding));
-    }
-    if (snapshot.system.lacks_avx && file.build.avx.value_or(false)) {
-        findings.push_back({.code = Code::CpuLacksAvx,
-                            .subject = file.name,
-                            .message = Message("system.no-avx").with("framework", file.name),
-                            .evidence = {because(Message("system.illegal-instruction"))},
-                            .fix = {{Message("fix.enable-avx")},
-                                    {.text = Message("inspect.fix-no-avx"), .alternative = true}}});
-    }
+    add(findings, file.kind == FileKind::Wheel ? check_wheel(file, snapshot)
+                                               : check_native(file, requirements, snapshot.system));
+    add(findings,
+        check_avx(snapshot.system, requirements, file.name, Message("inspect.fix-no-avx")));
     return findings;
 }
 

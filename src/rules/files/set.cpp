@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/lists.hpp"
+#include "fit/companions.hpp"
 #include "model/describe.hpp"
 #include "rules/files/rules.hpp"
 #include "tables/products.hpp"
@@ -44,10 +45,6 @@ Finding mismatch(const InspectedFile& file, const InspectedFile& partner, Messag
         .fix = {{std::move(advice)}}};
 }
 
-bool cuda_differs(const BuildFacts& a, const BuildFacts& b) {
-    return a.cuda.known() && b.cuda.known() && a.cuda.major() != b.cuda.major();
-}
-
 /// The name without its CUDA, so that tensorrt-cu11-libs meets tensorrt-cu12-bindings.
 std::string family_of(const std::string& package) {
     Strings words = split(package, '-');
@@ -57,64 +54,42 @@ std::string family_of(const std::string& package) {
     return join(words, "-");
 }
 
-std::optional<Finding> check_same_version(const InspectedFile& file, const Companion& rule,
-                                          const Set& set) {
-    const Set anchors = select(set, [&](const BuildFacts& build) {
-        return family_of(build.package) == family_of(rule.anchor);
-    });
-    const Set suiting = select(anchors, [&](const BuildFacts& build) {
-        return Version::parse(build.version) == Version::parse(file.build.version) &&
-               !cuda_differs(build, file.build);
-    });
-    if (anchors.empty() || !suiting.empty()) {
-        return std::nullopt;
-    }
-    const InspectedFile& anchor = *anchors.back();
-    const bool other_cuda = cuda_differs(anchor.build, file.build);
-    return mismatch(file, anchor,
-                    other_cuda ? Message("inspect.same-cuda") : Message("inspect.same-version"),
-                    Message("inspect.fix-same-version")
-                        .with("package", file.build.package)
-                        .with("kept", release_title(file.build))
-                        .with("release", release_title(anchor.build)));
+Release release_of(const InspectedFile& file) {
+    const BuildFacts& build = file.build;
+    return {build.package, build.version, file.dependencies, build.device, build.cuda};
 }
 
-std::optional<Finding> check_requirement(const InspectedFile& file, const Companion& rule,
-                                         const Set& set) {
-    const Set anchors = wheels_named(set, rule.anchor);
-    const auto* const requirement = find_first(
-        file.requirements, [&](const Requirement& r) { return r.package == rule.anchor; });
-    if (anchors.empty() ||
-        (rule.free_from.known() && Version::parse(file.build.version) >= rule.free_from)) {
-        return std::nullopt;
+std::optional<Finding> check_companion(const InspectedFile& file, const Companion& rule,
+                                       const Set& set) {
+    std::optional<Finding> mildest;
+    for (const InspectedFile* anchor : select(set, [&](const BuildFacts& build) {
+             return family_of(build.package) == family_of(rule.anchor);
+         })) {
+        auto fault = judge_companion(rule, release_of(file), release_of(*anchor));
+        if (!fault) {
+            return std::nullopt;
+        }
+        if (mildest && mildest->severity > fault->severity) {
+            continue;
+        }
+        const std::string release = release_title(anchor->build);
+        mildest = mismatch(file, *anchor, std::move(fault->reason),
+                           rule.same_version ? Message("inspect.fix-same-version")
+                                                   .with("package", file.build.package)
+                                                   .with("kept", release_title(file.build))
+                                                   .with("release", release)
+                                             : Message("inspect.fix-suiting")
+                                                   .with("package", file.build.package)
+                                                   .with("release", release));
+        mildest->severity = fault->severity;
     }
-    const Set allowed = select(anchors, [&](const BuildFacts& build) {
-        return requirement == nullptr || requirement->allows(build.version);
-    });
-    const Set suiting =
-        select(allowed, [&](const BuildFacts& build) { return !cuda_differs(build, file.build); });
-    if (!suiting.empty()) {
-        return std::nullopt;
-    }
-    const InspectedFile& anchor = *(allowed.empty() ? anchors : allowed).back();
-    return mismatch(file, anchor,
-                    allowed.empty()
-                        ? Message("package.requires")
-                              .with("package", file.build.package)
-                              .with("requirement", requirement->package + requirement->specifiers)
-                        : Message("inspect.same-cuda"),
-                    Message("inspect.fix-suiting")
-                        .with("package", file.build.package)
-                        .with("release", release_title(anchor.build)));
+    return mildest;
 }
 
 void check_companions(const Set& set, Findings& findings) {
     for (const auto& rule : companions()) {
         for (const InspectedFile* file : wheels_named(set, rule.package)) {
-            if (auto finding = rule.same_version ? check_same_version(*file, rule, set)
-                                                 : check_requirement(*file, rule, set)) {
-                findings.push_back(std::move(*finding));
-            }
+            add(findings, check_companion(*file, rule, set));
         }
     }
 }
@@ -129,7 +104,7 @@ void check_sdk(const InspectedFile& sdk, const Set& set, Findings& findings) {
         });
         const Set suiting = select(offered, [&](const BuildFacts& build) {
             return Version::parse(build.version).major() == wanted.major() &&
-                   !cuda_differs(build, sdk.build);
+                   !cuda_differs(build.cuda, sdk.build.cuda);
         });
         if (wanted.known() && !offered.empty() && suiting.empty()) {
             const Message release = Message("phrase.release-for-cuda")
@@ -179,7 +154,7 @@ void check_shared_files(const Set& set, Findings& findings) {
 void check_cuda_majors(const Set& set, Findings& findings) {
     const Set builds = select(set, [](const BuildFacts& build) { return build.cuda.known(); });
     const Set others = select(builds, [&](const BuildFacts& build) {
-        return cuda_differs(build, builds.front()->build);
+        return cuda_differs(build.cuda, builds.front()->build.cuda);
     });
     if (!others.empty()) {
         findings.push_back(conflict(*builds.front(), *others.front(),
@@ -190,20 +165,24 @@ void check_cuda_majors(const Set& set, Findings& findings) {
     }
 }
 
-void check_cudnn_for_torch(const Set& set, const Snapshot& snapshot, Findings& findings) {
+void check_needless_cudnn(const Set& set, const Snapshot& snapshot, Findings& findings) {
     const Set cudnn = select(set, [](const BuildFacts& build) {
         return build.product == "cudnn" && !build.package.empty();
     });
-    const Framework* const installed = snapshot.framework(FrameworkId::Torch);
-    if (snapshot.system.os != Os::Windows || cudnn.empty() ||
-        (installed == nullptr && wheels_named(set, "torch").empty())) {
+    const auto* const profile = find_first(framework_profiles(), [&](const FrameworkProfile& one) {
+        return one.brings_its_libraries && (snapshot.consumer(one.id) != nullptr ||
+                                            !wheels_named(set, one.gpu_package).empty());
+    });
+    if (snapshot.system.os != Os::Windows || cudnn.empty() || profile == nullptr) {
         return;
     }
-    Finding finding{
-        .code = Code::CompanionMismatch,
-        .severity = Severity::Note,
-        .subject = cudnn.front()->name,
-        .message = Message("inspect.torch-ignores").with("package", cudnn.front()->build.package)};
+    const Consumer* const installed = snapshot.consumer(profile->id);
+    Finding finding{.code = Code::CompanionMismatch,
+                    .severity = Severity::Note,
+                    .subject = cudnn.front()->name,
+                    .message = Message("inspect.cudnn-ignored")
+                                   .with("package", cudnn.front()->build.package)
+                                   .with("framework", profile->title)};
     if (installed != nullptr && installed->device == Device::Cpu) {
         finding.evidence = {found(Message("package.cpu-only")
                                       .with("framework", installed->title)
@@ -214,8 +193,8 @@ void check_cudnn_for_torch(const Set& set, const Snapshot& snapshot, Findings& f
 
 void check_gpu_present(const Set& set, Findings& findings) {
     const Set builds = select(set, [](const BuildFacts& build) {
-        const auto framework = parse_enum<FrameworkId>(build.product);
-        return build.device == Device::Cuda && framework && !profile_of(*framework).serves_cpu_too;
+        const FrameworkProfile& profile = profile_of(build.product);
+        return build.device == Device::Cuda && profile.is_known() && !profile.serves_cpu_too;
     });
     if (builds.empty()) {
         return;
@@ -252,7 +231,7 @@ Findings check_file_set(const std::vector<InspectedFile>& files, const TargetMac
     if (findings.empty()) { // Else one of them has said it more exactly.
         check_cuda_majors(set, findings);
     }
-    check_cudnn_for_torch(set, machine.snapshot, findings);
+    check_needless_cudnn(set, machine.snapshot, findings);
     if (machine.lacks_gpu) {
         check_gpu_present(set, findings);
     }

@@ -10,7 +10,7 @@ FixStep supply_by_hand_step(const LibraryUse& use) {
                 .with("name", use.name)};
 }
 
-FixStep archive_step(const Snapshot& snapshot, const Framework& program, const LibraryUse& use) {
+FixStep archive_step(const Snapshot& snapshot, const Consumer& program, const LibraryUse& use) {
     const Component& component = *component_of(use.name);
     const Downloadable* const source = find_downloadable(component.id);
     if (source == nullptr || !program.cuda.known() || snapshot.system.home.empty()) {
@@ -27,10 +27,7 @@ FixStep archive_step(const Snapshot& snapshot, const Framework& program, const L
     return {Message("fix.install-archive")
                 .with("product", component.title)
                 .with("licence", source->licence),
-            RunProgram{{"cudoctor", "install", component.id + "@" + version.text(), "--cuda", cuda,
-                        "--into", folder},
-                       RunProgram::Purpose::InstallArchive,
-                       {component.id, version.text(), cuda, folder}}};
+            InstallComponent{component.id, version, program.cuda.first(1), folder}};
 }
 
 } // namespace cudoctor

@@ -10,9 +10,9 @@ namespace {
 
 class CudnnCheck {
 public:
-    CudnnCheck(const Snapshot& snapshot, const Framework& framework, LibraryUses loaded)
-        : snapshot_(&snapshot), framework_(&framework), loaded_(std::move(loaded)),
-          main_(framework.main_cudnn()), core_(main_) {
+    CudnnCheck(const Snapshot& snapshot, const Consumer& consumer, LibraryUses loaded)
+        : snapshot_(&snapshot), consumer_(&consumer), loaded_(std::move(loaded)),
+          main_(consumer.main_cudnn()), core_(main_) {
         std::erase_if(loaded_, [&](const LibraryUse* use) {
             return file_of(use).abi.major() != file_of(main_).abi.major();
         });
@@ -46,9 +46,9 @@ private:
     LibraryFault not_the_build(const LibraryUse* use, Severity severity) const {
         return wrong_copy(*snapshot_, use, severity,
                           Message("library.wrong-cudnn")
-                              .with("framework", framework_->title)
-                              .with("wanted", framework_->cudnn.first(2))
-                              .with("major", framework_->cudnn.major())
+                              .with("framework", consumer_->title)
+                              .with("wanted", consumer_->cudnn.first(2))
+                              .with("major", consumer_->cudnn.major())
                               .with("release", release(use)));
     }
 
@@ -64,7 +64,7 @@ private:
     std::optional<LibraryFault> other_major() const {
         const Version& abi = file_of(main_).abi;
         const bool differs =
-            framework_->cudnn.known() && abi.known() && abi.major() != framework_->cudnn.major();
+            consumer_->cudnn.known() && abi.known() && abi.major() != consumer_->cudnn.major();
         return differs ? std::optional(not_the_build(main_, Severity::Error)) : std::nullopt;
     }
 
@@ -106,19 +106,19 @@ private:
 
     /// Most frameworks refuse an older cuDNN. Paddle only warns, and some of its wheels pin one.
     std::optional<LibraryFault> too_old() const {
-        const Requirement* const pin = framework_->requirement_for(*find_component("cudnn"));
+        const Dependency* const pin = consumer_->dependency_for(*find_component("cudnn"));
         for (const LibraryUse* use : {main_, core_}) {
             const Version version = file_of(use).version.first(2);
-            if (!version.known() || version >= framework_->cudnn.first(2) ||
+            if (!version.known() || version >= consumer_->cudnn.first(2) ||
                 (pin != nullptr && version == Version::parse(pin->pin()).first(2))) {
                 continue;
             }
             const bool hides_better =
                 std::ranges::any_of(use->copies, [&](const LibraryCopy& copy) {
                     return copy.verdict == Verdict::Shadowed &&
-                           copy.file.version.first(2) >= framework_->cudnn.first(2);
+                           copy.file.version.first(2) >= consumer_->cudnn.first(2);
                 });
-            if (framework_->profile().refuses_older_cudnn || hides_better) {
+            if (consumer_->profile().refuses_older_cudnn || hides_better) {
                 return not_the_build(use, Severity::Error);
             }
             LibraryFault fault = not_the_build(use, Severity::Warning);
@@ -130,12 +130,11 @@ private:
 
     std::optional<LibraryFault> other_cuda() const {
         const Version& cuda = file_of(core_).cuda;
-        if (!cuda.known() || !framework_->cuda.known() ||
-            cuda.major() == framework_->cuda.major()) {
+        if (!cuda.known() || !consumer_->cuda.known() || cuda.major() == consumer_->cuda.major()) {
             return std::nullopt;
         }
         const bool same_release = file_of(main_).version == file_of(core_).version;
-        return for_other_cuda(*snapshot_, *framework_, same_release ? main_ : core_, cuda);
+        return for_other_cuda(*snapshot_, *consumer_, same_release ? main_ : core_, cuda);
     }
 
     /// The main library is not the one that belongs to the parts. It only forwards, so that may
@@ -152,8 +151,7 @@ private:
             });
             foreign = beside != nullptr && beside->file.fingerprint != main.fingerprint;
         }
-        // CTranslate2 brings a main library alone, for whichever parts the machine has.
-        if (!foreign || framework_->id == FrameworkId::CTranslate2) {
+        if (!foreign || consumer_->profile().brings_main_cudnn) {
             return std::nullopt;
         }
         const bool main_intrudes = main_->find(Verdict::Shadowed) != nullptr &&
@@ -189,7 +187,7 @@ private:
     }
 
     const Snapshot* snapshot_;
-    const Framework* framework_;
+    const Consumer* consumer_;
     LibraryUses loaded_;
     const LibraryUse* main_;
     const LibraryUse* core_; ///< The part that knows the version; before cuDNN 8, the main library.
@@ -197,10 +195,10 @@ private:
 
 } // namespace
 
-std::optional<LibraryFault> find_wrong_cudnn(const Snapshot& snapshot, const Framework& framework,
+std::optional<LibraryFault> find_wrong_cudnn(const Snapshot& snapshot, const Consumer& consumer,
                                              LibraryUses loaded) {
-    return framework.main_cudnn() != nullptr
-               ? CudnnCheck(snapshot, framework, std::move(loaded)).run()
+    return consumer.main_cudnn() != nullptr
+               ? CudnnCheck(snapshot, consumer, std::move(loaded)).run()
                : std::nullopt;
 }
 

@@ -3,29 +3,22 @@
 #include <cstdlib>
 
 #include "base/lists.hpp"
+#include "fit/gpu.hpp"
+#include "fit/requirements.hpp"
 #include "rules/libraries/libraries.hpp"
-#include "solver/builds.hpp"
-#include "tables/products.hpp"
 
 namespace cudoctor {
 namespace {
 
-bool are_all_gpus_below(const Snapshot& snapshot, const Version& capability) {
-    const auto gpus = gpus_in_use(snapshot);
-    return !gpus.empty() && std::ranges::all_of(gpus, [&](const Gpu* gpu) {
-        return !gpu->capabilities.empty() && gpu->capabilities.back() < capability;
-    });
-}
-
 /// Another framework's private copies are not ours to borrow.
-std::vector<const LibraryFile*> usable_copies(const Snapshot& snapshot, const Framework& framework,
+std::vector<const LibraryFile*> usable_copies(const Snapshot& snapshot, const Consumer& consumer,
                                               const std::string& name) {
     std::vector<const LibraryFile*> copies;
     for (const auto& library : snapshot.libraries) {
         if (library.origin != Origin::Framework &&
             (component_of(name) != find_component("tensorrt") ||
-             tensorrt_fits(snapshot, framework, library.file.version)) &&
-            library.file.architecture == framework.architecture &&
+             tensorrt_fits(snapshot, consumer, library.file.version)) &&
+            library.file.architecture == consumer.architecture &&
             snapshot.paths().same(snapshot.paths().name(library.file.path), name)) {
             copies.push_back(&library.file);
         }
@@ -39,9 +32,9 @@ std::vector<const LibraryFile*> usable_copies(const Snapshot& snapshot, const Fr
     return copies;
 }
 
-const LibraryFile* copy_in(const Snapshot& snapshot, const Framework& framework,
+const LibraryFile* copy_in(const Snapshot& snapshot, const Consumer& consumer,
                            const std::string& folder, const std::string& name) {
-    for (const LibraryFile* copy : usable_copies(snapshot, framework, name)) {
+    for (const LibraryFile* copy : usable_copies(snapshot, consumer, name)) {
         if (snapshot.paths().same(snapshot.paths().parent(copy->path), folder)) {
             return copy;
         }
@@ -49,17 +42,17 @@ const LibraryFile* copy_in(const Snapshot& snapshot, const Framework& framework,
     return nullptr;
 }
 
-Strings folders_of_cudnn(const Snapshot& snapshot, const Framework& framework,
+Strings folders_of_cudnn(const Snapshot& snapshot, const Consumer& consumer,
                          const LibraryFile& main, const LibraryUse& use) {
     const Paths paths = snapshot.paths();
     Strings folders{paths.parent(main.path)};
-    if (!cudnn_fits(snapshot, framework, main.version, main.cuda)) {
+    if (!cudnn_fits(snapshot, consumer, main.version, main.cuda)) {
         return {};
     }
     for (const auto& part : cudnn_layout(main.abi.major()).parts) {
         const std::string name =
             library_file_name(part.stem, main.abi.first(1).text(), snapshot.system.os);
-        const LibraryFile* const file = copy_in(snapshot, framework, folders.front(), name);
+        const LibraryFile* const file = copy_in(snapshot, consumer, folders.front(), name);
         if (file == nullptr) {
             if ((is_essential(part.feature) && !part.optional) || paths.same(name, use.name)) {
                 return {};
@@ -71,7 +64,7 @@ Strings folders_of_cudnn(const Snapshot& snapshot, const Framework& framework,
         }
         for (const auto& import : file->imports) {
             if (component_of(import) == find_component("zlib")) {
-                const auto zlib = usable_copies(snapshot, framework, import);
+                const auto zlib = usable_copies(snapshot, consumer, import);
                 if (zlib.empty()) {
                     return {};
                 }
@@ -84,9 +77,9 @@ Strings folders_of_cudnn(const Snapshot& snapshot, const Framework& framework,
 
 } // namespace
 
-std::vector<const LibraryUse*> uses_of(const Framework& framework, const Component& component) {
+std::vector<const LibraryUse*> uses_of(const Consumer& consumer, const Component& component) {
     std::vector<const LibraryUse*> uses;
-    for (const auto& use : framework.libraries) {
+    for (const auto& use : consumer.libraries) {
         if (component_of(use.name) == &component) {
             uses.push_back(&use);
         }
@@ -94,16 +87,16 @@ std::vector<const LibraryUse*> uses_of(const Framework& framework, const Compone
     return uses;
 }
 
-std::string wanted_file_name(const Snapshot& snapshot, const Framework& framework,
+std::string wanted_file_name(const Snapshot& snapshot, const Consumer& consumer,
                              const LibraryUse& use) {
-    if (!use.name.ends_with(".so") || framework.id != FrameworkId::Paddle) {
+    if (!use.name.ends_with(".so") || !consumer.profile().opens_unversioned_names) {
         return use.name;
     }
     const std::string stem(before(after(use.name, "lib"), ".so"));
     const std::string name =
         stem.starts_with("cudnn")
-            ? library_file_name(stem, framework.cudnn.first(1).text(), snapshot.system.os)
-            : library_file_for_cuda(stem, framework.cuda, snapshot.system.os);
+            ? library_file_name(stem, consumer.cudnn.first(1).text(), snapshot.system.os)
+            : library_file_for_cuda(stem, consumer.cuda, snapshot.system.os);
     return name.empty() ? use.name : name;
 }
 
@@ -116,51 +109,50 @@ std::int64_t days_linked_apart(const LibraryFile& one, const LibraryFile& other)
 }
 
 bool cudnn_drops_gpus(const Snapshot& snapshot, const Version& version) {
-    return are_all_gpus_below(snapshot, minimum_capability_of_cudnn(version));
+    return all_gpus_below(snapshot, floor_of_library("cudnn", version));
 }
 
-bool tensorrt_fits(const Snapshot& snapshot, const Framework& framework, const Version& version) {
-    const bool suits_bindings = framework.id != FrameworkId::TensorRt ||
-                                version.first(3) == Version::parse(framework.version).first(3);
+bool tensorrt_fits(const Snapshot& snapshot, const Consumer& consumer, const Version& version) {
+    const bool suits_bindings = consumer.profile().binds != "tensorrt" ||
+                                version.first(3) == Version::parse(consumer.version).first(3);
     return !version.known() ||
-           (suits_bindings &&
-            !are_all_gpus_below(snapshot, minimum_capability_of_tensorrt(version)));
+           (suits_bindings && !all_gpus_below(snapshot, floor_of_library("tensorrt", version)));
 }
 
-bool cudnn_fits(const Snapshot& snapshot, const Framework& framework, const Version& version,
+bool cudnn_fits(const Snapshot& snapshot, const Consumer& consumer, const Version& version,
                 const Version& cuda) {
-    const Version& wanted = framework.cudnn;
+    const Version& wanted = consumer.cudnn;
     const bool right_version =
         !version.known() || !wanted.known() ||
         (version.major() == wanted.major() && version.minor() >= wanted.minor());
     return right_version &&
-           (!cuda.known() || !framework.cuda.known() || cuda.major() == framework.cuda.major()) &&
+           (!cuda.known() || !consumer.cuda.known() || cuda.major() == consumer.cuda.major()) &&
            !cudnn_drops_gpus(snapshot, version);
 }
 
-Strings find_fitting_folders(const Snapshot& snapshot, const Framework& framework,
+Strings find_fitting_folders(const Snapshot& snapshot, const Consumer& consumer,
                              const LibraryUse& use) {
-    const std::string name = wanted_file_name(snapshot, framework, use);
+    const std::string name = wanted_file_name(snapshot, consumer, use);
     if (component_of(name) == find_component("cudnn")) {
         const Version major =
-            (framework.cudnn.known() ? framework.cudnn : LibraryName::parse(name).number).first(1);
+            (consumer.cudnn.known() ? consumer.cudnn : LibraryName::parse(name).number).first(1);
         for (const LibraryFile* main :
-             usable_copies(snapshot, framework,
+             usable_copies(snapshot, consumer,
                            library_file_name("cudnn", major.text(), snapshot.system.os))) {
-            if (Strings folders = folders_of_cudnn(snapshot, framework, *main, use);
+            if (Strings folders = folders_of_cudnn(snapshot, consumer, *main, use);
                 !folders.empty()) {
                 return folders;
             }
         }
         return {};
     }
-    for (const LibraryFile* copy : usable_copies(snapshot, framework, name)) {
+    for (const LibraryFile* copy : usable_copies(snapshot, consumer, name)) {
         const std::string folder = snapshot.paths().parent(copy->path);
         const bool is_the_faulty_one =
             !use.missing_symbols.empty() && use.chosen()->file.fingerprint == copy->fingerprint;
         const bool complete = std::ranges::all_of(copy->imports, [&](const std::string& import) {
             return component_of(import) != component_of(name) ||
-                   copy_in(snapshot, framework, folder, import) != nullptr;
+                   copy_in(snapshot, consumer, folder, import) != nullptr;
         });
         if (complete && !is_the_faulty_one) {
             return {folder};

@@ -22,8 +22,8 @@ bool is_own_and_shadowed(const LibraryCopy& copy) {
 
 class Planner {
 public:
-    Planner(const Snapshot& snapshot, const Framework& framework)
-        : snapshot_(&snapshot), framework_(&framework),
+    Planner(const Snapshot& snapshot, const Consumer& consumer)
+        : snapshot_(&snapshot), consumer_(&consumer),
           python_(snapshot.python ? &*snapshot.python : nullptr), paths_(snapshot.paths()) {}
 
     void repair(const LibraryUse& use) {
@@ -73,34 +73,35 @@ private:
     }
 
     bool has_cuda_extra(const Component& component) const {
-        return !framework_->cuda_extra.request.empty() &&
-               (framework_->id == FrameworkId::TensorRt) == (component.id == "tensorrt");
+        const std::string& binds = consumer_->profile().binds;
+        return !consumer_->cuda_extra.request.empty() &&
+               (binds.empty() ? component.id != "tensorrt" : component.id == binds);
     }
 
     /// People unpack TensorRT's archive and install only the bindings in it. Its wheel is
     /// gigabytes.
     bool is_unpacked_already(const LibraryUse& use, const Component& component) const {
-        return component.id == "tensorrt" && !framework_->is_store_app && use.chosen() == nullptr &&
-               !find_fitting_folders(*snapshot_, *framework_, use).empty();
+        return component.id == "tensorrt" && !consumer_->is_store_app && use.chosen() == nullptr &&
+               !find_fitting_folders(*snapshot_, *consumer_, use).empty();
     }
 
     bool brings_its_own(const LibraryUse& use, const Component& component) const {
-        const Requirement* const requirement = framework_->requirement_for(component);
+        const Dependency* const dependency = consumer_->dependency_for(component);
         const bool wheel_is_shadowed = std::ranges::any_of(use.copies, is_own_and_shadowed);
-        return framework_->id == FrameworkId::Torch ||
-               (requirement != nullptr && !requirement->pin().empty()) ||
-               (!use.owner.empty() && use.owner == framework_->package) ||
+        return consumer_->profile().brings_its_libraries ||
+               (dependency != nullptr && !dependency->pin().empty()) ||
+               (!use.owner.empty() && use.owner == consumer_->package) ||
                (has_cuda_extra(component) && (!use.owner.empty() || wheel_is_shadowed));
     }
 
     /// Another framework that pins a wheel which the supplier would replace or overwrite.
-    const Framework* find_rival() const {
-        return find_first(snapshot_->frameworks, [&](const Framework& other) {
+    const Consumer* find_rival() const {
+        return find_first(snapshot_->consumers, [&](const Consumer& other) {
             return std::ranges::any_of(
-                framework_->cuda_extra.requirements, [&](const Requirement& ours) {
+                consumer_->cuda_extra.dependencies, [&](const Dependency& ours) {
                     const Component* const component = component_of_package(ours.package);
-                    const Requirement* const theirs =
-                        component != nullptr ? other.requirement_for(*component) : nullptr;
+                    const Dependency* const theirs =
+                        component != nullptr ? other.dependency_for(*component) : nullptr;
                     return theirs != nullptr && !theirs->pin().empty() &&
                            (theirs->package == ours.package ? !ours.allows(theirs->pin())
                                                             : component->id == "cudnn");
@@ -111,18 +112,18 @@ private:
     /// The framework finds NVIDIA's wheels by itself, and has a package or an extra that brings
     /// them.
     void call_cuda_extra(const Component& component) {
-        const std::string& request = framework_->cuda_extra.request;
-        if (const Framework* const rival = find_rival()) {
+        const std::string& request = consumer_->cuda_extra.request;
+        if (const Consumer* const rival = find_rival()) {
             add_steps({{Message("fix.own-environment")
-                            .with("framework", framework_->title)
+                            .with("framework", consumer_->title)
                             .with("other", rival->title)
                             .with("request", request)}});
             return;
         }
-        add_steps(install_steps(
-            *python_, Message("fix.install-supplier").with("framework", framework_->title),
-            {request}));
-        for (const LibraryUse* use : uses_of(*framework_, component)) {
+        add_steps(install_steps(*python_,
+                                Message("fix.install-supplier").with("framework", consumer_->title),
+                                {.packages = {request}}));
+        for (const LibraryUse* use : uses_of(*consumer_, component)) {
             if (use->chosen() != nullptr && use->chosen()->rule == SearchRule::LdLibraryPath) {
                 add_once(intruding_folders_, paths_.parent(file_of(use).path));
             }
@@ -130,17 +131,17 @@ private:
     }
 
     void reinstall_framework() {
-        add_steps(framework_->from_conda || framework_->package.empty()
-                      ? Fix{{Message("fix.reinstall-by-hand").with("framework", framework_->title)}}
-                      : reinstall_steps(*snapshot_, installed_build(*snapshot_, *framework_)));
+        add_steps(consumer_->from_conda || consumer_->package.empty()
+                      ? Fix{{Message("fix.reinstall-by-hand").with("framework", consumer_->title)}}
+                      : reinstall_steps(*snapshot_, installed_build(*snapshot_, *consumer_)));
     }
 
     /// Writes the files of the package that `use` came with, or of the one that should hold it.
     void reinstall_owner(const LibraryUse& use, const Component* component) {
-        const Requirement* const pin =
-            component != nullptr ? framework_->requirement_for(*component) : nullptr;
+        const Dependency* const pin =
+            component != nullptr ? consumer_->dependency_for(*component) : nullptr;
         const Package* package = python_->package(use.owner);
-        if (package == nullptr && component != nullptr && !framework_->requirements.empty()) {
+        if (package == nullptr && component != nullptr && !consumer_->dependencies.empty()) {
             package = find_first(python_->packages, [&](const Package& p) {
                 return component_of_package(p.name) == component;
             });
@@ -148,12 +149,12 @@ private:
         if (pin != nullptr && !pin->pin().empty()) {
             add_steps(
                 reinstall_steps(*snapshot_, {.package = pin->package, .version = pin->pin()}));
-        } else if (package != nullptr && package->name != framework_->package &&
+        } else if (package != nullptr && package->name != consumer_->package &&
                    (use.chosen() == nullptr || !use.owner.empty())) {
             add_steps(reinstall_steps(*snapshot_,
                                       {.package = package->name, .version = package->version}));
-        } else if (use.owner.empty() && !framework_->requirements.empty()) {
-            add_steps(complete_steps(*snapshot_, installed_build(*snapshot_, *framework_)));
+        } else if (use.owner.empty() && !consumer_->dependencies.empty()) {
+            add_steps(complete_steps(*snapshot_, installed_build(*snapshot_, *consumer_)));
         } else {
             reinstall_framework();
         }
@@ -179,8 +180,7 @@ private:
         } else if (snapshot_->system.has_apt && !package.empty()) {
             Strings command{"sudo", "apt-get", "install", package};
             command.erase(command.begin(), command.begin() + (snapshot_->system.container ? 1 : 0));
-            add_steps(
-                {{Message("fix.system-package").with("name", use.name), RunProgram{command}}});
+            add_steps({{Message("fix.system-package").with("name", use.name), Manual{command}}});
         } else {
             add_steps({{Message("fix.system-package").with("name", use.name)}});
         }
@@ -189,7 +189,7 @@ private:
     /// The framework has its own copy: let that win, or put it back.
     void restore(const LibraryUse& use, const Component& component) {
         bool displaced = false;
-        for (const LibraryUse* member : uses_of(*framework_, component)) {
+        for (const LibraryUse* member : uses_of(*consumer_, component)) {
             const auto own = std::ranges::find_if(member->copies, is_own_and_shadowed);
             for (auto copy = member->copies.begin(); own != member->copies.end() && copy != own;
                  ++copy) {
@@ -206,18 +206,18 @@ private:
 
     /// The framework expects the machine to have it: use a copy on the disk, or else a wheel.
     void supply(const LibraryUse& use, const Component& component) {
-        if (framework_->is_store_app) {
+        if (consumer_->is_store_app) {
             add_steps({{Message("fix.leave-store-python")}});
             return;
         }
-        const Strings folders = find_fitting_folders(*snapshot_, *framework_, use);
-        if (framework_->needs_toolkit && (folders.empty() || snapshot_->system.os == Os::Windows)) {
-            add_steps({choose_toolkit_step(*snapshot_, framework_->cuda)});
+        const Strings folders = find_fitting_folders(*snapshot_, *consumer_, use);
+        if (consumer_->needs_toolkit && (folders.empty() || snapshot_->system.os == Os::Windows)) {
+            add_steps({choose_toolkit_step(*snapshot_, consumer_->cuda)});
             return;
         }
         if (folders.empty() && component.id == "zlib" &&
-            framework_->main_cudnn() != nullptr) { // Later builds of cuDNN have it linked in.
-            for (const LibraryUse* cudnn : uses_of(*framework_, *find_component("cudnn"))) {
+            consumer_->main_cudnn() != nullptr) { // Later builds of cuDNN have it linked in.
+            for (const LibraryUse* cudnn : uses_of(*consumer_, *find_component("cudnn"))) {
                 repair(*cudnn);
             }
             return;
@@ -226,12 +226,12 @@ private:
             let_win(component, folders);
             return;
         }
-        if (framework_->id == FrameworkId::Native) {
-            add_steps({archive_step(*snapshot_, *framework_, use)});
+        if (consumer_->is_native()) {
+            add_steps({archive_step(*snapshot_, *consumer_, use)});
             return;
         }
         for (const auto& wheel :
-             wheels_of(component, framework_->cuda.major(), snapshot_->system.os)) {
+             wheels_of(component, consumer_->cuda.major(), snapshot_->system.os)) {
             if (serves(wheel, use, component)) {
                 downloads_.push_back({&component, wheel});
                 rewrite_ = rewrite_ || !use.owner.empty();
@@ -244,20 +244,20 @@ private:
         }
         add_steps({{component.id == "cudnn"
                         ? Message("fix.download-cudnn")
-                              .with("version", framework_->cudnn.first(2))
-                              .with("major", framework_->cudnn.major())
-                              .with("cuda", framework_->cuda)
-                        : Message("fix.download-toolkit").with("cuda", framework_->cuda)}});
+                              .with("version", consumer_->cudnn.first(2))
+                              .with("major", consumer_->cudnn.major())
+                              .with("cuda", consumer_->cuda)
+                        : Message("fix.download-toolkit").with("cuda", consumer_->cuda)}});
     }
 
     bool serves(const Wheel& wheel, const LibraryUse& use, const Component& component) const {
         if (component.id == "cudnn") {
-            return cudnn_fits(*snapshot_, *framework_, wheel.version, {});
+            return cudnn_fits(*snapshot_, *consumer_, wheel.version, {});
         }
         // TensorRT has its own majors, whatever the CUDA.
         return component.id != "tensorrt" ||
                (wheel.version.major() == LibraryName::parse(use.name).number.major() &&
-                tensorrt_fits(*snapshot_, *framework_, wheel.version));
+                tensorrt_fits(*snapshot_, *consumer_, wheel.version));
     }
 
     void set_aside(const LibraryCopy& copy) {
@@ -269,7 +269,7 @@ private:
 
     /// Clears the way for the copy in the first of `folders`, and has the loader search them.
     void let_win(const Component& component, const Strings& folders) {
-        const auto uses = uses_of(*framework_, component);
+        const auto uses = uses_of(*consumer_, component);
         bool wins = !uses.empty();
         for (const LibraryUse* use : uses) {
             const LibraryCopy* next = nullptr;
@@ -286,7 +286,7 @@ private:
             }
             wins = wins && next != nullptr && next->rule != SearchRule::FullPath &&
                    paths_.same(paths_.parent(next->file.path), folders.front());
-            if (const std::string file = wanted_file_name(*snapshot_, *framework_, *use);
+            if (const std::string file = wanted_file_name(*snapshot_, *consumer_, *use);
                 file != use->name && !is_linked(folders.front(), use->name, file)) {
                 links_.push_back({use->name, paths_.join(folders.front(), file)});
             }
@@ -321,13 +321,13 @@ private:
         if (downloads_.empty()) {
             return {};
         }
-        Strings arguments;
+        InstallPackages install;
         Strings titles;
         // Changing the version of an installed wheel could break the package that asked for it,
         // and where pip puts a system Python's packages depends on the user's rights.
         bool apart = python_->kind == PythonKind::System;
         for (const auto& [component, wheel] : downloads_) {
-            arguments.push_back(wheel.package + "==" + wheel.version.text());
+            install.packages.push_back(wheel.package + "==" + wheel.version.text());
             titles.push_back(component->title + " " + wheel.version.first(3).text());
             apart = apart || std::ranges::any_of(python_->packages, [&, c = component, &w = wheel](
                                                                         const Package& package) {
@@ -339,14 +339,11 @@ private:
         // pip replaces the whole of a --target, so each set of wheels gets its own.
         const std::string site =
             apart ? paths_.join(own_folder(), downloads_.front().component->id) : python_->site;
-        if (apart) {
-            append(arguments, {"--upgrade", "--target", site});
-        } else if (rewrite_) {
-            arguments.emplace_back("--force-reinstall");
-        }
+        install.target = apart ? site : "";
+        install.reinstall = rewrite_ && !apart;
         const auto folder_of = [&](const Component& component) {
             return paths_.join(
-                site, wheel_folder(component, framework_->cuda.major(), snapshot_->system.os));
+                site, wheel_folder(component, consumer_->cuda.major(), snapshot_->system.os));
         };
         for (const auto& [component, wheel] : downloads_) {
             let_win(*component, {wheel.folder.empty() ? folder_of(*component)
@@ -356,7 +353,7 @@ private:
             }
         }
         return install_steps(*python_, Message("fix.install-wheels").with("products", titles),
-                             arguments);
+                             install);
     }
 
     /// Paddle 2 on Linux asks for names that only a development package provides.
@@ -365,20 +362,17 @@ private:
             return {};
         }
         const std::string folder = paths_.join(own_folder(), "links");
-        Fix fix{{Message("fix.make-link-folder"),
-                 RunProgram{{"mkdir", "-p", folder}, RunProgram::Purpose::Preparation}}};
+        Fix fix{{Message("fix.make-link-folder"), Hint{{"mkdir", "-p", folder}}}};
         for (const auto& [name, target] : links_) {
             fix.push_back({Message("fix.make-link").with("name", name),
-                           RunProgram{{"ln", "-sf", target, paths_.join(folder, name)},
-                                      RunProgram::Purpose::MakeLink,
-                                      {name, target}}});
+                           MakeLink{paths_.join(folder, name), target}});
         }
         search_folders_.insert(search_folders_.begin(), folder);
         return fix;
     }
 
     const Snapshot* snapshot_;
-    const Framework* framework_;
+    const Consumer* consumer_;
     const Python* python_; ///< Null for a native program, whose fix needs none.
     Paths paths_;
     std::vector<const Component*> repaired_;
@@ -392,9 +386,9 @@ private:
 
 } // namespace
 
-Fix plan_library_fix(const Snapshot& snapshot, const Framework& framework,
+Fix plan_library_fix(const Snapshot& snapshot, const Consumer& consumer,
                      const LibraryFaults& faults) {
-    Planner planner(snapshot, framework);
+    Planner planner(snapshot, consumer);
     for (const auto& fault : faults) {
         planner.repair(*fault.use);
     }

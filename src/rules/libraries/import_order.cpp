@@ -14,34 +14,34 @@ using Kind = ImportOrderVariant::Kind;
 
 bool is_error(const Finding& finding) { return finding.severity == Severity::Error; }
 
-Message describe(const Snapshot& snapshot, const Framework& framework,
+Message describe(const Snapshot& snapshot, const Consumer& consumer,
                  const ImportOrderVariant& variant) {
     if (variant.kind == Kind::Preloaded) {
-        return Message("order.preloaded").with("module", framework.module);
+        return Message("order.preloaded").with("module", consumer.module);
     }
-    const Framework& other = *snapshot.framework(variant.other);
+    const Consumer& other = *snapshot.consumer(variant.other);
     return variant.kind == Kind::AfterImportOf ? Message("order.after-import")
                                                      .with("other", other.module)
-                                                     .with("module", framework.module)
+                                                     .with("module", consumer.module)
                                                : Message("order.after-use")
                                                      .with("other", other.title)
-                                                     .with("module", framework.module);
+                                                     .with("module", consumer.module);
 }
 
 /// Something simple that a program can do first, after which none of the errors is left.
-const ImportOrderVariant* find_fix(const Snapshot& snapshot, const Framework& framework,
+const ImportOrderVariant* find_fix(const Snapshot& snapshot, const Consumer& consumer,
                                    const Findings& alone) {
-    return find_first(framework.variants, [&](const ImportOrderVariant& variant) {
+    return find_first(consumer.variants, [&](const ImportOrderVariant& variant) {
         return variant.kind != Kind::AfterUseOf && std::ranges::any_of(alone, is_error) &&
-               std::ranges::none_of(check_libraries(snapshot, framework.under(variant)), is_error);
+               std::ranges::none_of(check_libraries(snapshot, consumer.under(variant)), is_error);
     });
 }
 
 /// A fault that the framework does not have alone, the gravest first.
-std::optional<Finding> new_fault(const Snapshot& snapshot, const Framework& framework,
+std::optional<Finding> new_fault(const Snapshot& snapshot, const Consumer& consumer,
                                  const ImportOrderVariant& variant) {
-    const Findings alone = check_libraries(snapshot, framework);
-    Findings findings = check_libraries(snapshot, framework.under(variant));
+    const Findings alone = check_libraries(snapshot, consumer);
+    Findings findings = check_libraries(snapshot, consumer.under(variant));
     std::erase_if(findings, [&](const Finding& finding) {
         return std::ranges::any_of(alone, [&](const Finding& known) {
             return known.severity <= finding.severity && known.subject == finding.subject;
@@ -52,10 +52,10 @@ std::optional<Finding> new_fault(const Snapshot& snapshot, const Framework& fram
 }
 
 /// A library of NVIDIA's of which the framework gets an older release than it would alone.
-std::optional<Finding> older_copy(const Snapshot& snapshot, const Framework& framework,
+std::optional<Finding> older_copy(const Snapshot& snapshot, const Consumer& consumer,
                                   const ImportOrderVariant& variant) {
     for (const auto& use : variant.libraries) {
-        const LibraryUse* const own = framework.library(use.name, snapshot.paths());
+        const LibraryUse* const own = consumer.library(use.name, snapshot.paths());
         if (component_of(use.name) != nullptr && use.chosen() != nullptr && own != nullptr &&
             own->chosen() != nullptr && use.feature != Feature::Unused &&
             file_of(&use).version.known() && file_of(&use).version < file_of(own).version) {
@@ -69,40 +69,40 @@ std::optional<Finding> older_copy(const Snapshot& snapshot, const Framework& fra
     return std::nullopt;
 }
 
-bool fails_after(const Snapshot& snapshot, const Framework& framework, FrameworkId first) {
-    return std::ranges::any_of(framework.variants, [&](const ImportOrderVariant& variant) {
+bool fails_after(const Snapshot& snapshot, const Consumer& consumer, const std::string& first) {
+    return std::ranges::any_of(consumer.variants, [&](const ImportOrderVariant& variant) {
         const auto fault =
-            variant.other == first ? new_fault(snapshot, framework, variant) : std::nullopt;
+            variant.other == first ? new_fault(snapshot, consumer, variant) : std::nullopt;
         return fault && is_error(*fault);
     });
 }
 
-FixStep order_step(const Snapshot& snapshot, const Framework& framework, const Framework& other,
+FixStep order_step(const Snapshot& snapshot, const Consumer& consumer, const Consumer& other,
                    const std::string& library) {
-    if (fails_after(snapshot, other, framework.id)) {
+    if (fails_after(snapshot, other, consumer.id)) {
         return {Message("fix.separate-processes")
-                    .with("framework", framework.title)
+                    .with("framework", consumer.title)
                     .with("other", other.title)};
     }
-    const LibraryUse* const own = framework.library(library, snapshot.paths());
+    const LibraryUse* const own = consumer.library(library, snapshot.paths());
     return {own != nullptr && own->feature == Feature::Import
                 ? Message("fix.import-first")
-                      .with("module", framework.module)
+                      .with("module", consumer.module)
                       .with("other", other.module)
                 : Message("fix.use-first")
-                      .with("framework", framework.title)
+                      .with("framework", consumer.title)
                       .with("other", other.module)};
 }
 
 } // namespace
 
-Findings check_libraries_in_any_program(const Snapshot& snapshot, const Framework& framework) {
-    Findings alone = check_libraries(snapshot, framework);
-    const ImportOrderVariant* const repair = find_fix(snapshot, framework, alone);
+Findings check_libraries_in_any_program(const Snapshot& snapshot, const Consumer& consumer) {
+    Findings alone = check_libraries(snapshot, consumer);
+    const ImportOrderVariant* const repair = find_fix(snapshot, consumer, alone);
     if (repair == nullptr) {
         return alone;
     }
-    const Message condition = describe(snapshot, framework, *repair);
+    const Message condition = describe(snapshot, consumer, *repair);
     Finding finding = *find_first(alone, is_error);
     Strings names;
     for (const auto& other : alone) {
@@ -112,7 +112,7 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Framewor
     }
     finding.severity = Severity::Warning;
     finding.message =
-        Message("order.only-if").with("framework", framework.title).with("condition", condition);
+        Message("order.only-if").with("framework", consumer.title).with("condition", condition);
     finding.evidence.insert(finding.evidence.begin(),
                             because(Message("order.otherwise").with("names", names)));
     finding.consequences.clear();
@@ -120,45 +120,45 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Framewor
     finding.fix.insert(finding.fix.begin(),
                        {Message("fix.see-to-it").with("condition", condition)});
     Findings findings{std::move(finding)};
-    append(findings, check_libraries(snapshot, framework.under(*repair)));
+    append(findings, check_libraries(snapshot, consumer.under(*repair)));
     return findings;
 }
 
-Findings check_import_order(const Snapshot& snapshot, const Framework& framework) {
+Findings check_import_order(const Snapshot& snapshot, const Consumer& consumer) {
     Findings findings;
-    const Findings alone = check_libraries(snapshot, framework);
+    const Findings alone = check_libraries(snapshot, consumer);
     if (std::ranges::any_of(alone, is_error)) { // That comes first, and its fix changes what loads.
         return findings;
     }
-    std::vector<FrameworkId> judged;
-    for (const auto& variant : framework.variants) {
+    Strings judged;
+    for (const auto& variant : consumer.variants) {
         if (variant.kind == Kind::Preloaded || contains(judged, variant.other) ||
-            framework.module.empty()) {
+            consumer.module.empty()) {
             continue;
         }
-        auto fault = new_fault(snapshot, framework, variant);
+        auto fault = new_fault(snapshot, consumer, variant);
         if (!fault && alone.empty()) {
-            fault = older_copy(snapshot, framework, variant);
+            fault = older_copy(snapshot, consumer, variant);
         }
         if (!fault) {
             continue;
         }
         judged.push_back(variant.other);
-        const Framework& other = *snapshot.framework(variant.other);
-        const Message condition = describe(snapshot, framework, variant);
+        const Consumer& other = *snapshot.consumer(variant.other);
+        const Message condition = describe(snapshot, consumer, variant);
         Finding finding{.code = Code::LibraryVersionMismatch,
                         .severity = Severity::Warning,
                         .subject = fault->subject,
                         .message = is_error(*fault) ? Message("order.fails")
-                                                          .with("framework", framework.title)
+                                                          .with("framework", consumer.title)
                                                           .with("condition", condition)
                                                           .with("name", fault->subject)
                                                     : Message("order.may-fail")
-                                                          .with("framework", framework.title)
+                                                          .with("framework", consumer.title)
                                                           .with("condition", condition)
                                                           .with("name", fault->subject),
                         .evidence = {because(fault->message)},
-                        .fix = {order_step(snapshot, framework, other, fault->subject)}};
+                        .fix = {order_step(snapshot, consumer, other, fault->subject)}};
         append(finding.evidence, std::move(fault->evidence));
         findings.push_back(std::move(finding));
     }

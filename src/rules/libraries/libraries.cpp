@@ -23,13 +23,13 @@ LibraryFaults take_where(LibraryFaults& faults, Test test) {
 }
 
 /// The folders that would cure the trouble, if a new terminal has them on PATH and this one not.
-Strings folders_only_in_saved_path(const Snapshot& snapshot, const Framework& framework,
+Strings folders_only_in_saved_path(const Snapshot& snapshot, const Consumer& consumer,
                                    const LibraryFault& fault) {
     if (fault.finding.code != Code::LibraryMissing || !fault.use->copies.empty() ||
-        !fault.use->owner.empty() || framework.is_store_app || framework.needs_toolkit) {
+        !fault.use->owner.empty() || consumer.is_store_app || consumer.needs_toolkit) {
         return {};
     }
-    Strings folders = find_fitting_folders(snapshot, framework, *fault.use);
+    Strings folders = find_fitting_folders(snapshot, consumer, *fault.use);
     std::erase_if(folders, [&](const std::string& folder) {
         return snapshot.paths().is_among(folder, snapshot.system.library_path());
     });
@@ -39,11 +39,11 @@ Strings folders_only_in_saved_path(const Snapshot& snapshot, const Framework& fr
     return saved ? folders : Strings();
 }
 
-std::optional<Finding> take_stale_shell(const Snapshot& snapshot, const Framework& framework,
+std::optional<Finding> take_stale_shell(const Snapshot& snapshot, const Consumer& consumer,
                                         LibraryFaults& faults) {
     Strings folders;
     LibraryFaults repaired = take_where(faults, [&](const LibraryFault& fault) {
-        const Strings saved = folders_only_in_saved_path(snapshot, framework, fault);
+        const Strings saved = folders_only_in_saved_path(snapshot, consumer, fault);
         for (const auto& folder : saved) {
             add_once(folders, folder);
         }
@@ -104,15 +104,15 @@ void keep_the_gravest(LibraryFaults& faults) {
 
 } // namespace
 
-Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
-    LibraryFaults faults = find_wrong_libraries(snapshot, framework);
-    LibraryFaults missing = find_missing_libraries(snapshot, framework);
+Findings check_libraries(const Snapshot& snapshot, const Consumer& consumer) {
+    LibraryFaults faults = find_wrong_libraries(snapshot, consumer);
+    LibraryFaults missing = find_missing_libraries(snapshot, consumer);
     hang_under_wrong_copies(snapshot, faults, missing);
     append(faults, std::move(missing));
-    append(faults, find_link_failures(snapshot, framework));
+    append(faults, find_link_failures(snapshot, consumer));
     const bool no_gpu =
         snapshot.gpus.empty() && snapshot.driver.cuda.outcome != ProbeOutcome::NotAsked;
-    if (framework.device == Device::Cuda && !snapshot.wants_gpu(framework)) {
+    if (consumer.device == Device::Cuda && !snapshot.wants_gpu(consumer)) {
         std::erase_if(faults,
                       [](const LibraryFault& t) { return t.use->feature != Feature::Import; });
     }
@@ -124,7 +124,7 @@ Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
     keep_the_gravest(faults);
 
     Findings findings;
-    if (auto stale = take_stale_shell(snapshot, framework, faults)) {
+    if (auto stale = take_stale_shell(snapshot, consumer, faults)) {
         findings.push_back(std::move(*stale));
     }
     for (auto& fault :
@@ -140,7 +140,7 @@ Findings check_libraries(const Snapshot& snapshot, const Framework& framework) {
         return contains(essential_components, component_of(fault.use->name));
     });
     for (LibraryFaults* group : {&essential, &faults}) {
-        const Fix fix = plan_library_fix(snapshot, framework, *group);
+        const Fix fix = plan_library_fix(snapshot, consumer, *group);
         for (auto& fault : *group) {
             fault.finding.fix = fix;
             findings.push_back(std::move(fault.finding));

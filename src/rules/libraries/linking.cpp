@@ -28,15 +28,15 @@ FixStep get_newer_copy(const Snapshot& snapshot, const LibraryUse& use) {
     if (is_linux_runtime(use.name) && snapshot.python && snapshot.python->conda_base &&
         paths.is_within(path, snapshot.python->base_prefix)) {
         return {Message("fix.conda-runtime"),
-                RunProgram{{"conda", "install", "--prefix", snapshot.python->base_prefix, "-c",
-                            "conda-forge", "--update-specs", "libstdcxx-ng"}}};
+                Manual{{"conda", "install", "--prefix", snapshot.python->base_prefix, "-c",
+                        "conda-forge", "--update-specs", "libstdcxx-ng"}}};
     }
     // conda has several copies, one behind the other.
     if (is_vc_runtime(use.name) && snapshot.python && snapshot.python->conda_base &&
         paths.is_within(path, snapshot.python->base_prefix) && !has_text(path, "site-packages")) {
         return {Message("fix.conda-runtime"),
-                RunProgram{{"conda", "update", "--prefix", snapshot.python->base_prefix,
-                            "vs2015_runtime"}}};
+                Manual{{"conda", "update", "--prefix", snapshot.python->base_prefix,
+                        "vs2015_runtime"}}};
     }
     if (const LibraryCopy* const next = fitting_runner_up(use)) {
         if (chosen.rule == SearchRule::Path) {
@@ -102,9 +102,9 @@ LibraryFault describe_missing_symbols(const Snapshot& snapshot, const LibraryUse
     return fault;
 }
 
-LibraryFaults find_link_failures(const Snapshot& snapshot, const Framework& framework) {
+LibraryFaults find_link_failures(const Snapshot& snapshot, const Consumer& consumer) {
     LibraryFaults faults;
-    for (const auto& use : framework.libraries) {
+    for (const auto& use : consumer.libraries) {
         if (!use.undefined_symbols.empty()) {
             faults.push_back(describe_undefined_symbols(snapshot, use));
         }

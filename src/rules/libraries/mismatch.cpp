@@ -1,19 +1,19 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/driver.hpp"
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/libraries/libraries.hpp"
-#include "tables/cuda.hpp"
 
 namespace cudoctor {
 namespace {
 
 /// A copy from outside beats the one in the wheel that the framework was tested with.
-bool displaces_wheel(const Snapshot& snapshot, const Framework& framework, const LibraryUse* use) {
+bool displaces_wheel(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse* use) {
     const std::string wheels =
-        snapshot.paths().join(snapshot.paths().parent(framework.folder), "nvidia");
-    return (!framework.requirements.empty() || !framework.cuda_extra.request.empty()) &&
+        snapshot.paths().join(snapshot.paths().parent(consumer.folder), "nvidia");
+    return (!consumer.dependencies.empty() || !consumer.cuda_extra.request.empty()) &&
            !snapshot.paths().is_within(file_of(use).path, wheels) &&
            std::ranges::any_of(use->copies, [&](const LibraryCopy& copy) {
                return snapshot.paths().is_within(copy.file.path, wheels) &&
@@ -22,13 +22,12 @@ bool displaces_wheel(const Snapshot& snapshot, const Framework& framework, const
 }
 
 /// TensorRT refuses a caller that was compiled with later headers than its own.
-std::optional<LibraryFault> check_tensorrt_release(const Snapshot& snapshot,
-                                                   const Framework& framework,
-                                                   const LibraryUse* use) {
+std::optional<LibraryFault> check_bound_release(const Snapshot& snapshot, const Consumer& consumer,
+                                                const LibraryUse* use) {
     const Version loaded = file_of(use).version.first(3);
-    const Version bindings = Version::parse(framework.version).first(3);
-    if (framework.id != FrameworkId::TensorRt || component_of(use->name)->id != "tensorrt" ||
-        !loaded.known() || !bindings.known() || loaded == bindings) {
+    const Version bindings = Version::parse(consumer.version).first(3);
+    if (component_of(use->name)->id != consumer.profile().binds || !loaded.known() ||
+        !bindings.known() || loaded == bindings) {
         return std::nullopt;
     }
     return wrong_copy(snapshot, use,
@@ -39,45 +38,45 @@ std::optional<LibraryFault> check_tensorrt_release(const Snapshot& snapshot,
 }
 
 /// cuda-pathfinder takes the newest CUDA that it finds, whatever its caller was built for.
-std::optional<LibraryFault> check_pathfinders_pick(const Snapshot& snapshot,
-                                                   const Framework& framework,
-                                                   const LibraryUse* use) {
+std::optional<LibraryFault>
+check_pathfinders_pick(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse* use) {
     const std::string stem = LibraryName::parse(use->name).stem;
     const Os os = snapshot.system.os;
-    if (framework.id != FrameworkId::CuPy || stem != "nvrtc" ||
-        use->name == library_file_for_cuda(stem, framework.cuda, os)) {
+    if (consumer.profile().package_for_cuda.empty() || stem != "nvrtc" ||
+        use->name == library_file_for_cuda(stem, consumer.cuda, os)) {
         return std::nullopt;
     }
     const int number = file_of(use).abi.major();
     const Version cuda{number > 100 ? number / 10 : number};
-    LibraryFault fault = for_other_cuda(snapshot, framework, use, cuda);
+    LibraryFault fault = for_other_cuda(snapshot, consumer, use, cuda);
     // No wheel for its own CUDA can outrank one for a later CUDA.
     if (has_text(file_of(use).path, "cu" + cuda.text())) {
-        fault.finding.fix = replace_steps(snapshot, framework,
-                                          {.package = "cupy-cuda" + cuda.text() + "x",
-                                           .version = framework.version,
-                                           .cuda = cuda,
-                                           .extra = "ctk"});
+        fault.finding.fix = replace_steps(
+            snapshot, consumer,
+            {.package = replace_all(consumer.profile().package_for_cuda, "{}", cuda.text()),
+             .version = consumer.version,
+             .cuda = cuda,
+             .extra = "ctk"});
     }
     return fault;
 }
 
-std::optional<LibraryFault> check_one_file(const Snapshot& snapshot, const Framework& framework,
+std::optional<LibraryFault> check_one_file(const Snapshot& snapshot, const Consumer& consumer,
                                            const LibraryUse* use) {
     if (!use->missing_symbols.empty()) {
         return describe_missing_symbols(snapshot, *use);
     }
-    for (const auto check : {check_tensorrt_release, check_pathfinders_pick}) {
-        if (auto fault = check(snapshot, framework, use)) {
+    for (const auto check : {check_bound_release, check_pathfinders_pick}) {
+        if (auto fault = check(snapshot, consumer, use)) {
             return fault;
         }
     }
     // Only cuBLAS is numbered after CUDA itself.
-    const LibraryName wanted = LibraryName::parse(wanted_file_name(snapshot, framework, *use));
+    const LibraryName wanted = LibraryName::parse(wanted_file_name(snapshot, consumer, *use));
     const Version& abi = file_of(use).abi;
     if (use->name.ends_with(".so") && wanted.number.known() && abi.known() &&
         abi != wanted.number) {
-        return for_other_cuda(snapshot, framework, use,
+        return for_other_cuda(snapshot, consumer, use,
                               wanted.stem.starts_with("cublas") ? abi : Version());
     }
     if (!use->owner.empty()) {
@@ -87,27 +86,26 @@ std::optional<LibraryFault> check_one_file(const Snapshot& snapshot, const Frame
         fault.finding.code = Code::LibraryMissing;
         return fault;
     }
-    if (displaces_wheel(snapshot, framework, use)) {
+    if (displaces_wheel(snapshot, consumer, use)) {
         return wrong_copy(snapshot, use, Severity::Warning,
                           Message("library.displaces-wheel")
                               .with("name", use->name)
-                              .with("framework", framework.title));
+                              .with("framework", consumer.title));
     }
     return std::nullopt;
 }
 
 } // namespace
 
-LibraryFault for_other_cuda(const Snapshot& snapshot, const Framework& framework,
+LibraryFault for_other_cuda(const Snapshot& snapshot, const Consumer& consumer,
                             const LibraryUse* use, const Version& cuda) {
     const Driver& driver = snapshot.driver;
-    const bool beyond_driver =
-        driver_is_too_old(driver.version, driver.cuda_level, cuda, snapshot.system.os);
+    const bool beyond_driver = driver_is_too_old(driver, cuda, snapshot.system.os);
     LibraryFault fault =
         wrong_copy(snapshot, use, beyond_driver ? Severity::Error : Severity::Warning,
                    Message("library.other-cuda")
-                       .with("framework", framework.title)
-                       .with("wanted", framework.cuda)
+                       .with("framework", consumer.title)
+                       .with("wanted", consumer.cuda)
                        .with("release", describe_release(file_of(use), snapshot.paths())));
     fault.finding.evidence.push_back(because(
         beyond_driver ? Message("library.beyond-driver").with("driver", describe_driver(driver))
@@ -129,19 +127,19 @@ LibraryFault wrong_copy(const Snapshot& snapshot, const LibraryUse* use, Severit
     return {std::move(finding), use};
 }
 
-LibraryFaults find_wrong_libraries(const Snapshot& snapshot, const Framework& framework) {
+LibraryFaults find_wrong_libraries(const Snapshot& snapshot, const Consumer& consumer) {
     LibraryFaults faults;
     for (const auto& component : components()) {
-        LibraryUses loaded = uses_of(framework, component);
+        LibraryUses loaded = uses_of(consumer, component);
         std::erase_if(loaded, [](const LibraryUse* use) {
             return use->chosen() == nullptr || use->feature == Feature::Unused;
         });
         std::optional<LibraryFault> gravest;
         if (component.id == "cudnn") {
-            gravest = find_wrong_cudnn(snapshot, framework, loaded);
+            gravest = find_wrong_cudnn(snapshot, consumer, loaded);
         }
         for (const LibraryUse* use : loaded) {
-            auto fault = check_one_file(snapshot, framework, use);
+            auto fault = check_one_file(snapshot, consumer, use);
             if (fault && (!gravest || fault->finding.severity < gravest->finding.severity)) {
                 gravest = std::move(fault);
             }

@@ -12,17 +12,17 @@ bool is_cudnn_part(const LibraryUse& use) {
 }
 
 /// Why a copy on the disk does not help; nothing if it has no bearing on this library.
-std::optional<Message> explain_copy(const Snapshot& snapshot, const Framework& framework,
+std::optional<Message> explain_copy(const Snapshot& snapshot, const Consumer& consumer,
                                     const LibraryUse& use, const LibraryFile& file) {
     const Paths paths = snapshot.paths();
     const std::string name = paths.name(file.path);
-    const LibraryName wanted = LibraryName::parse(wanted_file_name(snapshot, framework, use));
+    const LibraryName wanted = LibraryName::parse(wanted_file_name(snapshot, consumer, use));
     const LibraryName other = LibraryName::parse(name);
     const bool searched = std::ranges::any_of(
         use.copies, [&](const LibraryCopy& copy) { return paths.same(copy.file.path, file.path); });
     // The links and the full name of one Linux library need no lines of their own.
     if (searched || other.stem != wanted.stem || other.number.size() > 2 || name.ends_with(".so") ||
-        file.architecture != framework.architecture) {
+        file.architecture != consumer.architecture) {
         return std::nullopt;
     }
     Message described = describe_file(file, paths);
@@ -30,15 +30,15 @@ std::optional<Message> explain_copy(const Snapshot& snapshot, const Framework& f
         return Message("copy.other-major").with("file", described).with("name", use.name);
     }
     if (wanted.stem.starts_with("cudnn") &&
-        !cudnn_fits(snapshot, framework, file.version, file.cuda)) {
+        !cudnn_fits(snapshot, consumer, file.version, file.cuda)) {
         return Message("copy.unfit").with("file", described);
     }
     if (use.name.ends_with(".so")) {
         return Message("copy.needs-link").with("file", described).with("name", use.name);
     }
     const Toolkit* const toolkit = snapshot.toolkit_holding(file.path);
-    if (toolkit != nullptr && toolkit->version.known() && framework.cuda.known() &&
-        toolkit->version.major() != framework.cuda.major()) {
+    if (toolkit != nullptr && toolkit->version.known() && consumer.cuda.known() &&
+        toolkit->version.major() != consumer.cuda.major()) {
         return Message("copy.in-other-toolkit")
             .with("file", described)
             .with("toolkit", toolkit->version);
@@ -51,17 +51,18 @@ std::optional<Message> explain_copy(const Snapshot& snapshot, const Framework& f
     return Message("copy.unsearched").with("file", described);
 }
 
-void add_copies_elsewhere(const Snapshot& snapshot, const Framework& framework,
-                          const LibraryUse& use, Finding& finding) {
+void add_copies_elsewhere(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse& use,
+                          Finding& finding) {
     constexpr std::size_t shown_limit = 4;
     std::vector<Message> reasons;
+    std::vector<Message> other_majors; // These say the least, so they come last.
+    const Version wanted = LibraryName::parse(wanted_file_name(snapshot, consumer, use)).number;
     for (const auto& library : snapshot.libraries) {
-        if (auto reason = explain_copy(snapshot, framework, use, library.file)) {
-            reasons.push_back(std::move(*reason));
-        }
+        const Version number = LibraryName::parse(snapshot.paths().name(library.file.path)).number;
+        add(number == wanted ? reasons : other_majors,
+            explain_copy(snapshot, consumer, use, library.file));
     }
-    std::ranges::stable_partition(
-        reasons, [](const Message& reason) { return reason.id() != "copy.other-major"; });
+    append(reasons, std::move(other_majors));
     reasons.resize(std::min(reasons.size(), shown_limit));
     for (auto& reason : reasons) {
         finding.evidence.push_back(found(std::move(reason)));
@@ -69,23 +70,27 @@ void add_copies_elsewhere(const Snapshot& snapshot, const Framework& framework,
 }
 
 /// A library that is absent cannot show us its own needs, so the tables name them.
-void add_further_needs(const Snapshot& snapshot, const Framework& framework, const LibraryUse& use,
+void add_further_needs(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse& use,
                        Finding& finding) {
     const Os os = snapshot.system.os;
-    const LibraryName name = LibraryName::parse(wanted_file_name(snapshot, framework, use));
-    if (name.stem == "cublas" && framework.cuda >= Version{11} &&
-        framework.id != FrameworkId::TensorFlow) {
+    const LibraryName name = LibraryName::parse(wanted_file_name(snapshot, consumer, use));
+    const bool opens_cublas_lt =
+        std::ranges::any_of(consumer.libraries, [](const LibraryUse& other) {
+            return other.by_name && other.feature == Feature::Gpu &&
+                   LibraryName::parse(other.name).stem == "cublaslt";
+        });
+    if (name.stem == "cublas" && consumer.cuda >= Version{11} && !opens_cublas_lt) {
         finding.evidence.push_back(
             needs(Message("library.with")
-                      .with("names", library_file_for_cuda("cublasLt", framework.cuda, os))));
+                      .with("names", library_file_for_cuda("cublasLt", consumer.cuda, os))));
     }
-    if (name.stem != "cudnn" || !framework.cudnn.known() || !framework.cuda.known()) {
+    if (name.stem != "cudnn" || !consumer.cudnn.known() || !consumer.cuda.known()) {
         return;
     }
     finding.evidence.push_back(needs(Message("library.wanted-cudnn")
-                                         .with("version", framework.cudnn.first(2))
-                                         .with("major", framework.cudnn.major())
-                                         .with("cuda", framework.cuda.major())));
+                                         .with("version", consumer.cudnn.first(2))
+                                         .with("major", consumer.cudnn.major())
+                                         .with("cuda", consumer.cuda.major())));
     Strings parts;
     for (const auto& part : cudnn_layout(name.number.major()).parts) {
         if (!part.optional) {
@@ -98,12 +103,13 @@ void add_further_needs(const Snapshot& snapshot, const Framework& framework, con
     if (os == Os::Windows && name.number.major() == 8) {
         finding.evidence.push_back(needs(Message("library.perhaps-zlib")));
     }
-    if (os == Os::Windows && framework.id == FrameworkId::Paddle && name.number.major() > 7) {
-        finding.evidence.push_back(because(Message("library.paddle-hint")));
+    if (const auto& remark = consumer.profile().on_missing_windows_cudnn;
+        remark && os == Os::Windows && name.number.major() > 7) {
+        finding.evidence.push_back(because(*remark));
     }
 }
 
-void state_the_lack(const Framework& framework, const LibraryUses& group, Finding& finding) {
+void state_the_lack(const Consumer& consumer, const LibraryUses& group, Finding& finding) {
     const LibraryUse& use = *group.front();
     Strings names;
     for (const LibraryUse* member : group) {
@@ -111,7 +117,7 @@ void state_the_lack(const Framework& framework, const LibraryUses& group, Findin
     }
     if (const LibraryCopy* const damaged = use.find(Verdict::Damaged)) {
         finding.message = Message("library.damaged")
-                              .with("framework", framework.title)
+                              .with("framework", consumer.title)
                               .with("path", damaged->file.path);
     } else if (const LibraryCopy* const foreign = use.find(Verdict::WrongArchitecture)) {
         finding.code = Code::BitnessMismatch;
@@ -119,15 +125,15 @@ void state_the_lack(const Framework& framework, const LibraryUses& group, Findin
             Message("library.wrong-architecture")
                 .with("name", use.name)
                 .with("found", Message::of("architecture", foreign->file.architecture))
-                .with("wanted", Message::of("architecture", framework.architecture));
+                .with("wanted", Message::of("architecture", consumer.architecture));
     } else if (is_cudnn_part(use)) {
         finding.message = Message("library.parts-missing").with("names", names);
     } else if (is_essential(use.feature)) {
         finding.message =
-            Message("library.missing").with("framework", framework.title).with("name", use.name);
+            Message("library.missing").with("framework", consumer.title).with("name", use.name);
     } else {
         finding.message = Message("library.missing-for")
-                              .with("framework", framework.title)
+                              .with("framework", consumer.title)
                               .with("name", use.name)
                               .with("feature", Message::of("feature", use.feature));
     }
@@ -136,14 +142,14 @@ void state_the_lack(const Framework& framework, const LibraryUses& group, Findin
     }
 }
 
-LibraryFault describe_lack(const Snapshot& snapshot, const Framework& framework,
+LibraryFault describe_lack(const Snapshot& snapshot, const Consumer& consumer,
                            const LibraryUses& group) {
     const LibraryUse& use = *group.front();
     const Paths paths = snapshot.paths();
     Finding finding{.code = Code::LibraryMissing,
                     .severity = is_essential(use.feature) ? Severity::Error : Severity::Warning,
                     .subject = use.name};
-    state_the_lack(framework, group, finding);
+    state_the_lack(consumer, group, finding);
     if (!use.by_name) {
         finding.evidence.push_back(
             because(Message("library.imported-by").with("path", use.needed_by)));
@@ -156,7 +162,7 @@ LibraryFault describe_lack(const Snapshot& snapshot, const Framework& framework,
             Message("library.only-for").with("feature", Message::of("feature", use.feature))));
     }
     finding.evidence.push_back(describe_search(use));
-    if (framework.is_store_app) {
+    if (consumer.is_store_app) {
         finding.evidence.push_back(because(Message("library.store-skips-path")));
     }
     for (const auto& copy : use.copies) {
@@ -166,21 +172,22 @@ LibraryFault describe_lack(const Snapshot& snapshot, const Framework& framework,
         finding.evidence.push_back(
             because(Message("library.came-with").with("package", use.owner)));
     }
-    if (framework.id == FrameworkId::TensorFlow && use.feature == Feature::Gpu && use.by_name) {
-        finding.evidence.push_back(because(Message("library.tensorflow-needs-all")));
+    if (const auto& remark = consumer.profile().on_missing_library;
+        remark && use.feature == Feature::Gpu && use.by_name) {
+        finding.evidence.push_back(because(*remark));
     }
-    add_copies_elsewhere(snapshot, framework, use, finding);
+    add_copies_elsewhere(snapshot, consumer, use, finding);
     if (use.owner.empty() && (use.by_name || component_of(use.name) == find_component("cudnn"))) {
-        add_further_needs(snapshot, framework, use, finding);
+        add_further_needs(snapshot, consumer, use, finding);
     }
     return {std::move(finding), &use};
 }
 
 } // namespace
 
-LibraryFaults find_missing_libraries(const Snapshot& snapshot, const Framework& framework) {
+LibraryFaults find_missing_libraries(const Snapshot& snapshot, const Consumer& consumer) {
     std::vector<LibraryUses> groups;
-    for (const auto& use : framework.libraries) {
+    for (const auto& use : consumer.libraries) {
         // Programs delay what they can do without, such as a part of Windows.
         const bool optional = use.feature == Feature::Delayed && component_of(use.name) == nullptr;
         if (use.chosen() != nullptr || use.find(Verdict::Unreadable) != nullptr || optional) {
@@ -202,7 +209,7 @@ LibraryFaults find_missing_libraries(const Snapshot& snapshot, const Framework& 
     for (auto& group : groups) {
         std::ranges::stable_partition(
             group, [](const LibraryUse* use) { return is_essential(use->feature); });
-        faults.push_back(describe_lack(snapshot, framework, group));
+        faults.push_back(describe_lack(snapshot, consumer, group));
     }
     return faults;
 }

@@ -1,6 +1,5 @@
 // Sorts a log's symptoms into causes and consequences.
 #include <algorithm>
-#include <array>
 
 #include "base/lists.hpp"
 #include "model/describe.hpp"
@@ -9,12 +8,6 @@
 
 namespace cudoctor {
 namespace {
-
-/// The findings of a survey that make a library fail to load.
-constexpr std::array loading_faults{Code::WheelIncompatible, Code::PackageIncomplete,
-                                    Code::ShellStale,        Code::BitnessMismatch,
-                                    Code::VcRuntimeMissing,  Code::SystemRuntimeTooOld,
-                                    Code::LibraryMissing,    Code::LibraryVersionMismatch};
 
 struct Candidate {
     Finding finding;
@@ -106,23 +99,20 @@ public:
                 findings.push_back(std::move(candidate.finding));
             }
         }
-        std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-            return std::pair(finding.severity, finding.code);
-        });
+        sort_by_depth(findings);
         return findings;
     }
 
 private:
     static bool is_loading_error(const Candidate& candidate) {
         return !candidate.absorbed && candidate.finding.severity == Severity::Error &&
-               contains(loading_faults, candidate.finding.code);
+               traits_of(candidate.finding.code).stops_loading;
     }
 
     /// Whether the survey has followed this library's loading, and so knows better.
     bool is_collected(const std::string& library) const {
         return machine_ != nullptr &&
-               (library.empty() ||
-                std::ranges::any_of(machine_->frameworks, [&](const Framework& f) {
+               (library.empty() || std::ranges::any_of(machine_->consumers, [&](const Consumer& f) {
                     return f.library(library, machine_->paths()) != nullptr ||
                            std::ranges::any_of(f.libraries, [&](const LibraryUse& use) {
                                return machine_->paths().same(machine_->paths().name(use.needed_by),
@@ -138,7 +128,7 @@ private:
             return false;
         }
         if (root.symptom == nullptr && is_loading_error(root) &&
-            contains(loading_faults, candidate.finding.code)) {
+            traits_of(candidate.finding.code).stops_loading) {
             return is_collected(symptom->library);
         }
         return contains(symptom->follows, root.finding.code);

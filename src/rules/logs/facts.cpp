@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/requirements.hpp"
 #include "model/code_page.hpp"
 #include "model/describe.hpp"
 #include "rules/logs/rules.hpp"
@@ -26,10 +27,9 @@ bool bears_on(const FactSource& source, const Finding& finding, const Snapshot& 
     case Topic::Package:
         break;
     }
-    const Framework* const framework =
-        finding.framework ? facts.framework(*finding.framework) : nullptr;
+    const Consumer* const consumer = facts.consumer(finding.consumer);
     return of_packages ? has_text(finding.message.in(Language::English), source.package)
-                       : framework != nullptr && framework->package == source.package;
+                       : consumer != nullptr && consumer->package == source.package;
 }
 
 void cite_sources(Finding& finding, const LogReading& reading) {
@@ -53,12 +53,11 @@ std::optional<Finding> check_obsolete_gpu(const LogReading& reading) {
         return std::nullopt;
     }
     const Gpu& gpu = facts.gpus.front();
-    return Finding{
-        .code = Code::GpuTooOld,
-        .subject = gpu.name,
-        .message = Message("log.obsolete").with("gpu", describe_gpu(gpu)),
-        .evidence = {because(
-            Message("gpu.below-cudnn").with("capability", minimum_capability_of_cudnn({7, 0})))}};
+    return Finding{.code = Code::GpuTooOld,
+                   .subject = gpu.name,
+                   .message = Message("log.obsolete").with("gpu", describe_gpu(gpu)),
+                   .evidence = {because(
+                       Message("gpu.below-cudnn").with("capability", oldest_usable_capability()))}};
 }
 
 } // namespace
@@ -70,9 +69,9 @@ Findings judge_facts(const LogReading& reading) {
     python.executable = "python";
     python.architecture = Architecture::X64;
     python.packages.push_back({.name = "pip"});
-    for (const auto& framework : facts.frameworks) {
-        if (python.package(framework.package) == nullptr) {
-            python.packages.push_back({.name = framework.package, .site = "?"});
+    for (const auto& consumer : facts.consumers) {
+        if (python.package(consumer.package) == nullptr) {
+            python.packages.push_back({.name = consumer.package, .site = "?"});
         }
     }
     const bool knows_builds = reading.os_known && python.version.known();
@@ -83,13 +82,12 @@ Findings judge_facts(const LogReading& reading) {
     }
     for (auto& finding : findings) {
         cite_sources(finding, reading);
-        const Framework* const framework =
-            finding.framework ? facts.framework(*finding.framework) : nullptr;
-        const bool can_pin = knows_builds && (framework == nullptr || !framework->version.empty());
+        const Consumer* const consumer = facts.consumer(finding.consumer);
+        const bool can_pin = knows_builds && (consumer == nullptr || !consumer->version.empty());
         if (finding.code == Code::GpuTooOld && gpus_are_obsolete(facts)) {
             finding.fix = {{Message("log.cpu-build-only")}};
         } else if (!finding.fix.empty() &&
-                   (!can_pin || (framework != nullptr && framework->from_conda))) {
+                   (!can_pin || (consumer != nullptr && consumer->from_conda))) {
             // A command for another system or Python would fail.
             finding.fix = finding.code == Code::DriverTooOld ? older_driver_fix(facts)
                                                              : general_fix(finding.code);

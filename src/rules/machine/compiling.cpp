@@ -21,9 +21,8 @@ const Package* find_compiling_package(const Snapshot& snapshot) {
 std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
     const Compilers& compilers = snapshot.compilers;
     const Package* const compiling = find_compiling_package(snapshot);
-    // These two are the ones that people compile extensions for.
-    const auto* framework = find_first(snapshot.frameworks, [](const Framework& f) {
-        return (f.id == FrameworkId::Torch || f.id == FrameworkId::Paddle) && f.cuda.known();
+    const auto* consumer = find_first(snapshot.consumers, [](const Consumer& f) {
+        return f.profile().compiles_extensions && f.cuda.known();
     });
     if (compilers.nvcc.empty() && compiling != nullptr && !snapshot.gpus.empty()) {
         return Finding{.code = Code::ToolkitMissing,
@@ -31,12 +30,12 @@ std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
                        .subject = "nvcc",
                        .message = Message("compiling.no-nvcc").with("package", compiling->name),
                        .evidence = {because(Message("compiling.nvcc-search"))},
-                       .fix = {choose_toolkit_step(snapshot, framework != nullptr
-                                                                 ? framework->cuda
+                       .fix = {choose_toolkit_step(snapshot, consumer != nullptr
+                                                                 ? consumer->cuda
                                                                  : snapshot.driver.cuda_level)}};
     }
-    if (framework == nullptr || !compilers.cuda.known() ||
-        compilers.cuda.major() == framework->cuda.major()) {
+    if (consumer == nullptr || !compilers.cuda.known() ||
+        compilers.cuda.major() == consumer->cuda.major()) {
         return std::nullopt;
     }
     Finding finding{.code = Code::ToolkitMismatch,
@@ -44,13 +43,13 @@ std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
                     .subject = compilers.nvcc,
                     .message = Message("compiling.other-cuda")
                                    .with("toolkit", compilers.cuda)
-                                   .with("framework", framework->title)
-                                   .with("cuda", framework->cuda),
+                                   .with("framework", consumer->title)
+                                   .with("cuda", consumer->cuda),
                     .evidence = {found(Message::verbatim(compilers.nvcc))}};
     if (compiling != nullptr) {
         finding.evidence.push_back(
             because(Message("compiling.runs-nvcc").with("package", compiling->name)));
-        finding.fix = {choose_toolkit_step(snapshot, framework->cuda)};
+        finding.fix = {choose_toolkit_step(snapshot, consumer->cuda)};
     }
     return finding;
 }

@@ -16,18 +16,18 @@ bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& 
     const bool needs_gpu =
         step.kind == DeepStepKind::Kernel || step.kind == DeepStepKind::Convolution;
     if (finding.severity == Severity::Note || finding.code == Code::RunFailed ||
-        (finding.framework && step.framework && finding.framework != step.framework)) {
+        (!finding.consumer.empty() && !step.consumer.empty() &&
+         finding.consumer != step.consumer)) {
         return false;
     }
     if (finding.code == Code::GpuOutOfMemory) {
         return needs_gpu;
     }
-    const Framework* const framework =
-        step.framework ? snapshot.framework(*step.framework) : nullptr;
-    if (framework == nullptr) {
+    const Consumer* const consumer = snapshot.consumer(step.consumer);
+    if (consumer == nullptr) {
         return finding.severity == Severity::Error && concerns_the_gpu(finding.code);
     }
-    const LibraryUse* const use = framework->library(finding.subject, snapshot.paths());
+    const LibraryUse* const use = consumer->library(finding.subject, snapshot.paths());
     if (use != nullptr && step.kind == DeepStepKind::Import && use->feature != Feature::Import) {
         return false;
     }
@@ -47,7 +47,7 @@ Finding describe_failure(const DeepStep& step) {
                        .with("outcome", describe_outcome(step)),
         .fix = {{step.kind == DeepStepKind::Kernel ? Message("fix.restart-then-reinstall")
                                                    : Message("fix.follow-the-error")}},
-        .framework = step.framework};
+        .consumer = step.consumer};
     finding.evidence = {because(Message("deep.last-stage").with("stage", step.stage))};
     for (const auto& line : split_lines(step.detail)) {
         finding.evidence.push_back(found(Message::verbatim(line)));

@@ -139,12 +139,12 @@ std::optional<Finding> no_card(const Snapshot& snapshot) {
     finding.message = Message("driver.no-card");
     finding.evidence.push_back(because(Message("driver.no-card-on-bus")));
     finding.fix = {{Message("fix.no-card")}};
-    for (const auto& framework : snapshot.frameworks) {
+    for (const auto& consumer : snapshot.consumers) {
         const auto* driver = find_first(
-            framework.libraries, [](const LibraryUse& use) { return is_driver_library(use.name); });
+            consumer.libraries, [](const LibraryUse& use) { return is_driver_library(use.name); });
         if (driver != nullptr && driver->feature == Feature::Import &&
             driver->chosen() == nullptr) {
-            finding.fix = cpu_build_steps(snapshot, framework); // It cannot even be imported.
+            finding.fix = cpu_build_steps(snapshot, consumer); // It cannot even be imported.
         }
     }
     return finding;
@@ -169,7 +169,7 @@ Finding card_without_driver(const Snapshot& snapshot) {
     } else if (has_libraries && snapshot.system.os == Os::Linux &&
                !snapshot.driver.kernel_module.known()) {
         finding.message = Message("driver.module-not-loaded");
-        finding.fix = {{Message("fix.load-module"), RunProgram{{"sudo", "modprobe", "nvidia"}}}};
+        finding.fix = {{Message("fix.load-module"), Manual{{"sudo", "modprobe", "nvidia"}}}};
     } else if (has_libraries) {
         finding.code = Code::GpuNotVisible;
         finding.message = Message("driver.card-not-seen");
@@ -225,7 +225,7 @@ std::optional<Finding> check_driver_state(const Snapshot& snapshot) {
         return broken_driver(snapshot, driver.cuda);
     }
     const bool driver_is_no_use =
-        gpus_are_obsolete(snapshot) && !snapshot.frameworks.empty() && !snapshot.has_cuda_build();
+        gpus_are_obsolete(snapshot) && !snapshot.consumers.empty() && !snapshot.has_cuda_build();
     if (driver.cuda.outcome == ProbeOutcome::NotAsked || driver_is_no_use) {
         return std::nullopt;
     }

@@ -1,77 +1,36 @@
-#include <algorithm>
-
-#include "base/lists.hpp"
+#include "fit/driver.hpp"
 #include "fixes/machine_steps.hpp"
-#include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
-#include "rules/rules.hpp"
-#include "solver/builds.hpp"
-#include "tables/cuda.hpp"
+#include "rules/machine/requirements.hpp"
 
 namespace cudoctor {
-namespace {
 
-/// Minor-version compatibility covers cubins only: PTX needs a driver as new as its toolkit.
-bool depends_on_ptx(const Snapshot& snapshot, const Framework& framework) {
-    const auto gpus = gpus_in_use(snapshot);
-    return !framework.targets.empty() && !gpus.empty() &&
-           std::ranges::all_of(gpus, [&](const Gpu* gpu) {
-               return gpu->capabilities.size() == 1 &&
-                      judge_targets(framework.targets, gpu->capabilities.front()) == CodeFit::Ptx;
-           });
-}
-
-bool no_such_driver_exists(const Snapshot& snapshot, const Version& minimum) {
-    const auto gpus = gpus_in_use(snapshot);
-    return !gpus.empty() && std::ranges::all_of(gpus, [&](const Gpu* gpu) {
-        const Version last = gpu->capabilities.empty()
-                                 ? Version()
-                                 : generation_of(gpu->capabilities.back()).last_driver;
-        return last.known() && last.major() / 10 < minimum.major() / 10;
-    });
-}
-
-} // namespace
-
-std::optional<Finding> check_driver_version(const Snapshot& snapshot, const Framework& framework) {
-    const Driver& driver = snapshot.driver;
-    const Os os = snapshot.system.os;
-    // A stub, or a driver's files on a machine without a card, report a level too.
-    if (framework.device != Device::Cuda || snapshot.gpus.empty() ||
-        snapshot.gpus.front().source == GpuSource::Pci) {
+std::optional<Finding> check_driver_version(const Machine& machine,
+                                            const Requirements& requirements,
+                                            const std::string& title) {
+    const auto shortfall = judge_driver(requirements, machine);
+    if (!shortfall) {
         return std::nullopt;
     }
-    const bool ptx_too_new = driver.cuda_level.known() && driver.cuda_level < framework.cuda &&
-                             depends_on_ptx(snapshot, framework);
-    if (!ptx_too_new && !driver_is_too_old(driver.version, driver.cuda_level, framework.cuda, os)) {
-        return std::nullopt;
-    }
-    const Version minimum =
-        ptx_too_new ? full_driver_for(framework.cuda, os) : minimum_driver_for(framework.cuda, os);
+    const Driver& driver = machine.driver;
     Finding finding{
         .code = Code::DriverTooOld,
         .subject =
             driver.version.known() ? driver.version.text() : "CUDA " + driver.cuda_level.text(),
-        .message = Message("driver.too-old")
-                       .with("framework", framework.title)
-                       .with("cuda", framework.cuda),
+        .message =
+            Message("driver.too-old").with("framework", title).with("cuda", requirements.cuda),
         .evidence = {found(Message("driver.installed").with("driver", describe_driver(driver)))}};
-    if (minimum.known()) {
-        finding.evidence.push_back(needs(Message("driver.minimum").with("version", minimum)));
+    if (shortfall->minimum.known()) {
+        finding.evidence.push_back(
+            needs(Message("driver.minimum").with("version", shortfall->minimum)));
     }
-    if (ptx_too_new) {
+    if (shortfall->for_ptx) {
         finding.evidence.push_back(because(Message("driver.ptx-too-new")));
     }
-    const auto build = pick_gpu_build(snapshot, framework, AllowedChanges::None);
-    if (no_such_driver_exists(snapshot, minimum)) {
+    if (shortfall->obtainable) {
+        finding.fix = driver_steps(machine, shortfall->minimum);
+    } else {
         finding.evidence.push_back(because(Message("driver.none-newer")));
-        finding.fix = build ? replace_steps(snapshot, framework, *build)
-                            : cpu_build_steps(snapshot, framework);
-        return finding;
-    }
-    finding.fix = driver_steps(snapshot, minimum);
-    if (build) {
-        append(finding.fix, as_alternative(replace_steps(snapshot, framework, *build)));
     }
     return finding;
 }

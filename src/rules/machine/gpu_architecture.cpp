@@ -1,78 +1,84 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "fixes/package_steps.hpp"
+#include "fit/gpu.hpp"
 #include "model/describe.hpp"
+#include "rules/machine/requirements.hpp"
 #include "rules/rules.hpp"
-#include "solver/builds.hpp"
 #include "tables/cuda.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// Without the build's targets, its CUDA release still rules some GPUs out. It may have PTX.
-CodeFit judge_by_cuda(const Version& cuda, const Version& capability) {
-    const Generation generation = generation_of(capability);
-    if (capability < minimum_capability_of_cudnn({7, 0}) ||
-        (generation.last_cuda.known() && cuda > generation.last_cuda)) {
-        return CodeFit::GpuTooOld;
-    }
-    // A build that names only its major takes whichever minor the machine has.
-    const Version first = cuda.size() == 1 ? generation.first_cuda.first(1) : generation.first_cuda;
-    return cuda.known() && cuda < first ? CodeFit::Ptx : CodeFit::Cubin;
+using Basis = GpuVerdict::Basis;
+
+Evidence describe_listed(GpuPart part) {
+    part.from_table = false;
+    part.decisive = true;
+    return because(
+        Message("gpu.listed").with("ranges", describe_ranges(gpu_ranges({.parts = {part}}))));
 }
 
-/// A GPU that may be one of several chips gets the benefit of the doubt.
-CodeFit judge(const Framework& framework, const Gpu& gpu) {
-    std::optional<CodeFit> best;
-    for (const auto& capability : gpu.capabilities) {
-        CodeFit fit = framework.targets.empty() ? judge_by_cuda(framework.cuda, capability)
-                                                : judge_targets(framework.targets, capability);
-        if (fit == CodeFit::Ptx && framework.profile().few_kernels) {
-            fit = CodeFit::Cubin;
-        }
-        best = std::min(best.value_or(fit), fit);
-    }
-    return best.value_or(CodeFit::Cubin);
-}
-
-std::vector<Evidence> gather_evidence(const Framework& framework, const Gpu& gpu, CodeFit fit) {
+std::vector<Evidence> gather_evidence(const Requirements& requirements, const Gpu& gpu,
+                                      const GpuVerdict& verdict) {
     std::vector<Evidence> evidence{found(describe_gpu(gpu))};
-    if (!framework.targets.empty()) {
-        evidence.push_back(describe_code({framework.targets_source, framework.targets}));
+    const GpuPart* const read = find_first(requirements.parts, [](const GpuPart& part) {
+        return !part.from_table && !part.code.targets.empty();
+    });
+    if (requirements.ranges) {
+        evidence.push_back(needs(describe_ranges(*requirements.ranges)));
+    } else if (verdict.part != nullptr && verdict.part->from_table) {
+        evidence.push_back(describe_listed(*verdict.part));
+    } else if (verdict.basis == Basis::Floor) {
+        evidence.push_back(needs(Message("gpu.floor").with("capability", verdict.part->oldest)));
+    } else if (read != nullptr) {
+        evidence.push_back(describe_code((verdict.part != nullptr ? verdict.part : read)->code));
     }
-    const Generation generation = generation_of(gpu.capabilities.back());
-    if (fit == CodeFit::GpuTooOld && generation.last_cuda.known() &&
-        framework.cuda > generation.last_cuda) {
+    const Version& cuda = requirements.cuda;
+    const Generation& generation = generation_of(gpu.capabilities.back());
+    if (generation.last_cuda.known() && cuda > generation.last_cuda) {
         evidence.push_back(because(Message("gpu.last-cuda")
                                        .with("generation", generation.name)
                                        .with("last", generation.last_cuda)
-                                       .with("cuda", framework.cuda)));
-    }
-    if (fit != CodeFit::GpuTooOld && framework.cuda.known() &&
-        framework.cuda < generation.first_cuda) {
+                                       .with("cuda", cuda)));
+    } else if (cuda.known() && cuda < generation.first_cuda.first(cuda.size())) {
         evidence.push_back(because(Message("gpu.first-cuda")
                                        .with("generation", generation.name)
                                        .with("first", generation.first_cuda)
-                                       .with("cuda", framework.cuda)));
+                                       .with("cuda", cuda)));
     }
     return evidence;
 }
 
-Fix other_build(const Snapshot& snapshot, const Framework& framework, CodeFit fit) {
-    Fix fix = gpu_build_steps(snapshot, framework);
-    if (!fix.empty()) {
-        return fix;
+Message state_the_misfit(const GpuVerdict& verdict, const Gpu& gpu, const std::string& title) {
+    if (verdict.fit == CodeFit::Ptx) {
+        return verdict.basis == Basis::FirstCuda
+                   ? Message("gpu.perhaps-ptx").with("gpu", gpu.name).with("framework", title)
+                   : Message("gpu.only-ptx").with("gpu", gpu.name).with("framework", title);
     }
-    return fit == CodeFit::GpuTooOld ? cpu_build_steps(snapshot, framework)
-                                     : Fix{choose_build_step(snapshot, framework)};
+    if (!verdict.certain && verdict.part->from_table) {
+        return Message("gpu.not-listed").with("gpu", gpu.name).with("framework", title);
+    }
+    if (!verdict.certain) {
+        return verdict.basis == Basis::Floor
+                   ? Message("gpu.without-tensorrt").with("gpu", gpu.name).with("framework", title)
+                   : Message("gpu.partly-no-code").with("name", title).with("gpu", gpu.name);
+    }
+    if (verdict.fit == CodeFit::GpuTooNew) {
+        return Message("gpu.too-new").with("gpu", gpu.name).with("framework", title);
+    }
+    const bool in_a_gap =
+        verdict.basis == Basis::Code &&
+        verdict.part->code.targets.front().capability() < gpu.capabilities.front();
+    return in_a_gap ? Message("gpu.left-out").with("gpu", gpu.name).with("framework", title)
+                    : Message("gpu.too-old").with("gpu", gpu.name).with("framework", title);
 }
 
 /// Another GPU runs this build, so it is enough to keep the program off this one.
-void narrow_to_one_gpu(const Snapshot& snapshot, const Framework& framework, Finding& finding) {
+void narrow_to_one_gpu(const Machine& machine, const Requirements& requirements, Finding& finding) {
     Strings usable;
-    for (std::size_t index = 0; index < snapshot.gpus.size(); ++index) {
-        if (judge(framework, snapshot.gpus[index]) == CodeFit::Cubin) {
+    for (std::size_t index = 0; index < machine.gpus.size(); ++index) {
+        if (judge_gpu(requirements, machine.gpus[index]).fits()) {
             usable.push_back(std::to_string(index));
         }
     }
@@ -85,51 +91,36 @@ void narrow_to_one_gpu(const Snapshot& snapshot, const Framework& framework, Fin
 
 } // namespace
 
-std::optional<Finding> check_gpu_architecture(const Snapshot& snapshot,
-                                              const Framework& framework) {
-    const auto gpus = gpus_in_use(snapshot);
-    const auto* const* unfit =
-        find_first(gpus, [&](const Gpu* gpu) { return judge(framework, *gpu) != CodeFit::Cubin; });
-    // A program's imports tell only its CUDA major, which rules out too little.
-    const bool unknown = framework.id == FrameworkId::Native && framework.targets.empty();
-    if (framework.device != Device::Cuda || unfit == nullptr || unknown) {
+std::optional<Finding> check_gpu_architecture(const Machine& machine,
+                                              const Requirements& requirements,
+                                              const std::string& title) {
+    const auto gpus = machine.gpus_in_use();
+    const auto fits = [&](const Gpu* gpu) { return judge_gpu(requirements, *gpu).fits(); };
+    const auto unfit = std::ranges::find_if_not(gpus, fits);
+    if (!requirements.uses_gpu || unfit == gpus.end()) {
         return std::nullopt;
     }
     const Gpu& gpu = **unfit;
-    const CodeFit fit = judge(framework, gpu);
-    Finding finding{.code = fit == CodeFit::GpuTooOld ? Code::GpuTooOld : Code::GpuTooNew,
+    const GpuVerdict verdict = judge_gpu(requirements, gpu);
+    Finding finding{.code = verdict.fit == CodeFit::GpuTooOld ? Code::GpuTooOld : Code::GpuTooNew,
+                    .severity = verdict.fails() ? Severity::Error : Severity::Warning,
                     .subject = gpu.name,
-                    .evidence = gather_evidence(framework, gpu, fit),
-                    .fix = other_build(snapshot, framework, fit)};
-    if (gpus_are_obsolete(snapshot) && framework.id != FrameworkId::Native) {
-        finding.message =
-            Message("gpu.obsolete").with("gpu", gpu.name).with("framework", framework.title);
-        finding.evidence.push_back(because(
-            Message("gpu.below-cudnn").with("capability", minimum_capability_of_cudnn({7, 0}))));
-    } else if (fit == CodeFit::GpuTooOld && !framework.targets.empty() &&
-               framework.targets.front().capability() < gpu.capabilities.front()) {
-        finding.message =
-            Message("gpu.left-out").with("gpu", gpu.name).with("framework", framework.title);
-    } else if (fit == CodeFit::GpuTooOld) {
-        finding.message =
-            Message("gpu.too-old").with("gpu", gpu.name).with("framework", framework.title);
-    } else if (fit == CodeFit::GpuTooNew) {
-        finding.message =
-            Message("gpu.too-new").with("gpu", gpu.name).with("framework", framework.title);
-    } else {
-        finding.severity = Severity::Warning;
-        finding.message =
-            framework.targets.empty()
-                ? Message("gpu.perhaps-ptx")
-                      .with("gpu", gpu.name)
-                      .with("framework", framework.title)
-                : Message("gpu.only-ptx").with("gpu", gpu.name).with("framework", framework.title);
-    }
-    if (std::ranges::any_of(
-            gpus, [&](const Gpu* other) { return judge(framework, *other) == CodeFit::Cubin; })) {
-        narrow_to_one_gpu(snapshot, framework, finding);
+                    .message = state_the_misfit(verdict, gpu, title),
+                    .evidence = gather_evidence(requirements, gpu, verdict)};
+    if (std::ranges::any_of(gpus, fits)) {
+        narrow_to_one_gpu(machine, requirements, finding);
     }
     return finding;
+}
+
+Findings combine_gpu_and_driver(std::optional<Finding> gpu, std::optional<Finding> driver) {
+    if (gpu && gpu->severity == Severity::Error && driver) {
+        add_consequence(*gpu, *std::exchange(driver, std::nullopt));
+    }
+    Findings findings;
+    add(findings, std::move(gpu));
+    add(findings, std::move(driver));
+    return findings;
 }
 
 } // namespace cudoctor

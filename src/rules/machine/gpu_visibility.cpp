@@ -6,12 +6,12 @@
 
 namespace cudoctor {
 
-std::optional<Finding> check_gpu_visibility(const Snapshot& snapshot) {
+Findings check_gpu_visibility(const Snapshot& snapshot) {
     const Variable* const list = snapshot.system.variable("CUDA_VISIBLE_DEVICES");
     if (list == nullptr || snapshot.gpus.empty() ||
         std::ranges::any_of(snapshot.gpus, &Gpu::visible) ||
-        (!snapshot.frameworks.empty() && !snapshot.has_cuda_build())) {
-        return std::nullopt;
+        (!snapshot.consumers.empty() && !snapshot.has_cuda_build())) {
+        return {};
     }
     // These two are how people ask for the CPU on purpose.
     const bool deliberate = trim(list->value).empty() || trim(list->value) == "-1";
@@ -33,7 +33,7 @@ std::optional<Finding> check_gpu_visibility(const Snapshot& snapshot) {
                                    [](const Adapter& a) { return a.vendor != nvidia_vendor_id; })) {
         finding.evidence.push_back(because(Message("gpu.others-not-numbered")));
     }
-    return finding;
+    return {finding};
 }
 
 } // namespace cudoctor

@@ -3,17 +3,17 @@
 
 namespace cudoctor {
 
-std::optional<Finding> check_unfinished_change(const Snapshot& snapshot) {
+Findings check_unfinished_change(const Snapshot& snapshot) {
     const std::string& id = snapshot.unfinished_change;
     if (id.empty()) {
-        return std::nullopt;
+        return {};
     }
-    return Finding{.code = Code::ChangeUnfinished,
-                   .severity = Severity::Warning,
-                   .subject = id,
-                   .message = Message("repair.unfinished").with("id", id),
-                   .evidence = {because(Message("repair.half-done"))},
-                   .fix = {{Message("repair.take-back"), RunProgram{{"cudoctor", "undo", id}}}}};
+    return {{.code = Code::ChangeUnfinished,
+             .severity = Severity::Warning,
+             .subject = id,
+             .message = Message("repair.unfinished").with("id", id),
+             .evidence = {because(Message("repair.half-done"))},
+             .fix = {{Message("repair.take-back"), Manual{{"cudoctor", "undo", id}}}}}};
 }
 
 } // namespace cudoctor

@@ -63,17 +63,18 @@ void check_toolkit_folder(const Snapshot& snapshot, const Variable& variable, Fi
         suspect(variable, Message("variable.no-such-folder").with("name", variable.name), {step}));
 }
 
-void check_paddle_flag(const Snapshot& snapshot, const Variable& variable, Findings& findings) {
-    const auto* paddle = find_first(snapshot.frameworks, [](const Framework& framework) {
-        const Version version = Version::parse(framework.version).first(2);
-        return framework.id == FrameworkId::Paddle && version >= Version{2, 5} &&
-               version <= Version{2, 6};
+void check_ignored_flag(const Snapshot& snapshot, const Variable& variable, Findings& findings) {
+    const auto* ignoring = find_first(snapshot.consumers, [&](const Consumer& consumer) {
+        return std::ranges::any_of(consumer.profile().ignored_variables, [&](const auto& ignored) {
+            return equal_ignoring_case(variable.name, ignored.first) &&
+                   ignored.second.holds(Version::parse(consumer.version));
+        });
     });
-    if (paddle != nullptr && equal_ignoring_case(variable.name, "FLAGS_cudnn_dir")) {
+    if (ignoring != nullptr) {
         findings.push_back(suspect(variable,
                                    Message("variable.ignored-flag")
                                        .with("name", variable.name)
-                                       .with("version", paddle->version),
+                                       .with("version", ignoring->version),
                                    {unset(variable)}));
     }
 }
@@ -122,7 +123,7 @@ Findings check_variables(const Snapshot& snapshot) {
     for (const auto& variable : snapshot.system.variables) {
         check_spelling(snapshot.system, variable, findings);
         check_toolkit_folder(snapshot, variable, findings);
-        check_paddle_flag(snapshot, variable, findings);
+        check_ignored_flag(snapshot, variable, findings);
     }
     if (snapshot.system.os == Os::Windows) {
         check_path_entries(snapshot, findings);

@@ -37,16 +37,16 @@ Packages colliding(const Python& python, const Conflict& conflict) {
 
 /// The build to keep: one that a framework pins or whose CUDA its files are for, else the first.
 Build build_to_keep(const Snapshot& snapshot, const Packages& group) {
-    for (const auto& framework : snapshot.frameworks) {
+    for (const auto& consumer : snapshot.consumers) {
         for (const Package* package : group) {
-            if (const auto* pin = find_first(framework.requirements, [&](const Requirement& r) {
+            if (const auto* pin = find_first(consumer.dependencies, [&](const Dependency& r) {
                     return r.package == package->name;
                 })) {
                 return {.package = pin->package,
                         .version = pin->pin().empty() ? package->version : pin->pin()};
             }
-            if (contains(framework.profile().packages, package->name) && framework.cuda.known() &&
-                has_text(package->name, framework.cuda.first(1).text())) {
+            if (contains(consumer.profile().packages, package->name) && consumer.cuda.known() &&
+                has_text(package->name, consumer.cuda.first(1).text())) {
                 return {.package = package->name, .version = package->version};
             }
         }
@@ -54,21 +54,22 @@ Build build_to_keep(const Snapshot& snapshot, const Packages& group) {
     return {.package = group.front()->name, .version = group.front()->version};
 }
 
-Fix keep_one_paddle(const Snapshot& snapshot, const Framework& paddle, const Package& gpu_package) {
+Fix keep_one_build(const Snapshot& snapshot, const Consumer& installed,
+                   const Package& gpu_package) {
     if (snapshot.gpus.empty() || gpus_are_obsolete(snapshot)) {
-        return cpu_build_steps(snapshot, paddle);
+        return cpu_build_steps(snapshot, installed);
     }
     // The version file may be the CPU package's, so the GPU package's name has to tell.
-    Framework wanted = paddle;
+    Consumer wanted = installed;
     wanted.version = gpu_package.version;
     wanted.device = Device::Cuda;
     if (!wanted.cuda.known()) {
-        wanted.cuda = cuda_of_paddle_release(gpu_package.version);
+        wanted.cuda = installed.profile().cuda_of_version(gpu_package.version);
     }
     Fix fix = wanted.cuda.known()
-                  ? replace_steps(snapshot, paddle, installed_build(snapshot, wanted))
+                  ? replace_steps(snapshot, installed, installed_build(snapshot, wanted))
                   : gpu_build_steps(snapshot, wanted);
-    return fix.empty() ? Fix{choose_build_step(snapshot, paddle)} : fix;
+    return fix.empty() ? Fix{choose_build_step(snapshot, installed)} : fix;
 }
 
 Finding overwritten_files(const Snapshot& snapshot, const Packages& group) {
@@ -81,40 +82,39 @@ Finding overwritten_files(const Snapshot& snapshot, const Packages& group) {
         finding.evidence.push_back(found(Message::verbatim(package->metadata)));
     }
     finding.message = Message("package.conflict").with("packages", names);
-    const Framework* const framework = find_first(
-        snapshot.frameworks, [&](const Framework& f) { return f.package == finding.subject; });
-    if (framework != nullptr && framework->id == FrameworkId::Paddle) {
-        finding.fix = keep_one_paddle(snapshot, *framework, *group.front());
+    const Consumer* const consumer = snapshot.consumer_of_package(finding.subject);
+    if (consumer != nullptr && consumer->profile().has_cpu_builds) {
+        finding.fix = keep_one_build(snapshot, *consumer, *group.front());
     } else {
         finding.fix = uninstall_steps(snapshot.python.value(), Message("fix.remove-all"), names);
         for (auto& step : reinstall_steps(snapshot, build_to_keep(snapshot, group))) {
             add_once(finding.fix, std::move(step));
         }
     }
-    if (framework != nullptr && framework->device == Device::Cpu && !snapshot.gpus.empty() &&
-        finding.subject == framework->profile().gpu_package) {
+    if (consumer != nullptr && consumer->device == Device::Cpu && !snapshot.gpus.empty() &&
+        finding.subject == consumer->profile().gpu_package) {
         finding.severity = Severity::Error;
         finding.evidence.push_back(
-            because(Message("package.cpu-overwrote").with("path", framework->build_source)));
+            because(Message("package.cpu-overwrote").with("path", consumer->build_source)));
     }
     return finding;
 }
 
 /// A conda environment, unlike a venv, lets the user's own site-packages come first.
-std::optional<Finding> hidden_by_user_site(const Snapshot& snapshot, const Framework& framework) {
+std::optional<Finding> hidden_by_user_site(const Snapshot& snapshot, const Consumer& consumer) {
     const Python& python = snapshot.python.value();
     const Paths paths = snapshot.paths();
-    if (python.kind != PythonKind::Conda || !paths.is_within(framework.folder, python.user_site) ||
-        !paths.is_within(framework.hidden_folder, python.prefix)) {
+    if (python.kind != PythonKind::Conda || !paths.is_within(consumer.folder, python.user_site) ||
+        !paths.is_within(consumer.hidden_folder, python.prefix)) {
         return std::nullopt;
     }
     return Finding{
         .code = Code::PackageConflict,
         .severity = Severity::Warning,
-        .subject = framework.package,
-        .message = Message("package.hidden").with("framework", framework.title),
-        .evidence = {found(Message("package.imported").with("path", framework.folder)),
-                     found(Message("package.not-imported").with("path", framework.hidden_folder))},
+        .subject = consumer.package,
+        .message = Message("package.hidden").with("framework", consumer.title),
+        .evidence = {found(Message("package.imported").with("path", consumer.folder)),
+                     found(Message("package.not-imported").with("path", consumer.hidden_folder))},
         .fix = {{Message("fix.no-user-site"),
                  ChangeVariable{ChangeVariable::How::Set, "PYTHONNOUSERSITE", "1"}}}};
 }
@@ -131,8 +131,8 @@ Findings check_package_conflicts(const Snapshot& snapshot) {
             findings.push_back(overwritten_files(snapshot, group));
         }
     }
-    for (const auto& framework : snapshot.frameworks) {
-        if (auto finding = hidden_by_user_site(snapshot, framework)) {
+    for (const auto& consumer : snapshot.consumers) {
+        if (auto finding = hidden_by_user_site(snapshot, consumer)) {
             findings.push_back(std::move(*finding));
         }
     }

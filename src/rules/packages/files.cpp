@@ -11,13 +11,14 @@ namespace cudoctor {
 namespace {
 
 Fix put_back(const Snapshot& snapshot, const Package& package) {
-    const auto* framework = find_first(
-        snapshot.frameworks, [&](const Framework& f) { return f.package == package.name; });
-    Build build = framework != nullptr ? installed_build(snapshot, *framework)
-                                       : Build{.package = package.name, .version = package.version};
-    if (const Framework* const torch = snapshot.framework(FrameworkId::Torch);
-        torch != nullptr && framework == nullptr && !package.variant.empty()) {
-        build.options = installed_build(snapshot, *torch).options;
+    const Consumer* const consumer = snapshot.consumer_of_package(package.name);
+    Build build = consumer != nullptr ? installed_build(snapshot, *consumer)
+                                      : Build{.package = package.name, .version = package.version};
+    // A companion comes from the index of its anchor.
+    const Companion* const rule = package.variant.empty() ? nullptr : find_companion(package.name);
+    if (const Consumer* const anchor =
+            rule != nullptr ? snapshot.consumer_of_package(rule->anchor) : nullptr) {
+        build.options = installed_build(snapshot, *anchor).options;
     }
     return reinstall_steps(snapshot, build);
 }
@@ -25,10 +26,9 @@ Fix put_back(const Snapshot& snapshot, const Package& package) {
 /// A finding on a library says more, and has the same fix.
 bool is_named_already(const Package& package, const Findings& findings, const Snapshot& snapshot) {
     return std::ranges::any_of(findings, [&](const Finding& finding) {
-        const Framework* const framework =
-            finding.framework ? snapshot.framework(*finding.framework) : nullptr;
+        const Consumer* const consumer = snapshot.consumer(finding.consumer);
         const LibraryUse* const use =
-            framework != nullptr ? framework->library(finding.subject, snapshot.paths()) : nullptr;
+            consumer != nullptr ? consumer->library(finding.subject, snapshot.paths()) : nullptr;
         return (use != nullptr && use->owner == package.name) ||
                (finding.code == Code::PackageConflict && finding.subject == package.name);
     });
@@ -36,9 +36,9 @@ bool is_named_already(const Package& package, const Findings& findings, const Sn
 
 } // namespace
 
-std::optional<Finding> check_wheel_tag(const Snapshot& snapshot, const Framework& framework) {
+std::optional<Finding> check_wheel_tag(const Snapshot& snapshot, const Consumer& consumer) {
     const Package* const package =
-        snapshot.python ? snapshot.python->package(framework.package) : nullptr;
+        snapshot.python ? snapshot.python->package(consumer.package) : nullptr;
     if (package == nullptr || package->other_python.empty()) {
         return std::nullopt;
     }

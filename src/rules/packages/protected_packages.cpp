@@ -2,36 +2,15 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "fixes/broken_requirements.hpp"
+#include "fixes/broken_dependencies.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
 namespace {
 
-using Purpose = RunProgram::Purpose;
-
-/// Nothing is named if the steps go through conda first, or make another environment.
-NamedPackages named_in(const Fix& fix, bool alternative) {
-    NamedPackages named;
-    for (const auto& step : fix) {
-        const auto* const run = std::get_if<RunProgram>(&step.action);
-        if (run == nullptr || step.alternative != alternative) {
-            continue;
-        }
-        if (run->purpose == Purpose::InstallPackages) {
-            named.add_install(run->operands);
-        } else if (run->purpose == Purpose::RemovePackages) {
-            append(named.removed, run->operands);
-        } else if (run->arguments.front() == "conda" || contains(run->arguments, "venv")) {
-            return {};
-        }
-    }
-    return named;
-}
-
 bool replaces(const NamedPackages& named, const Package& package) {
     return contains(named.removed, package.name) ||
-           std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+           std::ranges::any_of(named.installed, [&](const Dependency& wanted) {
                return wanted.package == package.name &&
                       (named.reinstalls || !wanted.allows(package.version));
            });
@@ -40,7 +19,7 @@ bool replaces(const NamedPackages& named, const Package& package) {
 bool shares_modules_with_a_new_one(const NamedPackages& named, const std::string& name) {
     return std::ranges::any_of(package_conflicts(), [&](const Conflict& conflict) {
         return contains(conflict.packages, name) &&
-               std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
+               std::ranges::any_of(named.installed, [&](const Dependency& wanted) {
                    return contains(conflict.packages, wanted.package);
                });
     });
@@ -83,15 +62,15 @@ Fix cautions_for(const Python& python, const NamedPackages& named, const Finding
         const bool has_own_fix = std::ranges::any_of(findings, [&](const Finding& finding) {
             return finding.code == Code::CompanionMismatch && finding.subject == broken.asker.name;
         });
-        const bool may_be_met =
-            std::ranges::any_of(named.installed, [&](const Requirement& wanted) {
-                return wanted.package == broken.requirement.package && wanted.pin().empty() &&
-                       wanted.overlaps(broken.requirement);
-            });
+        const bool may_be_met = std::ranges::any_of(named.installed, [&](const Dependency& wanted) {
+            return wanted.package == broken.dependency.package && wanted.pin().empty() &&
+                   wanted.overlaps(broken.dependency);
+        });
         if (!broken.substitute.empty()) {
             cautions.push_back({Message("fix.other-name")
                                     .with("requirement", broken.describe())
-                                    .with("substitute", broken.substitute)});
+                                    .with("substitute", broken.substitute),
+                                Hint()});
         } else if (!has_own_fix && !may_be_met) {
             blocking.push_back(broken.describe());
         }
@@ -108,7 +87,7 @@ Fix cautions_for(const Python& python, const NamedPackages& named, const Finding
 void protect_packages(const Snapshot& snapshot, Findings& findings) {
     for (auto& finding : findings) {
         for (const bool alternative : {false, true}) {
-            const NamedPackages named = named_in(finding.fix, alternative);
+            const NamedPackages named = packages_named_in(finding.way(alternative));
             if (!snapshot.python || (named.installed.empty() && named.removed.empty())) {
                 continue;
             }

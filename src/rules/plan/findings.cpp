@@ -161,11 +161,15 @@ Findings plan_findings(const PackagePlan& plan, const Requests& requests, const 
                  .fix = {{Message("plan.inspect-first")}}});
         }
     }
-    if (plan.device == Device::Cuda && has_product(plan, "paddle") && has_product(plan, "torch")) {
-        findings.push_back({.code = Code::PackageConflict,
-                            .severity = Severity::Note,
-                            .subject = "paddle torch",
-                            .message = Message("plan.paddle-and-torch")});
+    for (const auto& [ids, note] : rivalries()) {
+        if (plan.device == Device::Cuda && std::ranges::all_of(ids, [&](const std::string& id) {
+                return has_product(plan, id);
+            })) {
+            findings.push_back({.code = Code::PackageConflict,
+                                .severity = Severity::Note,
+                                .subject = join(ids, " "),
+                                .message = note});
+        }
     }
     return findings;
 }

@@ -5,12 +5,12 @@ namespace cudoctor {
 
 std::optional<Finding> check_python_bitness(const Snapshot& snapshot) {
     if (!snapshot.python || snapshot.python->architecture != Architecture::X86 ||
-        (snapshot.frameworks.empty() && snapshot.gpus.empty())) {
+        (snapshot.consumers.empty() && snapshot.gpus.empty())) {
         return std::nullopt;
     }
     const Python& python = *snapshot.python;
     return Finding{.code = Code::BitnessMismatch,
-                   .severity = snapshot.frameworks.empty() ? Severity::Warning : Severity::Error,
+                   .severity = snapshot.consumers.empty() ? Severity::Warning : Severity::Error,
                    .subject = python.executable,
                    .message = Message("python.32-bit"),
                    .evidence = {found(Message("python.program-is")

@@ -19,7 +19,7 @@ Finding store_alias(const Snapshot& snapshot) {
                      found(Message("python.real-one").with("path", real))},
         .fix = {{Message("fix.python-first"), ChangeVariable{ChangeVariable::How::Prepend, "PATH",
                                                              snapshot.paths().parent(real)}},
-                {.text = Message("fix.alias-off")}}};
+                {Message("fix.alias-off"), Hint{.in_plan = false}}}};
 }
 
 Findings check_start(const Python& python, const System& system) {

@@ -41,38 +41,36 @@ Finding no_framework(const Python& python) {
 Finding not_importable(const FrameworkRemains& remains) {
     const std::string& title = profile_of(remains.framework).title;
     Finding finding = unchecked(
-        std::string(name_of(remains.framework)),
-        Message("coverage.not-importable").with("framework", title),
+        remains.framework, Message("coverage.not-importable").with("framework", title),
         {found(Message::verbatim(remains.path)), because(Message("coverage.how-remains-arise"))},
         Message("coverage.install-again").with("framework", title));
-    finding.framework = remains.framework;
+    finding.consumer = remains.framework;
     return finding;
 }
 
-Finding unknown_build(const Framework& framework) {
+Finding unknown_build(const Consumer& consumer) {
     Finding finding = unchecked(
-        std::string(name_of(framework.id)),
-        Message("coverage.unknown-build").with("framework", framework.title),
-        {found(Message::verbatim(framework.folder)), because(Message("coverage.not-looked-at"))},
+        consumer.id, Message("coverage.unknown-build").with("framework", consumer.title),
+        {found(Message::verbatim(consumer.folder)), because(Message("coverage.not-looked-at"))},
         Message("coverage.try-deep"));
-    finding.framework = framework.id;
+    finding.consumer = consumer.id;
     return finding;
 }
 
-bool is_judged(const Framework& framework) {
-    return framework.id == FrameworkId::Native || framework.device != Device::Unknown;
+bool is_judged(const Consumer& consumer) {
+    return consumer.is_native() || consumer.device != Device::Unknown;
 }
 
-bool has_damaged_file(const Snapshot& snapshot, const Framework& framework) {
+bool has_damaged_file(const Snapshot& snapshot, const Consumer& consumer) {
     return std::ranges::any_of(snapshot.unreadable, [&](const UnreadableFile& file) {
-        return snapshot.paths().is_within(file.path, framework.folder);
+        return snapshot.paths().is_within(file.path, consumer.folder);
     });
 }
 
 /// A convolution on the GPU shows more than its files could have.
-bool has_run_on_gpu(const Snapshot& snapshot, const Framework& framework) {
+bool has_run_on_gpu(const Snapshot& snapshot, const Consumer& consumer) {
     return std::ranges::any_of(snapshot.deep, [&](const DeepStep& step) {
-        return step.framework == framework.id && step.outcome == DeepOutcome::Passed &&
+        return step.consumer == consumer.id && step.outcome == DeepOutcome::Passed &&
                step.gpu_error;
     });
 }
@@ -81,22 +79,22 @@ bool has_run_on_gpu(const Snapshot& snapshot, const Framework& framework) {
 
 Findings check_coverage(const Snapshot& snapshot, const Findings& others) {
     if (!snapshot.python) {
-        return snapshot.frameworks.empty() ? Findings{no_python(snapshot.python_choice)}
-                                           : Findings();
+        return snapshot.consumers.empty() ? Findings{no_python(snapshot.python_choice)}
+                                          : Findings();
     }
     Findings findings;
     for (const auto& remains : snapshot.python->remains) {
         findings.push_back(not_importable(remains));
     }
-    if (snapshot.frameworks.empty() && findings.empty()) {
+    if (snapshot.consumers.empty() && findings.empty()) {
         return {no_framework(*snapshot.python)};
     }
-    const bool any_judged = std::ranges::any_of(snapshot.frameworks, is_judged);
-    for (const auto& framework : snapshot.frameworks) {
-        if (!is_judged(framework) && !has_run_on_gpu(snapshot, framework)) {
-            findings.push_back(unknown_build(framework));
+    const bool any_judged = std::ranges::any_of(snapshot.consumers, is_judged);
+    for (const auto& consumer : snapshot.consumers) {
+        if (!is_judged(consumer) && !has_run_on_gpu(snapshot, consumer)) {
+            findings.push_back(unknown_build(consumer));
             // Some sound builds, such as conda's JAX, do not say what they are for.
-            if (any_judged && !has_damaged_file(snapshot, framework)) {
+            if (any_judged && !has_damaged_file(snapshot, consumer)) {
                 findings.back().severity = Severity::Note;
             }
         }
@@ -104,8 +102,8 @@ Findings check_coverage(const Snapshot& snapshot, const Findings& others) {
     std::erase_if(findings, [&](const Finding& finding) {
         return std::ranges::any_of(others, [&](const Finding& other) {
             return other.severity == Severity::Error &&
-                   (other.framework == finding.framework ||
-                    contains(profile_of(*finding.framework).packages, other.subject));
+                   (other.consumer == finding.consumer ||
+                    contains(profile_of(finding.consumer).packages, other.subject));
         });
     });
     return findings;

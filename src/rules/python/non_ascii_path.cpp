@@ -6,31 +6,31 @@
 
 namespace cudoctor {
 
-std::optional<Finding> check_model_folder(const Snapshot& snapshot) {
-    if (snapshot.system.os != Os::Windows || snapshot.framework(FrameworkId::Paddle) == nullptr) {
-        return std::nullopt;
+Findings check_model_folder(const Snapshot& snapshot) {
+    if (snapshot.system.os != Os::Windows) {
+        return {};
     }
-    for (const auto& [package, name] : model_downloading_packages()) {
-        if (snapshot.python.value().package(package) == nullptr) {
+    for (const auto& [package, framework, name] : model_stores()) {
+        if (snapshot.consumer(framework) == nullptr ||
+            snapshot.python.value().package(package) == nullptr) {
             continue;
         }
         const Variable* const variable = snapshot.system.variable(name);
         const std::string& folder = variable != nullptr ? variable->value : snapshot.system.home;
         // PaddleOCR 3 leaves its models to PaddleX, which the list has first.
-        if (std::ranges::all_of(folder,
-                                [](char c) { return static_cast<unsigned char>(c) < 0x80; })) {
-            return std::nullopt;
+        if (std::ranges::all_of(folder, is_ascii)) {
+            return {};
         }
-        return Finding{.code = Code::NonAsciiPath,
-                       .severity = Severity::Warning,
-                       .subject = folder,
-                       .message = Message("system.non-ascii-models").with("package", package),
-                       .evidence = {found(Message::verbatim(folder))},
-                       .fix = {{Message("fix.ascii-model-folder").with("name", name),
-                                ChangeVariable{ChangeVariable::How::Set, name,
-                                               R"(C:\ProgramData\paddle-models)"}}}};
+        return {{.code = Code::NonAsciiPath,
+                 .severity = Severity::Warning,
+                 .subject = folder,
+                 .message = Message("system.non-ascii-models").with("package", package),
+                 .evidence = {found(Message::verbatim(folder))},
+                 .fix = {{Message("fix.ascii-model-folder").with("name", name),
+                          ChangeVariable{ChangeVariable::How::Set, name,
+                                         R"(C:\ProgramData\paddle-models)"}}}}};
     }
-    return std::nullopt;
+    return {};
 }
 
 } // namespace cudoctor

@@ -11,10 +11,9 @@ namespace cudoctor {
 void name_startup_hook(const Snapshot& snapshot, Findings& findings) {
     const Paths paths = snapshot.paths();
     for (auto& finding : findings) {
-        const Framework* const framework =
-            finding.framework ? snapshot.framework(*finding.framework) : nullptr;
+        const Consumer* const consumer = snapshot.consumer(finding.consumer);
         const Component* const component = component_of(finding.subject);
-        if (!snapshot.python || framework == nullptr || component == nullptr) {
+        if (!snapshot.python || consumer == nullptr || component == nullptr) {
             continue;
         }
         const StartupHook& hook = snapshot.python->hook;
@@ -24,7 +23,7 @@ void name_startup_hook(const Snapshot& snapshot, Findings& findings) {
                     std::ranges::count(hook.preloads, file_of(use).path,
                                        &StartupHook::Setting::value) > 0);
         };
-        const LibraryUses uses = uses_of(*framework, *component);
+        const LibraryUses uses = uses_of(*consumer, *component);
         if (const auto* const use = find_first(uses, is_supplied)) {
             finding.evidence.push_back(
                 because(Message("repair.hook-supplies").with("path", file_of(*use).path)));

@@ -7,6 +7,7 @@
 
 #include "apply/transaction/transaction.hpp"
 #include "apply/undo/history.hpp"
+#include "collect/machine/host_with_variables.hpp"
 #include "collect/state.hpp"
 
 namespace cudoctor {
@@ -90,11 +91,11 @@ private:
 class Repair : public testing::TestWithParam<bool> {
 protected:
     void SetUp() override {
-        const auto plain = make_native_host();
-        top_ = plain->absolute(plain->paths().join(
+        top_ = native_->absolute(native_->paths().join(
             testing::TempDir(), "cudoctor-faults-" + std::to_string(std::time(nullptr))));
-        host_ = make_native_host(
-            plain->environment_with("CUDOCTOR_HOME", plain->paths().join(top_, "state")));
+        host_ = host_with_variables(
+            *native_,
+            native_->environment_with("CUDOCTOR_HOME", native_->paths().join(top_, "state")));
         for (const char* name : {"kept", "replaced", "twice", "edited", "equal",
                                  "site/package/a.py", "site/package/sub/b.py"}) {
             make_folders(context(*real_), host_->paths().parent(path(name)));
@@ -114,10 +115,7 @@ protected:
     }
 
     RepairContext context(Editor& editor) const {
-        return {.host = host_.get(),
-                .editor = &editor,
-                .tell = [](const Message& /*unheard*/) {},
-                .approve = [](const Findings& /*reasons*/, const Fix& /*steps*/) { return true; }};
+        return {.host = host_.get(), .editor = &editor, .tell = [](const Message& /*unheard*/) {}};
     }
 
     std::map<std::string, std::string> contents() const {
@@ -163,8 +161,13 @@ protected:
         FaultyEditor editor(faults);
         RepairReport report;
         try {
-            undo ? take_back(context(editor), "", false, report)
-                 : transact(context(editor), report, [&](Transaction& t) { make_changes(t); });
+            const RepairContext used = context(editor);
+            if (!undo) {
+                transact(used, report, [&](Transaction& t) { make_changes(t); });
+            } else if (const Proposal proposal = take_back(used, "", false, report);
+                       proposal.apply) {
+                proposal.apply();
+            }
         } catch (const Failure& failure) {
             EXPECT_TRUE(editor.has_failed()) << failure.reason.in(Language::English);
         }
@@ -180,6 +183,7 @@ protected:
 
     static constexpr int ever = std::numeric_limits<int>::max();
     std::unique_ptr<Editor> real_ = make_native_editor();
+    std::unique_ptr<Host> native_ = make_native_host();
     std::unique_ptr<Host> host_;
     std::string top_;
     std::map<std::string, std::string> original_;

@@ -46,6 +46,26 @@ TEST(Assignments, AreReadAtTheTopLevelOnly) {
               (std::map<std::string, std::string>{{"cuda", "12.4"}, {"cudnn_version", ""}}));
 }
 
+TEST(Collect, AsksTheDriverOnceForEnvironmentsThatGetTheSameAnswer) {
+    MemoryHost host(Os::Linux);
+    CollectOptions options;
+    const auto runs_after = [&](const std::string& prefix) {
+        host.put(prefix + "/bin/python");
+        host.put(prefix + "/pyvenv.cfg", "version = 3.11.4");
+        options.target = prefix;
+        EXPECT_TRUE(collect(host, CollectOptions(options)));
+        return host.runs();
+    };
+    const int once = runs_after("/a");
+    EXPECT_GT(once, 0);
+    host.set("LD_LIBRARY_PATH", "/b/lib");
+    EXPECT_EQ(runs_after("/b"), once);
+    host.put("/b/lib/libcuda.so.1");
+    EXPECT_EQ(runs_after("/b"), 2 * once);
+    host.set("CUDA_VISIBLE_DEVICES", "");
+    EXPECT_EQ(runs_after("/c"), 3 * once);
+}
+
 // Wine has no app execution aliases.
 class AppAlias : public testing::Test {
 protected:

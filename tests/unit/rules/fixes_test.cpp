@@ -9,9 +9,10 @@ namespace {
 
 Snapshot with_any_build(std::mt19937& random) {
     Snapshot snapshot = random_machine(random);
-    while (snapshot.frameworks.empty()) {
-        if (const Build& build = any_of(random, known_builds()); build.product->framework) {
-            snapshot.frameworks = {installed(build)};
+    while (snapshot.consumers.empty()) {
+        if (const Build& build = any_of(random, known_builds());
+            !build.product->framework.empty()) {
+            snapshot.consumers = {installed(build)};
         }
     }
     return snapshot;
@@ -23,8 +24,8 @@ TEST(Fixes, ABuildThatIsOfferedRaisesNoFinding) {
     for (int round = 0; round < 1000; ++round) {
         Snapshot snapshot = with_any_build(random);
         if (const auto build =
-                pick_gpu_build(snapshot, snapshot.frameworks[0], AllowedChanges::None)) {
-            snapshot.frameworks = {installed(*build)};
+                pick_gpu_build(snapshot, snapshot.consumers[0], AllowedChanges::None)) {
+            snapshot.consumers = {installed(*build)};
             ASSERT_TRUE(diagnose(snapshot).empty())
                 << round << ' ' << build->package << build->version;
             ++offered;

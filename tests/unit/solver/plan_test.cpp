@@ -21,7 +21,7 @@ bool works_on_gpu(const Build& build, Snapshot machine) {
         (build.cudnn.known() && capability < minimum_capability_of_cudnn(build.cudnn))) {
         return false;
     }
-    machine.frameworks = {installed(build)};
+    machine.consumers = {installed(build)};
     return diagnose(machine).empty();
 }
 
@@ -37,13 +37,14 @@ Rank rank_of(const BuildSet& builds) {
 
 /// Tries every combination.
 void brute_force(const std::vector<BuildSet>& working, BuildSet& set, Rank& best) {
+    static Clashes clashes;
     if (set.size() == working.size()) {
         best = std::max(best, rank_of(set));
         return;
     }
     for (const Build* build : working[set.size()]) {
         if (std::ranges::none_of(
-                set, [&](const Build* other) { return find_clash(*build, *other).has_value(); })) {
+                set, [&](const Build* other) { return clashes.exists(build, other); })) {
             set.push_back(build);
             brute_force(working, set, best);
             set.pop_back();
@@ -55,7 +56,7 @@ Requests random_requests(std::mt19937& random) {
     Requests requests;
     for (const std::size_t count = 1 + random() % 2; requests.size() < count;) {
         const Build& build = any_of(random, known_builds());
-        if (build.product->framework &&
+        if (!build.product->framework.empty() &&
             (requests.empty() || requests[0].product != build.product)) {
             const auto comparison = any_of<std::string>(random, {"", "", ">=", "<"});
             requests.push_back(
@@ -91,7 +92,7 @@ TEST(Plan, PassesTheRulesAndNothingNewerDoes) {
         ASSERT_TRUE((uses_gpu ? rank_of(plan.builds) : Rank()) == best)
             << round << ' ' << requests[0].text();
         for (const Build* build : plan.rests_on_a_guess ? BuildSet() : plan.builds) {
-            machine.frameworks.push_back(installed(*build));
+            machine.consumers.push_back(installed(*build));
         }
         for (const auto& finding : diagnose(machine)) {
             ASSERT_TRUE(!uses_gpu && finding.severity != Severity::Error) << round;
@@ -127,9 +128,9 @@ TEST(Plan, ARemedyWorksAndIsNoDriverThatTheGpuCannotGet) {
     EXPECT_GT(drivers, 5);
 }
 
-TEST(Requirement, TwoRangesOverlapIfAVersionIsInBoth) {
+TEST(Dependency, TwoRangesOverlapIfAVersionIsInBoth) {
     const auto overlap = [](const char* one, const char* other) {
-        return Requirement{"a", one}.overlaps({"a", other});
+        return Dependency{"a", one}.overlaps({"a", other});
     };
     EXPECT_TRUE(overlap("==9.5.*", "==9.5.1.17"));
     EXPECT_TRUE(overlap(">1.2", "<1.2.1"));

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "fit/driver.hpp"
+#include "fit/gpu.hpp"
 #include "tables/cuda.hpp"
 #include "tables/gpus.hpp"
 #include "tables/packages.hpp"
@@ -9,13 +11,13 @@ namespace {
 
 bool too_old(std::string_view driver, std::string_view level, std::string_view cuda,
              Os os = Os::Linux) {
-    return driver_is_too_old(Version::parse(driver), Version::parse(level), Version::parse(cuda),
+    return driver_is_too_old({Version::parse(driver), Version::parse(level)}, Version::parse(cuda),
                              os);
 }
 
-TEST(Requirement, ComparesAsPipDoes) {
+TEST(Dependency, ComparesAsPipDoes) {
     const auto allows = [](const std::string& specifiers, std::string_view version) {
-        return Requirement{"x", specifiers}.allows(version);
+        return Dependency{"x", specifiers}.allows(version);
     };
     EXPECT_TRUE(allows("", "1.0"));
     EXPECT_TRUE(allows("==2.6.0", "2.6.0+cu124"));

@@ -1,0 +1,153 @@
+#include "api/change.hpp"
+
+#include <algorithm>
+
+#include "api/target.hpp"
+#include "apply/execute.hpp"
+#include "apply/fix.hpp"
+#include "apply/undo/history.hpp"
+#include "apply/variables/variables.hpp"
+#include "base/credentials.hpp"
+#include "base/lists.hpp"
+#include "collect/machine/host_with_variables.hpp"
+#include "collect/state.hpp"
+#include "render/shell/activation.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor::api {
+namespace {
+
+Strings without_secrets(const ChangeOptions& options) {
+    const std::string& mirror = options.download.mirror;
+    Strings words = options.command;
+    for (auto& word : words) {
+        word = hide_credentials(mirror.empty() ? word : replace_all(word, mirror, "URL"));
+    }
+    return words;
+}
+
+CollectOptions live(const Session& session, const CollectOptions& target,
+                    std::string_view command) {
+    if (const auto usable = require_live(*session.host, target, command); !usable) {
+        throw BadRequest(usable.error());
+    }
+    return target;
+}
+
+} // namespace
+
+Result<Change> Change::propose(const Session& session, const ChangeOptions& options,
+                               const Planner& planner) {
+    Change change;
+    State& state = *change.state_;
+    state.editor = make_native_editor();
+    state.context = {.host = session.host,
+                     .editor = state.editor.get(),
+                     .progress = session.progress,
+                     .tell = session.tell ? session.tell : [](const Message& /*line*/) {},
+                     .approve =
+                         [&state, approve = session.approve](const Plan& more) {
+                             append(state.report.steps, more.steps);
+                             return approve && approve(more);
+                         },
+                     .download = options.download,
+                     .command = without_secrets(options)};
+    if (const auto done =
+            change.guard([&] { state.proposal = planner(state.context, state.report); });
+        !done) {
+        return done.error();
+    }
+    append(state.report.steps, state.proposal.plan.steps);
+    return change;
+}
+
+Result<void> Change::apply() {
+    return is_pending() ? guard(std::exchange(state_->proposal.apply, {})) : Result<void>();
+}
+
+RepairReport Change::report() const {
+    RepairReport report = state_->report;
+    if (std::ranges::count(report.findings, Code::ChangeUnfinished, &Finding::code) == 0) {
+        Snapshot snapshot;
+        snapshot.unfinished_change = find_unfinished_change(*state_->context.host);
+        append(report.findings, check_unfinished_change(snapshot));
+    }
+    return report;
+}
+
+Result<void> Change::guard(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const BadRequest& bad) {
+        return bad.reason;
+    } catch (const Refusal& refusal) {
+        state_->report.findings = refusal.findings;
+    } catch (const Failure& failure) {
+        state_->report.error = failure.reason;
+    }
+    return {};
+}
+
+Result<Change> fix(const Session& session, const ChangeOptions& options,
+                   const CollectOptions& target) {
+    return Change::propose(session, options,
+                           [&](const RepairContext& context, RepairReport& report) {
+                               return propose_fix(context, live(session, target, "fix"), report);
+                           });
+}
+
+Result<Change> install(const Session& session, const ChangeOptions& options,
+                       const CollectOptions& target, const InstallRequest& request) {
+    if (request.items.empty()) {
+        return Message("install.nothing-named");
+    }
+    return Change::propose(
+        session, options, [&](const RepairContext& context, RepairReport& report) {
+            return propose_install(context, live(session, target, "install"), request, report);
+        });
+}
+
+Result<Change> use(const Session& session, const ChangeOptions& options,
+                   const CollectOptions& target, const UseRequest& request) {
+    return Change::propose(
+        session, options, [&](const RepairContext& context, RepairReport& report) {
+            return propose_use(context, live(session, target, "use"), request, report);
+        });
+}
+
+Result<Change> undo(const Session& session, const ChangeOptions& options,
+                    const UndoRequest& request) {
+    return Change::propose(
+        session, options, [&](const RepairContext& context, RepairReport& report) {
+            if (!request.list) {
+                return request.prune ? prune_backups(context, request.id, report)
+                                     : take_back(context, request.id, request.force, report);
+            }
+            if (report.changes.emplace(list_changes(context)).empty()) {
+                report.notes.push_back(Message("undo.nothing"));
+            }
+            return Proposal();
+        });
+}
+
+std::unique_ptr<Host> host_after(const Host& host, const Fix& steps) {
+    return host_with_variables(host, changed_environment(host, variables_of(steps)));
+}
+
+Result<std::string> script_for(const Host& host, const Fix& steps, Shell shell) {
+    VariableChanges changes = variables_of(steps);
+    for (auto& list : changes.lists) {
+        list.front = shell == Shell::Cmd ? changed_list(host, list, host.variable_text(list.name))
+                                         : list.front;
+    }
+    std::string script = variable_script(changes, shell, host.facts().os);
+    constexpr std::ptrdiff_t cmd_line_limit = 8191;
+    for (const auto& line : shell == Shell::Cmd ? split_lines(script) : Strings()) {
+        if (std::ssize(line) - std::ranges::count_if(line, is_continuation) > cmd_line_limit) {
+            return Message("use.too-long-for-cmd");
+        }
+    }
+    return script;
+}
+
+} // namespace cudoctor::api

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include "api/session.hpp"
+#include "apply/install.hpp"
+#include "apply/switch_toolkit.hpp"
+
+namespace cudoctor::api {
+
+struct ChangeOptions {
+    DownloadOptions download;
+    Strings command; ///< The journal keeps these words, without the passwords in them.
+};
+
+/// A change is planned when it is made, and touches nothing until it is applied.
+class Change {
+public:
+    using Planner = std::function<Proposal(const RepairContext&, RepairReport&)>;
+    /// Fails if the request is bad. A refusal or a failure is part of the report.
+    static Result<Change> propose(const Session& session, const ChangeOptions& options,
+                                  const Planner& planner);
+
+    bool is_pending() const { return static_cast<bool>(state_->proposal.apply); }
+    const Plan& plan() const { return state_->proposal.plan; }
+    /// Takes the steps of a pending plan. It does so once at most.
+    Result<void> apply();
+    RepairReport report() const;
+
+private:
+    struct State {
+        std::unique_ptr<Editor> editor;
+        RepairContext context;
+        RepairReport report;
+        Proposal proposal; ///< It refers to the three above.
+    };
+    Result<void> guard(const std::function<void()>& work);
+
+    std::unique_ptr<State> state_ = std::make_unique<State>();
+};
+
+struct UndoRequest {
+    std::string id;
+    bool list = false;
+    bool prune = false;
+    bool force = false;
+};
+
+Result<Change> fix(const Session& session, const ChangeOptions& options,
+                   const CollectOptions& target);
+Result<Change> install(const Session& session, const ChangeOptions& options,
+                       const CollectOptions& target, const InstallRequest& request);
+Result<Change> use(const Session& session, const ChangeOptions& options,
+                   const CollectOptions& target, const UseRequest& request);
+Result<Change> undo(const Session& session, const ChangeOptions& options,
+                    const UndoRequest& request);
+
+/// Returns the host as a program sees it that runs after the steps of `use`.
+std::unique_ptr<Host> host_after(const Host& host, const Fix& steps);
+/// Returns the lines with which a shell takes the steps of `use`.
+Result<std::string> script_for(const Host& host, const Fix& steps, Shell shell);
+
+} // namespace cudoctor::api

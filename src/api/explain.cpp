@@ -1,0 +1,126 @@
+#include "api/explain.hpp"
+
+#include <algorithm>
+#include <re2/re2.h>
+
+#include "base/unreadable.hpp"
+#include "collect/logs/reader.hpp"
+#include "os/stream.hpp"
+#include "rules/logs/rules.hpp"
+
+namespace cudoctor::api {
+namespace {
+
+/// People copy the code with what stands around it: "error[library-missing]:".
+std::string bare_code(const std::string& typed) {
+    const std::string_view inner = has_text(typed, "[") ? before(after(typed, "["), "]") : typed;
+    return replace_all(lower(trim(inner)), "_", "-");
+}
+
+/// A file's name may hold a known message, as in "logs/CUDA out of memory.txt". A message that
+/// ends with a path has a colon before it, or names a library.
+bool looks_like_path(const std::string& typed) {
+    static const RE2 path(
+        R"((?i).*\.(?:log|txt|out|err|jsonl?|ipynb|html?)(?:\.\d+)?|[^ ]*[/\\][^ ]*)");
+    return !has_text(typed, ": ") && RE2::FullMatch(typed, path);
+}
+
+/// Whether a text says anything that the signatures know.
+bool is_recognised(const LogReading& reading) {
+    return !reading.symptoms.empty() || !reading.statuses.empty() || !reading.sources.empty();
+}
+
+/// What is neither a file nor a code may be the message itself, or a CUDA error's number.
+Result<LogReading> read_typed(const std::string& typed) {
+    if (looks_like_path(typed)) {
+        return Message("target.missing").with("path", typed);
+    }
+    LogReader reader;
+    const bool short_number = parse_integer(typed).value_or(-1) > 0 && typed.size() < 4;
+    reader.feed(short_number ? "CUDA error " + typed : typed);
+    LogReading reading = reader.finish();
+    if (is_recognised(reading)) {
+        return reading;
+    }
+    if (split_words(typed).size() > 3) {
+        return Message("log.no-file-or-message").with("text", typed);
+    }
+    if (typed.find_first_of("./\\") != std::string::npos) {
+        return Message("target.missing").with("path", typed);
+    }
+    const auto nearest = std::ranges::min(names_of(Code{}), {}, [&](std::string_view name) {
+        return edit_distance(name, bare_code(typed));
+    });
+    return Message("usage.unknown-code").with("word", typed).with("nearest", nearest);
+}
+
+/// Returns the program itself, or the Python environment that it is a script of.
+std::string target_of_program(const Host& host, const std::string& program) {
+    const Paths paths = host.paths();
+    const std::string folder = paths.parent(program);
+    const bool in_environment = host.is_file(paths.join(paths.parent(folder), "pyvenv.cfg")) ||
+                                host.is_folder(paths.join(paths.parent(folder), "conda-meta"));
+    if (in_environment && !lower(paths.name(program)).starts_with("python")) {
+        return paths.parent(folder);
+    }
+    // A shell or a launcher says nothing of what it starts, so the active Python is the best guess.
+    const std::string name(before(lower(paths.name(program)), "."));
+    const bool launches =
+        has_text(" sh bash zsh fish env cmd powershell pwsh py uv conda ", " " + name + " ");
+    return launches ? "" : program;
+}
+
+} // namespace
+
+std::optional<Code> code_named(const std::string& typed) {
+    return split_words(typed).size() == 1 ? parse_enum<Code>(bare_code(typed)) : std::nullopt;
+}
+
+Result<LogReading> read_log(const Host& host, const std::string& topic,
+                            const std::string& input_name) {
+    const bool is_input = topic == "-";
+    if (!is_input && (topic.empty() || host.kind(host.absolute(topic)) == EntryKind::Missing)) {
+        return read_typed(topic);
+    }
+    if (!is_input && host.is_folder(host.absolute(topic))) {
+        return unreadable(topic, FileError::NotAFile);
+    }
+    LogReader reader;
+    const auto sink = [&](std::string_view bytes) {
+        reader.feed(bytes);
+        return !reader.is_binary();
+    };
+    const std::string& name = is_input ? input_name : topic;
+    if (const auto read =
+            is_input ? read_standard_input(sink) : read_stream(host.absolute(topic), sink);
+        !read) {
+        return unreadable(name, read.error());
+    }
+    LogReading reading = reader.finish();
+    if (reader.is_binary()) {
+        return Message("log.binary").with("path", name);
+    }
+    return reading;
+}
+
+std::optional<Snapshot> look_at_program(const Session& session, Target target,
+                                        const std::string& program) {
+    // A script is no target, and then the active Python is the one that it most likely ran.
+    for (const auto& name : {target_of_program(*session.host, program), std::string()}) {
+        target.collect.target = name;
+        if (auto snapshot = look_at(session, target)) {
+            return std::move(*snapshot);
+        }
+    }
+    return std::nullopt;
+}
+
+Explanation explain(LogReading reading, const std::optional<Snapshot>& machine,
+                    std::optional<Shell> shell) {
+    Findings findings = diagnose_log(reading, machine ? &*machine : nullptr);
+    System system = machine ? machine->system : reading.facts.system;
+    system.shell = shell.value_or(system.shell);
+    return {std::move(reading), std::move(system), std::move(findings)};
+}
+
+} // namespace cudoctor::api

@@ -1,0 +1,128 @@
+#include "api/plan_requests.hpp"
+
+#include <re2/re2.h>
+
+#include "api/typed_versions.hpp"
+#include "base/lists.hpp"
+
+namespace cudoctor::api {
+namespace {
+
+Strings product_ids() {
+    Strings ids;
+    for (const auto& product : products()) {
+        ids.push_back(product.id);
+    }
+    return ids;
+}
+
+/// Returns the specifiers as pip spells them, or none if a clause has more than a release number.
+std::optional<std::string> normal_specifiers(const std::string& typed) {
+    static const RE2 form(
+        R"((==?|!=|~=|[<>]=?)v?(\d{1,9}(?:\.\d{1,9})*)(\.[*x]|\.post\d+|\+cpu|\+cu\d+)?)");
+    Strings clauses;
+    for (const auto& clause : split_words(lower(typed), ",")) {
+        std::string comparison;
+        std::string release;
+        std::string ending;
+        if (!RE2::FullMatch(clause, form, &comparison, &release, &ending)) {
+            return std::nullopt;
+        }
+        comparison = comparison == "=" ? "==" : comparison; // conda writes one sign.
+        // People write ==2.4 for any 2.4.
+        const bool open =
+            comparison == "==" && ending.empty() && Version::parse(release).size() < 3;
+        clauses.push_back(
+            comparison.append(release).append(open || ending == ".x" ? ".*" : ending));
+    }
+    return join(clauses, ",");
+}
+
+/// Takes the CUDA or the CPU that an extra or a local version asks for. False for an unknown word.
+bool take_variant(std::string_view word, Request& request) {
+    const std::string variant = replace_all(replace_all(lower(word), "_", "-"), "-pip", "");
+    if (const Version cuda = parse_typed_cuda(before(variant, "-local")); cuda.known()) {
+        request.cuda = cuda;
+        return true;
+    }
+    request.only_cpu = request.only_cpu || variant == "cpu";
+    // These ask for the GPU's libraries, which a plan brings anyway.
+    return contains(Strings{"", "cpu", "gpu", "cuda", "cudnn", "and-cuda", "ctk"}, variant);
+}
+
+Result<Request> parse_request(const std::string& typed) {
+    const std::string text = replace_all(std::string(trim(typed, " \"'")), "@", "==");
+    // People spell these more loosely than PEP 508 allows.
+    const std::size_t end = std::min(text.find_first_of("<>=!~"), text.size());
+    const Dependency wanted{normal_package_name(trim(before(text.substr(0, end), "["))),
+                            replace_all(text.substr(end), " ", "")};
+    const Product* const product = find_product(wanted.package);
+    if (product == nullptr) {
+        return Message("plan.unknown-package").with("name", typed).with("known", product_ids());
+    }
+    const auto specifiers = normal_specifiers(wanted.specifiers);
+    const std::string_view after_extras = trim(after(text, "]"));
+    if (!specifiers || (wanted.specifiers.empty() && !after_extras.empty())) {
+        return Message("plan.bad-constraint").with("text", typed);
+    }
+    Request request{.product = product,
+                    .specifiers = *specifiers,
+                    .package = has_text(wanted.package, "-cu") ? wanted.package : "",
+                    .only_cpu = wanted.package.ends_with("-cpu")};
+    for (const auto& extra : split_words(before(after(text, "["), "]"), ", ")) {
+        if (!take_variant(extra, request)) {
+            return Message("plan.unknown-extra").with("text", typed);
+        }
+    }
+    return request;
+}
+
+/// A companion is built like its anchor, so torchvision==0.21.0+cu118 picks the CUDA of torch.
+Request anchor_of(const Request& companion) {
+    Request anchor{.product = find_product(companion.product->anchor),
+                   .cuda = companion.cuda,
+                   .only_cpu = companion.only_cpu};
+    take_variant(before(after(companion.specifiers, "+"), ","), anchor);
+    return anchor;
+}
+
+/// False if the product has been asked for in another build.
+bool add_request(const Request& request, Requests& requests) {
+    Request* const same =
+        find_first(requests, [&](const Request& r) { return r.product == request.product; });
+    if (same == nullptr) {
+        requests.push_back(request);
+        return true;
+    }
+    if ((!same->package.empty() && !request.package.empty() && same->package != request.package) ||
+        (same->cuda.known() && request.cuda.known() && same->cuda != request.cuda)) {
+        return false;
+    }
+    same->specifiers = trim(same->specifiers + "," + request.specifiers, ",");
+    same->package = request.package.empty() ? same->package : request.package;
+    same->cuda = request.cuda.known() ? request.cuda : same->cuda;
+    same->only_cpu = same->only_cpu || request.only_cpu;
+    return !same->only_cpu || !same->cuda.known();
+}
+
+} // namespace
+
+Result<Requests> parse_requests(const Strings& items) {
+    Requests requests;
+    for (const auto& item : items) {
+        const auto request = parse_request(item);
+        if (!request) {
+            return request.error();
+        }
+        if ((!request->product->anchor.empty() && !add_request(anchor_of(*request), requests)) ||
+            !add_request(*request, requests)) {
+            return Message("plan.two-builds").with("text", item);
+        }
+    }
+    if (requests.empty()) {
+        return Message("plan.no-package").with("known", product_ids());
+    }
+    return requests;
+}
+
+} // namespace cudoctor::api

@@ -1,0 +1,90 @@
+#include "api/target.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "base/unreadable.hpp"
+
+namespace cudoctor::api {
+namespace {
+
+/// Windows' shells leave "*.json" to the program.
+Strings expand(const Host& host, const std::string& pattern) {
+    const std::string name = host.paths().name(pattern);
+    const Strings found = has_text(name, "*")
+                              ? host.entries(host.paths().parent(host.absolute(pattern)),
+                                             before(name, "*"), after(name, "*"))
+                              : Strings();
+    return found.empty() ? Strings{pattern} : found;
+}
+
+bool is_saved(const Host& host, const std::string& target) {
+    return names_report(target) && !host.is_folder(host.absolute(target));
+}
+
+Result<Snapshot> read_report(const Host& host, const std::string& path) {
+    const auto text = host.read_text(host.absolute(path));
+    if (!text) {
+        return Message("target.not-a-program")
+            .with("path", path)
+            .with("reason", Message::of("file-error", text.error()));
+    }
+    return parse_report(*text, path);
+}
+
+} // namespace
+
+bool names_report(const std::string& target) { return lower(target).ends_with(".json"); }
+
+Result<void> require_answer(const Host& host, const CollectOptions& target) {
+    const bool silent = !target.target.empty() &&
+                        !host.unresponsive_folders({host.absolute(target.target)}).empty();
+    return silent ? unreadable(target.target, FileError::NoAnswer) : Result<void>();
+}
+
+Result<void> require_live(const Host& host, const CollectOptions& target,
+                          std::string_view command) {
+    const auto answered = require_answer(host, target);
+    return answered && is_saved(host, target.target)
+               ? Message("report.needs-machine").with("what", command)
+               : answered;
+}
+
+Result<Snapshot> look_at(const Session& session, const Target& target) {
+    const Host& host = *session.host;
+    const CollectOptions& options = target.collect;
+    if (const auto usable =
+            target.deep ? require_live(host, options, "--deep") : require_answer(host, options);
+        !usable) {
+        return usable.error();
+    }
+    auto snapshot =
+        is_saved(host, options.target) ? read_report(host, options.target) : collect(host, options);
+    if (snapshot) {
+        snapshot->system.shell = options.shell.value_or(snapshot->system.shell);
+    }
+    if (snapshot && target.deep) {
+        snapshot->deep =
+            run_deep_steps(*host_as_collected(host, *snapshot), *snapshot, *target.deep);
+    }
+    return snapshot;
+}
+
+std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns) {
+    Strings paths;
+    for (const auto& pattern : patterns) {
+        append(paths, expand(host, pattern));
+    }
+    std::vector<ReportedMachine> machines;
+    for (const auto& path : paths) {
+        const std::string file = host.paths().name(path);
+        const bool unique = std::ranges::count(paths, file, [&](const std::string& other) {
+                                return host.paths().name(other);
+                            }) == 1;
+        machines.push_back(
+            {unique ? file.substr(0, file.rfind('.')) : path, path, read_report(host, path)});
+    }
+    return machines;
+}
+
+} // namespace cudoctor::api

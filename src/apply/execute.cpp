@@ -1,0 +1,77 @@
+#include "apply/execute.hpp"
+
+#include "apply/hook/hook.hpp"
+#include "apply/nvidia/components.hpp"
+#include "apply/nvidia/placement.hpp"
+#include "apply/packages/packages.hpp"
+#include "apply/variables/variables.hpp"
+#include "base/lists.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::vector<Execution::Placed> place_archives(Transaction& transaction, const Fix& steps,
+                                              const Snapshot& snapshot) {
+    const RepairContext& context = transaction.context();
+    std::vector<Execution::Placed> placed;
+    const auto download = [&](const DownloadArchive& archive) {
+        placed.push_back({archive.destination, fetch_and_place(transaction, snapshot, archive)});
+    };
+    for (const InstallComponent* wanted : actions_of<InstallComponent>(steps)) {
+        const auto [archive, destination] =
+            plan_download(context, snapshot, {wanted->component, wanted->version},
+                          {wanted->folder, wanted->cuda});
+        download({archive.file, destination});
+    }
+    for (const DownloadArchive* archive : actions_of<DownloadArchive>(steps)) {
+        download(*archive);
+    }
+    for (const UnpackArchive* unpack : actions_of<UnpackArchive>(steps)) {
+        placed.push_back({unpack->destination,
+                          place_archive(transaction, *unpack->file, Archive(context, *unpack->file),
+                                        unpack->destination)});
+    }
+    return placed;
+}
+
+} // namespace
+
+VariableChanges variables_of(const Fix& steps) {
+    VariableChanges all;
+    for (const VariableChanges* changes : actions_of<VariableChanges>(steps)) {
+        append(all.lists, changes->lists);
+        append(all.set, changes->set);
+        append(all.unset, changes->unset);
+    }
+    return merged(std::move(all));
+}
+
+Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,
+                  const CollectOptions& target, const VariableScope& scope) {
+    Execution done{place_archives(transaction, steps, snapshot)};
+    if (!actions_of<InstallPackages>(steps).empty() || !actions_of<RemovePackages>(steps).empty() ||
+        !actions_of<InstallWheel>(steps).empty()) {
+        done.package_files = change_packages(transaction, snapshot.python.value(), steps);
+    }
+    Changes files(snapshot.paths());
+    for (const SetAside* aside : actions_of<SetAside>(steps)) {
+        files.take_away(aside->path);
+    }
+    for (const MakeLink* link : actions_of<MakeLink>(steps)) {
+        files.put(link->path, {Content::Kind::LinkTo, link->target});
+    }
+    transaction.apply(files);
+    HookChange change{scope.consumer, variables_of(steps)};
+    for (const BypassCopy* copy : actions_of<BypassCopy>(steps)) {
+        change.bypassed.push_back(copy->path);
+    }
+    if (!scope.consumer.empty()) {
+        extend_hook(transaction, target, change);
+    } else if (!change.variables.empty()) {
+        save_variables(transaction, scope.topic, change.variables);
+        done.saved = std::move(change.variables);
+    }
+    return done;
+}
+
+} // namespace cudoctor

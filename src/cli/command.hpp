@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "api/machine.hpp"
+#include "cli/option_list.hpp"
+#include "cli/progress_bar.hpp"
+#include "os/console.hpp"
+#include "render/text/text.hpp"
+
+namespace cudoctor {
+
+enum class ExitStatus : std::uint8_t { Healthy = 0, ErrorFound = 1, BadInput = 2 };
+
+inline ExitStatus status_of(const Findings& findings) {
+    return has_error(findings) ? ExitStatus::ErrorFound : ExitStatus::Healthy;
+}
+
+/// One run of a command: its words, the options that all commands share, and the terminal.
+struct Invocation {
+    std::string_view command;
+    Strings arguments;                   ///< These are all of them, as they were typed.
+    Strings words;                       ///< These are the ones that are no options.
+    std::optional<Strings> user_command; ///< This follows "--", for a command that runs one.
+    bool json = false;
+    TextStyle style;
+    CollectOptions collect;
+    DeepOptions deep;
+    api::Session session;
+    ProgressBar bar;
+
+    const Host& host() const { return *session.host; }
+    Language language() const { return style.language; }
+    /// Returns this machine's system, with the shell that the lines to type are for.
+    System system() const;
+    /// An empty name means the active Python.
+    api::Target target(const std::string& name, bool runs_deep = false) const;
+    /// Returns the only word, or an empty text if there is none.
+    std::string word() const { return words.empty() ? "" : words.front(); }
+    void print(std::string_view text, Stream stream = Stream::Output);
+    /// Writes a line of ours to standard error.
+    void tell(const Message& line);
+};
+
+class Subcommand {
+public:
+    /// What the words after the command's name are.
+    enum class Words : std::uint8_t { Target, One, OneAndCommand, Many };
+
+    virtual ~Subcommand() = default;
+    virtual Words words() const { return Words::Target; }
+    virtual void declare(OptionList& /*options*/) {}
+    /// An error means that the input was bad, and the caller shows it.
+    virtual Result<ExitStatus> run(Invocation& call) = 0;
+};
+
+struct CommandEntry {
+    std::string_view name; ///< Its help is the message "help.NAME".
+    std::unique_ptr<Subcommand> (*make)();
+};
+std::span<const CommandEntry> all_commands();
+
+std::unique_ptr<Subcommand> make_check_command();
+std::unique_ptr<Subcommand> make_which_command();
+std::unique_ptr<Subcommand> make_deps_command();
+std::unique_ptr<Subcommand> make_explain_command();
+std::unique_ptr<Subcommand> make_report_command();
+std::unique_ptr<Subcommand> make_inspect_command();
+std::unique_ptr<Subcommand> make_plan_command();
+std::unique_ptr<Subcommand> make_fix_command();
+std::unique_ptr<Subcommand> make_install_command();
+std::unique_ptr<Subcommand> make_use_command();
+std::unique_ptr<Subcommand> make_undo_command();
+std::unique_ptr<Subcommand> make_new_command();
+std::unique_ptr<Subcommand> make_bundle_command();
+std::unique_ptr<Subcommand> make_compare_command();
+std::unique_ptr<Subcommand> make_completions_command();
+
+// Several commands share these options.
+void declare_machine(OptionList& options, api::MachineFlags& flags);
+void declare_cuda(OptionList& options, Version& cuda);
+/// True if the shell has left a ~ for the home folder, which would become a folder named "~".
+bool starts_with_tilde(std::string_view path);
+
+} // namespace cudoctor

@@ -1,0 +1,42 @@
+#include "api/create.hpp"
+#include "cli/command.hpp"
+
+namespace cudoctor {
+namespace {
+
+class NewCommand final : public Subcommand {
+public:
+    Words words() const override { return Words::One; }
+
+    void declare(OptionList& options) override {
+        options.flag("-y,--yes", yes_);
+        options.flag("--dry-run", request_.dry_run);
+        options.text("--sdk", request_.sdk);
+        options.text("--model", request_.model);
+    }
+
+    Result<ExitStatus> run(Invocation& call) override {
+        if (starts_with_tilde(call.word())) {
+            return Message("usage.tilde").with("path", call.word());
+        }
+        request_.folder = call.word();
+        request_.language = call.language();
+        const auto made = api::make_project(call.session, request_);
+        if (!made) {
+            return made.error();
+        }
+        call.print(call.json ? render_creation_json(*made, call.system(), call.language())
+                             : render_creation_text(*made, call.system(), call.style));
+        return status_of(made->findings);
+    }
+
+private:
+    ProjectRequest request_;
+    bool yes_ = false; ///< The command asks nothing, so this changes nothing.
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> make_new_command() { return std::make_unique<NewCommand>(); }
+
+} // namespace cudoctor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/requirements.hpp"
+
+namespace cudoctor {
+
+/// The values go from the best to the worst.
+enum class CodeFit : std::uint8_t { Cubin, Ptx, GpuTooOld, GpuTooNew };
+
+struct GpuVerdict {
+    enum class Basis : std::uint8_t { Floor, LastCuda, FirstCuda, Code, Range };
+    CodeFit fit = CodeFit::Cubin;
+    Basis basis = Basis::Code;
+    const GpuPart* part = nullptr; ///< This points into the requirements, if one part decided.
+    bool certain = true;
+    bool compiles_ptx = false; ///< True also where the PTX is meant to be compiled.
+
+    bool fits() const { return fit == CodeFit::Cubin; }
+    bool fails() const { return certain && fit > CodeFit::Ptx; }
+};
+
+/// Says how a GPU runs a binary with these targets, of which there must be some.
+CodeFit judge_targets(const std::vector<GpuTarget>& targets, const Version& capability);
+GpuVerdict judge_capability(const Requirements& requirements, const Version& capability);
+/// A GPU that may be one of several chips gets the benefit of the doubt.
+GpuVerdict judge_gpu(const Requirements& requirements, const Gpu& gpu);
+/// Returns the capabilities on which nothing is certain to fail, in ascending order.
+std::vector<GpuRange> gpu_ranges(const Requirements& requirements);
+/// True if the machine has GPUs in use, and each of them is older than this capability.
+bool all_gpus_below(const Machine& machine, const Version& capability);
+
+} // namespace cudoctor

@@ -1,0 +1,110 @@
+#include "solver/clashes.hpp"
+
+#include "base/lists.hpp"
+#include "fit/companions.hpp"
+
+namespace cudoctor {
+namespace {
+
+std::string cudnn_range(const Build& build) {
+    return ">=" + build.cudnn.text() + ",<" + std::to_string(build.cudnn.major() + 1);
+}
+
+/// All that it asks of the environment, its own version included.
+std::vector<Dependency> demands_of(const Build& build) {
+    std::vector<Dependency> demands = build.dependencies;
+    demands.push_back({build.product->id, "==" + Version::parse(build.version).text()});
+    append(demands, wheels_needed_by(build));
+    // A process has one library of a name, also where no package owns it: PyTorch for Windows
+    // holds its own.
+    if (build.cudnn.known()) {
+        const auto* pinned = find_first(build.dependencies, [](const Dependency& r) {
+            return r.package.starts_with("nvidia-cudnn") && r.specifiers.starts_with("==");
+        });
+        const bool brings_own =
+            pinned != nullptr || profile_of(build.product->framework).brings_its_libraries;
+        demands.push_back(
+            {"cuDNN " + std::to_string(build.cudnn.major()),
+             brings_own ? "==" + build.cudnn.first(2).text() + ".*" : cudnn_range(build)});
+    }
+    return demands;
+}
+
+std::string name_of_build(const Build& build) { return build.product->title + " " + build.version; }
+
+} // namespace
+
+const std::vector<Dependency>& Clashes::demands(const Build& build) {
+    const auto [place, is_new] = demands_.try_emplace(&build);
+    if (is_new) {
+        place->second = demands_of(build);
+    }
+    return place->second;
+}
+
+bool Clashes::overlap(const Dependency& one, const Dependency& other) {
+    const auto [place, is_new] = overlaps_.try_emplace({one.specifiers, other.specifiers});
+    if (is_new) {
+        place->second = one.overlaps(other);
+    }
+    return place->second;
+}
+
+bool Clashes::exists(const Build* one, const Build* other) {
+    const auto [place, is_new] = pairs_.try_emplace({one, other});
+    if (is_new) {
+        place->second = find(*one, *other).has_value();
+    }
+    return place->second;
+}
+
+std::optional<Message> Clashes::find(const Build& one, const Build& other) {
+    if (one.product->is_archive || other.product->is_archive) {
+        return std::nullopt; // An SDK's programs have their own process and folder.
+    }
+    // The wheels of two majors write into the same folders.
+    if (cuda_differs(one.cuda, other.cuda)) {
+        return Message("plan.other-cuda")
+            .with("cuda", one.cuda.first(1))
+            .with("other", name_of_build(other))
+            .with("other_cuda", other.cuda.first(1));
+    }
+    const auto& theirs = demands(other);
+    for (const auto& mine : demands(one)) {
+        for (const auto& their : theirs) {
+            if (mine.package == their.package && !overlap(mine, their)) {
+                if (one.product->anchor == mine.package) {
+                    return Message("plan.other-anchor").with("other", name_of_build(other));
+                }
+                return Message("plan.other-requirement")
+                    .with("mine",
+                          mine.package + (has_text(mine.package, " ") ? " " : "") + mine.specifiers)
+                    .with("other", name_of_build(other))
+                    .with("theirs", their.specifiers);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Dependency> wheels_needed_by(const Build& build) {
+    std::vector<Dependency> wheels;
+    for (const auto& id : contains(build.needs, "toolkit") ? Strings() : build.needs) {
+        const Component* const component = find_component(id);
+        const auto known = component != nullptr
+                               ? wheels_of(*component, build.cuda.major(), build.os)
+                               : std::vector<Wheel>();
+        if (known.empty()) {
+            continue;
+        }
+        // From CUDA 12 on, a build may call what the runtime of its own minor has added.
+        const bool has_floor = id == "cudart" && build.cuda.major() >= 12;
+        wheels.push_back({known.front().package, has_floor ? ">=" + build.cuda.text() : ""});
+        if (id == "cudnn") {
+            wheels.back().specifiers = cudnn_range(build);
+        }
+    }
+    return wheels;
+}
+
+} // namespace cudoctor
