@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(cudoctor VERSION 0.1.0 LANGUAGES CXX)
 
+set(CUDOCTOR_LINKER "" CACHE STRING "A command that links the program, given the usual command")
+option(CUDOCTOR_STATIC "Link every library into the program that can be" OFF)
 option(CUDOCTOR_TESTS "Build the unit tests" OFF)
 option(CUDOCTOR_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDOCTOR_PRECOMPILE "Precompile the standard headers, which can hide a missing include" OFF)
@@ -37,60 +39,36 @@ list(APPEND sources ${platform_sources})
 add_library(cudoctor_core STATIC ${sources} templates/project/src/settings.cpp embedded_data.cpp)
 target_include_directories(cudoctor_core PUBLIC src .)
 target_link_libraries(cudoctor_core PUBLIC cudoctor_dependencies)
-target_compile_options(cudoctor_core PUBLIC
-  -Wall -Wextra -Wconversion -Wshadow
-  -Wno-missing-field-initializers # Designated initializers leave fields out on purpose.
-  -Wno-restrict # GCC 12 reports it wrongly for "text" + std::string (GCC bug 105329).
-  -ffunction-sections -fdata-sections
-  $<$<BOOL:${CUDOCTOR_WERROR}>:-Werror>)
 set_source_files_properties(src/api/session.cpp PROPERTIES
   COMPILE_DEFINITIONS CUDOCTOR_VERSION="${PROJECT_VERSION}")
 
 if(WIN32)
   target_compile_definitions(cudoctor_core PUBLIC NOMINMAX WIN32_LEAN_AND_MEAN)
-  target_link_libraries(cudoctor_core PUBLIC setupapi)
-  target_link_options(cudoctor_core PUBLIC -static)
-else()
-  # Else the program gets a copy of `environ`, which tools/portable.py's linker leaves empty.
-  set_source_files_properties(src/os/linux/host.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
-  # Not -static: the probe must load the driver with the machine's own glibc.
-  target_link_libraries(cudoctor_core PUBLIC ${CMAKE_DL_LIBS})
-  target_link_options(cudoctor_core PUBLIC -static-libstdc++ -static-libgcc -Wl,-z,noexecstack)
 endif()
-
 if(CUDOCTOR_PRECOMPILE)
   target_precompile_headers(cudoctor_core PRIVATE
     <algorithm> <array> <chrono> <functional> <map> <memory> <optional> <ranges> <set> <span>
     <stdexcept> <string> <string_view> <variant> <vector>)
-  # ccache needs this option to cache a file that uses a precompiled header.
-  target_compile_options(cudoctor_core PRIVATE -fpch-preprocess)
-  # Every test spends most of its time in these few files, which seldom change.
-  file(GLOB hot_sources src/base/*.cpp src/fit/gpu.cpp src/formats/python/*.cpp src/solver/*.cpp
-       src/tables/cuda.cpp)
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
-  set_source_files_properties(${hot_sources} src/os/linux/host.cpp PROPERTIES
-    SKIP_PRECOMPILE_HEADERS ON)
-  if(NOT WIN32)
-    # Unoptimised code has many symbols, and the default linker takes seconds over them.
-    # gold would export the C++ library's unique symbols, which clash with a loaded library's.
-    target_link_options(cudoctor_core PUBLIC -fuse-ld=gold -Wl,--no-gnu-unique)
-  endif()
 endif()
-
-if(CUDOCTOR_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  # GCC judges deprecation; Clang would report what libstdc++ 12 uses inside stable_sort.
-  target_compile_options(cudoctor_core PUBLIC ${sanitizers} -fsanitize=fuzzer-no-link
-    -Wno-unknown-warning-option -Wno-deprecated-declarations -Wno-sign-conversion)
-  target_compile_definitions(cudoctor_core PUBLIC _GLIBCXX_ASSERTIONS)
-  target_link_options(cudoctor_core PUBLIC ${sanitizers})
-endif()
+include(cmake/compiler_options.cmake)
 
 add_executable(cudoctor src/cli/main.cpp)
 target_link_libraries(cudoctor PRIVATE cudoctor_core)
-target_link_options(cudoctor PRIVATE -Wl,--gc-sections $<$<CONFIG:Release>:-s>)
-install(TARGETS cudoctor)
-install(DIRECTORY sdk/ DESTINATION share/cudoctor PATTERN .clang-tidy EXCLUDE)
+target_link_options(cudoctor PRIVATE ${cudoctor_small_link})
+if(CUDOCTOR_LINKER)
+  set_target_properties(cudoctor PROPERTIES CXX_LINKER_LAUNCHER "${CUDOCTOR_LINKER}")
+  set_property(TARGET cudoctor PROPERTY LINK_DEPENDS
+    "${PROJECT_SOURCE_DIR}/tools/portable.py" "${PROJECT_SOURCE_DIR}/tools/newer_glibc.c")
+endif()
+if(WIN32)
+  enable_language(RC)
+  configure_file(cmake/cudoctor.rc.in cudoctor.rc @ONLY)
+  target_sources(cudoctor PRIVATE "${PROJECT_BINARY_DIR}/cudoctor.rc")
+  target_link_options(cudoctor PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>)
+endif()
+
+set(cudoctor_program "$<TARGET_FILE:cudoctor>")
+include(cmake/install.cmake)
 
 if(CUDOCTOR_TESTS)
   add_subdirectory(tests)

@@ -3,14 +3,17 @@
 import gzip
 import hashlib
 import io
+import shutil
+import stat
 import subprocess
 import sys
 import tarfile
+import tempfile
+import zipfile
 from pathlib import Path
 
 import contents
 import portable
-import wheel_file
 
 BUILD = contents.ROOT / "build"
 COMPLETIONS = {
@@ -36,6 +39,36 @@ def archive_files(top: str, binary: Path, notices: bytes) -> dict[str, bytes]:
     return {f"{top}/{name}": content for name, content in files.items()}
 
 
+def mode_of(name: str) -> int:
+    return 0o755 if name.count("/") == 1 and name.endswith(("/cudoctor", ".exe")) else 0o644
+
+
+def write_zip(path: Path, files: dict[str, bytes]) -> None:
+    """The entries have no dates, so that the same content gives the same file."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (stat.S_IFREG | mode_of(name)) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def write_wheel(folder: Path, binary: Path, platforms: list[str], notices: bytes) -> Path:
+    with tempfile.TemporaryDirectory() as scratch:
+        terms = Path(scratch, "THIRD-PARTY-NOTICES.txt")
+        terms.write_bytes(notices)
+        settings = [
+            "cmake.source-dir=cmake/prebuilt",
+            f"cmake.define.cudoctor_program={binary}",
+            f"cmake.define.cudoctor_notices={terms}",
+            "wheel.tags=" + ";".join(f"py3-none-{platform}" for platform in platforms),
+        ]
+        pip = [sys.executable, "-m", "pip", "wheel", "-q", "--no-build-isolation", "--no-index"]
+        options = [f"--config-settings={setting}" for setting in settings]
+        subprocess.run([*pip, *options, "--wheel-dir", scratch, contents.ROOT], check=True)
+        [wheel] = Path(scratch).glob("*.whl")
+        return Path(shutil.copy(wheel, folder))
+
+
 def write_tarball(path: Path, files: dict[str, bytes]) -> None:
     with (
         gzip.GzipFile(path, "wb", mtime=0) as packed,
@@ -44,28 +77,27 @@ def write_tarball(path: Path, files: dict[str, bytes]) -> None:
         for name, content in files.items():
             entry = tarfile.TarInfo(name)
             entry.size = len(content)
-            entry.mode = 0o755 if name.count("/") == 1 and wheel_file.is_program(name) else 0o644
+            entry.mode = mode_of(name)
             tar.addfile(entry, io.BytesIO(content))
 
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    linux, windows = BUILD / "portable/cudoctor", BUILD / "windows/cudoctor.exe"
-    portable.link(BUILD / "release", linux)
+    linux, windows = BUILD / "release/cudoctor", BUILD / "windows/cudoctor.exe"
     for_linux = contents.notices("linux", portable.terms())
     for_windows = contents.notices("windows", {})
 
     name = f"cudoctor-{contents.version()}"
     tarball, archive = folder / f"{name}-linux-x86_64.tar.gz", folder / f"{name}-windows-x64.zip"
     write_tarball(tarball, archive_files(name, linux, for_linux))
-    wheel_file.write_zip(archive, archive_files(name, windows, for_windows))
+    write_zip(archive, archive_files(name, windows, for_windows))
     # Python 3.6 may have come with a pip that knows only the older of the two tags.
-    manylinux = "manylinux_2_17_x86_64.manylinux2014_x86_64"
+    manylinux = ["manylinux_2_17_x86_64", "manylinux2014_x86_64"]
     made = [
         tarball,
         archive,
-        wheel_file.write_wheel(folder, linux, manylinux, for_linux),
-        wheel_file.write_wheel(folder, windows, "win_amd64", for_windows),
+        write_wheel(folder, linux, manylinux, for_linux),
+        write_wheel(folder, windows, ["win_amd64"], for_windows),
     ]
     sums = "".join(
         f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in made

@@ -21,6 +21,14 @@ fetch_sources() {
   "${apt[@]}" source "$@"
 }
 
+# describe_library PREFIX MODULE LIBRARY
+# Writes the file by which pkg-config finds a library.
+describe_library() {
+  mkdir -p "$1/lib/pkgconfig"
+  printf '%s\n' "Name: $2" "Description: $2" "Version: 0" "Libs: -L$1/lib -l$3" \
+    "Cflags: -I$1/include" >"$1/lib/pkgconfig/$2.pc"
+}
+
 # build_isal PREFIX [MAKE VARIABLES]
 # ISA-L's deflate and checksums. Debian has no static build of it.
 build_isal() (
@@ -29,4 +37,5 @@ build_isal() (
   mkdir -p "$1/lib" "$1/include/isa-l"
   cp bin/isa-l.a "$1/lib/libisal.a"
   cp include/{igzip_lib,crc}.h "$1/include/isa-l"
+  describe_library "$1" libisal isal
 )

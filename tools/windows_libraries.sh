@@ -10,10 +10,26 @@ source "$tools/source_packages.sh"
 compiler=x86_64-w64-mingw32-gcc-posix
 archiver=x86_64-w64-mingw32-ar
 configure=(cmake -S . -B build -G Ninja --log-level=WARNING
-  --toolchain "$tools/../cmake/mingw-w64.cmake" -DCMAKE_BUILD_TYPE=Release)
+  --toolchain "$tools/../cmake/mingw-w64.cmake" -DCMAKE_BUILD_TYPE=Release
+  -DCMAKE_CXX_STANDARD=20 -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF
+  -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_PREFIX_PATH="$prefix")
 
-fetch_sources re2 libisal xz-utils libarchive
+# install_library FOLDER [CMAKE OPTIONS]
+install_library() (
+  cd "$1"
+  "${configure[@]}" "${@:2}"
+  cmake --build build --target install --parallel "$(nproc)"
+)
+
+fetch_sources re2 abseil libisal xz-utils libarchive uchardet utf8proc
 build_isal "$prefix" arch=mingw CC="$compiler"
+install_library uchardet-*/ -DBUILD_BINARY=OFF -DBUILD_STATIC=OFF
+install_library utf8proc-*/
+
+# These headers suit any target, but /usr/include as a whole would hide MinGW's own.
+for folder in CLI fmt nlohmann protozero toml++; do
+  ln -sfn "/usr/include/$folder" "$prefix/include/$folder"
+done
 
 (
   cd xz-utils-*/
@@ -34,6 +50,9 @@ build_isal "$prefix" arch=mingw CC="$compiler"
   cp archive.h archive_entry.h "$prefix/include"
 )
 
+if grep -q absl re2-*/CMakeLists.txt; then
+  install_library abseil-*/ -DABSL_PROPAGATE_CXX_STD=ON
+fi
 cd re2-*/
 # Debian leaves the generated tables out.
 [[ -f re2/perl_groups.cc ]] || perl re2/make_perl_groups.pl >re2/perl_groups.cc
@@ -41,5 +60,6 @@ for table in casefold groups; do
   [[ -f re2/unicode_$table.cc ]] ||
     /usr/bin/python3 "re2/make_unicode_$table.py" >"re2/unicode_$table.cc"
 done
-"${configure[@]}" -DCMAKE_INSTALL_PREFIX="$prefix" -DRE2_BUILD_TESTING=OFF
-cmake --build build --target install --parallel "$(nproc)"
+install_library . -DRE2_BUILD_TESTING=OFF
+# Before 2023 RE2's build installs no file for pkg-config.
+[[ -f $prefix/lib/pkgconfig/re2.pc ]] || describe_library "$prefix" re2 re2

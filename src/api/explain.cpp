@@ -76,7 +76,7 @@ std::optional<Code> code_named(const std::string& typed) {
     return split_words(typed).size() == 1 ? parse_enum<Code>(bare_code(typed)) : std::nullopt;
 }
 
-Result<LogReading> read_log(const Host& host, const std::string& topic,
+Result<LogReading> read_log(const Host& host, const std::string& topic, const std::string& encoding,
                             const std::string& input_name) {
     const bool is_input = topic == "-";
     if (!is_input && (topic.empty() || host.kind(host.absolute(topic)) == EntryKind::Missing)) {
@@ -85,7 +85,7 @@ Result<LogReading> read_log(const Host& host, const std::string& topic,
     if (!is_input && host.is_folder(host.absolute(topic))) {
         return unreadable(topic, FileError::NotAFile);
     }
-    LogReader reader;
+    LogReader reader(encoding);
     const auto sink = [&](std::string_view bytes) {
         reader.feed(bytes);
         return !reader.is_binary();

@@ -1,6 +1,10 @@
 #include "base/encoding.hpp"
 
+#include <utf8proc.h>
+
 #include <array>
+
+#include "base/text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -12,49 +16,26 @@ constexpr char32_t replacement = 0xFFFD;
 
 /// Removes one code point from the front of `text`, or one byte if it is not UTF-8 there.
 char32_t take_code_point(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    text.remove_prefix(1);
-    if (lead < 0x80) {
-        return lead;
+    utf8proc_int32_t point = -1;
+    auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                 std::ssize(text), &point);
+    // utf8proc refuses a lone surrogate, which a file name on Windows may hold.
+    if (size < 0 && text.size() > 2 && text[0] == '\xED' && is_continuation(text[1]) &&
+        is_continuation(text[2])) {
+        point = 0xD000 + (text[1] & 0x3F) * 0x40 + (text[2] & 0x3F);
+        size = 3;
     }
-    const std::size_t trailing = 1 + std::size_t{lead >= 0xE0} + std::size_t{lead >= 0xF0};
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < trailing) {
-        return invalid;
-    }
-    char32_t point = lead & (0x3FU >> trailing);
-    for (const char c : text.substr(0, trailing)) {
-        const auto byte = static_cast<unsigned char>(c);
-        if ((byte & 0xC0U) != 0x80) {
-            return invalid;
-        }
-        point = point << 6U | (byte & 0x3FU);
-    }
-    constexpr std::array<char32_t, 4> smallest{0, 0x80, 0x800, 0x10000};
-    if (point < smallest.at(trailing) || point > 0x10FFFF) {
-        return invalid;
-    }
-    text.remove_prefix(trailing);
-    return point;
+    text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
+    return size > 0 ? static_cast<char32_t>(point) : invalid;
 }
 
 void put_code_point(std::string& out, char32_t point) {
-    if (point < 0x80) {
-        out += static_cast<char>(point);
-        return;
-    }
-    unsigned trailing = 1 + unsigned{point >= 0x800} + unsigned{point >= 0x10000};
-    out += static_cast<char>((0xFF80U >> trailing) | (point >> (6 * trailing)));
-    while (trailing-- > 0) {
-        out += static_cast<char>(0x80U | ((point >> (6 * trailing)) & 0x3FU));
-    }
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(point), bytes.data());
+    out.append(bytes.begin(), bytes.begin() + size);
 }
 
 bool is_surrogate(char32_t point) { return point >= 0xD800 && point <= 0xDFFF; }
-
-bool is_wide(char32_t point) {
-    return (point >= 0x2E80 && point <= 0xD7A3) || (point >= 0xF900 && point <= 0xFAFF) ||
-           (point >= 0xFF01 && point <= 0xFF60) || (point >= 0x1F300 && point <= 0x3FFFD);
-}
 
 } // namespace
 
@@ -82,7 +63,11 @@ std::string to_utf8(std::u16string_view utf16) {
             (utf16[i + 1] & 0xFC00U) == 0xDC00) {
             point = 0x10000 + ((point & 0x3FFU) << 10U) + (utf16[++i] & 0x3FFU);
         }
-        put_code_point(out, point);
+        if (point < 0x80) { // Most of a log is ASCII.
+            out += static_cast<char>(point);
+        } else {
+            put_code_point(out, point);
+        }
     }
     return out;
 }
@@ -134,7 +119,9 @@ std::string printable(std::string_view text) {
 std::size_t display_width(std::string_view text) {
     std::size_t width = 0;
     while (!text.empty()) {
-        width += is_wide(take_code_point(text)) ? 2U : 1U;
+        const char32_t point = take_code_point(text);
+        width += static_cast<std::size_t>(utf8proc_charwidth(
+            static_cast<utf8proc_int32_t>(point == invalid ? replacement : point)));
     }
     return width;
 }

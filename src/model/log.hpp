@@ -69,6 +69,7 @@ struct LogReading {
     std::vector<Symptom> symptoms;        ///< The more specific first.
     std::vector<StatusCode> statuses;
     bool empty = true;
+    bool lost_text = false; ///< True if some of its bytes could not be read as text.
     std::optional<CommandEnding> ending;
 };
 

@@ -1,9 +1,14 @@
 #include "os/host.hpp"
 
-#include <algorithm>
+#ifdef _M_X64
+#include <intrin.h>
+#endif
 
-#include "base/encoding.hpp"
+#include <algorithm>
+#include <array>
+
 #include "base/lists.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 
@@ -96,13 +101,17 @@ FileResult<std::string> Host::read_text(const std::string& path) const {
     if (!bytes) {
         return bytes.error();
     }
-    std::string text = decode_marked_text(*bytes);
-    return is_valid_utf8(text) ? text : from_legacy_encoding(text);
+    return to_text(*bytes).text;
 }
 
 bool processor_lacks_avx() {
-#ifdef __x86_64__
+#if defined(__GNUC__) && defined(__x86_64__)
     return !__builtin_cpu_supports("avx");
+#elif defined(_M_X64)
+    std::array<int, 4> registers{};
+    __cpuid(registers.data(), 1);
+    constexpr int avx_and_its_switch = 3 << 27;
+    return (registers[2] & avx_and_its_switch) != avx_and_its_switch || (_xgetbv(0) & 6U) != 6U;
 #else
     return false;
 #endif

@@ -84,8 +84,8 @@ public:
     virtual Strings registry_subkeys(const std::string& /*key*/) const { return {}; }
     /// The program behind an app execution alias; empty if `path` is none.
     virtual std::string alias_target(const std::string& /*path*/) const { return {}; }
-    /// Text in the system's legacy code page, such as GBK, as UTF-8.
-    virtual std::string from_legacy_encoding(const std::string& bytes) const { return bytes; }
+    /// Reads bytes as a program does that uses the system's code page, such as an older Python.
+    virtual std::string from_system_code_page(const std::string& bytes) const { return bytes; }
 
     const HostFacts& facts() const { return facts_; }
     bool is_windows() const { return facts_.os == Os::Windows; }

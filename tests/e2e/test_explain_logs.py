@@ -75,6 +75,57 @@ def test_gbk_and_utf_8_in_one_log_are_both_quoted_readably():
     assert report.evidence("page-file-too-small") == f"log: line 2: {second}"
 
 
+FOREIGN = {
+    "gbk": "找不到指定的模块。",
+    "big5": "找不到指定的模組。",
+    "cp932": "指定されたモジュールが見つかりません。",
+    "cp949": "지정된 모듈을 찾을 수 없습니다.",
+    "cp1251": "Не найден указанный модуль.",
+    "cp866": "Не найден указанный модуль.",
+    "utf-8": "josé 🚀",
+}
+
+
+@pytest.mark.parametrize("encoding", FOREIGN)
+def test_a_line_in_any_usual_encoding_is_quoted_as_it_was_written(encoding):
+    line = f"OSError: [WinError 126] {FOREIGN[encoding]} C:\\envs\\a"
+    assert explain(line.encode(encoding)).evidence("library-missing") == f"log: line 1: {line}"
+
+
+def test_the_windows_binary_reads_each_encoding_too(windows):
+    for encoding, words in FOREIGN.items():
+        line = f"OSError: [WinError 126] {words}"
+        log = windows.put(r"C:\a.log", line.encode(encoding))
+        for options in ([], ["--encoding", encoding]):
+            evidence = windows.explain(log, *options).evidence("library-missing")
+            assert evidence == f"log: line 1: {line}"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark_asks_for_its_name(encoding):
+    log = "Traceback (most recent call last):\n由于找不到 cublas64_11.dll，无法继续执行代码。\n"
+    assert "--encoding utf-16le" in explain(log.encode(encoding)).findings[-1]["message"]
+    assert answer(explain(log.encode(encoding), "--encoding", encoding)) == answer(explain(log))
+
+
+def test_a_named_encoding_outranks_detection():
+    line = "OSError: [WinError 126] C:\\café"
+    report = explain(line.encode("cp850"), "--encoding", "cp850")
+    assert report.evidence("library-missing") == f"log: line 1: {line}"
+    wrong = explain(line.encode("cp850"), "--encoding", "utf-8")
+    assert wrong.findings[-1]["subject"] == "--encoding"
+    done = subprocess.run(
+        [LINUX_BUILD / "cudoctor", "explain", "-", "--encoding", "klingon"], capture_output=True
+    )
+    assert done.returncode == 2 and b"klingon" in done.stderr
+
+
+def test_a_long_log_in_gbk_keeps_its_last_line():
+    log = "".join(f"第 {n} 轮训练完成，损失为 0.{n}\n" for n in range(5000))
+    report = explain(f"{log}OSError: 页面文件太小，无法完成操作。".encode("gbk"))
+    assert [finding["code"] for finding in report.findings] == ["page-file-too-small"]
+
+
 def test_utf_16_appended_to_utf_8():
     log = ORDINARY[:8000] + f"\r\n{MISSING}\r\n".encode("utf-16-le")
     assert explain(log).errors == [("library-missing", "cudnn_ops64_9.dll")]

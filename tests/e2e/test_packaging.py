@@ -12,7 +12,7 @@ import time
 
 import pytest
 
-from support import LINUX_BUILD, ROOT, installs
+from support import LINUX_BUILD, OPTIMISED, ROOT, WINDOWS_BUILD, installs
 from support.packages import one
 
 
@@ -24,11 +24,10 @@ def unpack(packaged, machine, folder):
 def test_the_archive_holds_a_working_binary_and_its_notices(machine, packaged, tmp_path):
     top = unpack(packaged, machine, tmp_path / "unpacked")
     machine.put(machine.binary, top / machine.paths.basename(machine.binary))
-    if not machine.windows:  # Before 2.34 they were libraries of their own.
-        for name in ("libpthread.so.0", "libdl.so.2", "libm.so.6"):
-            machine.put(
-                f"{machine.system_libraries}/{name}", ROOT / machine.system_libraries / name
-            )
+    tested = (WINDOWS_BUILD if machine.windows else LINUX_BUILD) / machine.paths.basename(
+        machine.binary
+    )
+    assert (top / tested.name).read_bytes() == tested.read_bytes() or not OPTIMISED
     machine.driver()
     installs.paddle(machine, installs.python(machine, "3.7.12"))
     report = machine.check()
@@ -64,13 +63,21 @@ def test_the_sums_are_right_and_the_wheels_intact(packaged):
     assert [(file["kind"], file["integrity"]) for file in files] == [("wheel", "intact")] * 2
 
 
+def as_the_release_build():
+    """With the options of that build, ccache has every object already."""
+    cache = (ROOT / "build/release/CMakeCache.txt").read_text()
+    names = "CMAKE_PREFIX_PATH|CMAKE_CXX_FLAGS_RELEASE|CUDOCTOR_STATIC|CUDOCTOR_WERROR"
+    values = re.findall(rf"(?m)^({names}):\w+=(.*)", cache)
+    return ["build-dir=build/wheel", *(f"cmake.define.{name}={value}" for name, value in values)]
+
+
 @pytest.mark.parametrize("source", ["*manylinux*.whl", None])
 def test_pip_puts_it_on_the_path_and_takes_it_off(host, venv_template, packaged, source):
     environment = host.venv(venv_template)
     pip = [environment.python, "-m", "pip"]
-    subprocess.run(
-        [*pip, "install", "--no-index", one(packaged, source) if source else ROOT], check=True
-    )
+    settings = [f"--config-settings={setting}" for setting in as_the_release_build()]
+    wanted = ["--no-index", one(packaged, source)] if source else [*settings, ROOT]
+    subprocess.run([*pip, "install", *wanted], check=True)
     done = host.run("sh", "-c", "cudoctor check --json")
     assert json.loads(done.stdout)["snapshot"]["python"]["prefix"] == environment.prefix
     subprocess.run([*pip, "uninstall", "-y", "cudoctor"], check=True)
@@ -84,6 +91,13 @@ def test_pip_takes_the_windows_wheel_for_python_3_6(windows, packaged, tmp_path)
     windows.put(windows.binary, tmp_path / "bin/cudoctor.exe")
     windows.driver()
     assert windows.check().snapshot["driver"]["version"] == "576.57"
+
+
+def test_the_windows_program_has_a_manifest_and_a_version(windows):
+    listing = subprocess.check_output(["7z", "l", WINDOWS_BUILD / "cudoctor.exe"], text=True)
+    version = windows.cudoctor("--version").stdout.decode().split()[1]
+    assert f"ProductVersion: {version}" in listing and "MANIFEST" in listing
+    assert b'level="asInvoker"' in (WINDOWS_BUILD / "cudoctor.exe").read_bytes()
 
 
 def test_cmake_installs_it(tmp_path):

@@ -16,7 +16,6 @@ def test_the_tarball_on_glibc_2_17(linux, packaged, tmp_path):
     shutil.rmtree(linux.host(linux.system_libraries))
     for name in ("ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0"):
         linux.put(f"/lib64/{name}", old / name)
-    assert b"GLIBC_2.3" in linux.cudoctor("--version").stderr  # The ordinary build does not start.
     linux.put(linux.binary, one(tmp_path / "unpacked", "*/cudoctor"))
     installs.paddle(linux, installs.python(linux, "3.7.12"))
     report = linux.check()

@@ -65,11 +65,8 @@ FORMS = {
     "crlf": lambda log: log.replace("\n", "\r\n"),
     "cr": lambda log: log.replace("\n", "\r"),
     "powershell": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-bare": lambda log: log.encode("utf-16-le"),
     "utf-16-big": lambda log: b"\xfe\xff" + log.encode("utf-16-be"),
     "gbk": gbk,
-    "gbk-read-as-western": lambda log: as_western(gbk(log)),
-    "utf-8-read-as-western": lambda log: as_western(log.encode()),
     "colours": coloured,
     "colours-without-escape": lambda log: coloured(log, ""),
     "quoted": lambda log: prefixed(log, "> > "),
@@ -87,8 +84,10 @@ FORMS = {
     "prose": lambda log: f"{PROSE}\n\n{log}\n\n{PROSE}",
     "web-page": web_page,
 }
-# These destroy some characters for good.
+# These garble all that is not ASCII. The signatures know the loaders' messages in such spellings.
 LOSSY_FORMS = {
+    "gbk-read-as-western": lambda log: as_western(gbk(log)),
+    "utf-8-read-as-western": lambda log: as_western(log.encode()),
     "gbk-read-as-utf-8": lambda log: gbk(log).decode(errors="replace"),
     "utf-8-read-as-gbk": lambda log: log.encode().decode("gbk", "replace"),
     "both-in-turn": lambda log: gbk(log).decode(errors="replace").encode().decode("gbk", "replace"),

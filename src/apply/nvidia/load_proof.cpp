@@ -57,7 +57,6 @@ void prove_loading(const RepairContext& context, const Snapshot& snapshot, const
     for (const auto& path : libraries) {
         DeepStep step{.kind = DeepStepKind::Library, .subject = path};
         read_child_report(
-            host,
             host.run({{host.facts().own_program, std::string(library_probe_flag), path},
                       DeepOptions().time_limit,
                       environment}),

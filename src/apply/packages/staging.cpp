@@ -6,12 +6,12 @@
 #include "apply/transaction/files.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/data.hpp"
-#include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/python/packages.hpp"
 #include "model/describe.hpp"
 #include "os/process.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 namespace {
@@ -37,7 +37,7 @@ CommandResult run_installer(Command command) {
     return result;
 }
 
-Finding describe_failure(const Host& host, const Strings& arguments, const CommandResult& result) {
+Finding describe_failure(const Strings& arguments, const CommandResult& result) {
     constexpr std::size_t quoted_limit = 4;
     Finding finding{
         .code = Code::DownloadFailed,
@@ -47,8 +47,7 @@ Finding describe_failure(const Host& host, const Strings& arguments, const Comma
             Message("repair.pip-status").with("status", describe_status(result.status)))},
         .fix = {{contains(arguments, "--no-index") ? Message("repair.add-wheels")
                                                    : Message("repair.retry-pip")}}};
-    const Strings lines = split_lines(
-        is_valid_utf8(result.output) ? result.output : host.from_legacy_encoding(result.output));
+    const Strings lines = split_lines(to_text(result.output).text);
     for (std::size_t i = lines.size() - std::min(lines.size(), quoted_limit); i < lines.size();
          ++i) {
         finding.evidence.push_back({Evidence::Kind::Quote, Message::verbatim(lines[i])});
@@ -156,7 +155,7 @@ void StagingPrefix::install(const Strings& arguments) const {
         throw Failure(Message("log.not-started").with("path", command.arguments.front()));
     }
     if (result.status != 0) {
-        throw Refusal({describe_failure(*context_->host, arguments, result)});
+        throw Refusal({describe_failure(arguments, result)});
     }
 }
 

@@ -29,7 +29,16 @@ class ExplainCommand final : public Subcommand {
 public:
     Words words() const override { return Words::OneAndCommand; }
 
-    void declare(OptionList& options) override { options.text("--for", target_); }
+    void declare(OptionList& options) override {
+        options.text("--for", target_);
+        options.option(
+            "--encoding",
+            [this](const std::string& name) {
+                encoding_ = name;
+                return is_known_encoding(name);
+            },
+            "utf-8, utf-16le, utf-16be, gbk, big5, shift_jis, cp949, cp1251, ...");
+    }
 
     Result<ExitStatus> run(Invocation& call) override {
         if (call.user_command && (call.user_command->empty() || !call.words.empty())) {
@@ -60,7 +69,7 @@ public:
     }
 
 private:
-    static Result<LogReading> read(Invocation& call) {
+    Result<LogReading> read(Invocation& call) const {
         const std::string topic = call.words.empty() ? "-" : call.word();
         if (topic == "-" && !input_is_redirected()) {
             call.print(Message("log.paste")
@@ -69,11 +78,12 @@ private:
                            "\n",
                        Stream::Error);
         }
-        return api::read_log(call.host(), topic, Message("log.input").in(call.language()));
+        return api::read_log(call.host(), topic, encoding_,
+                             Message("log.input").in(call.language()));
     }
 
     Result<LogReading> run_and_read(const Invocation& call) {
-        LogReader reader;
+        LogReader reader(encoding_);
         const auto ran = run_user_command(call.host(), *call.user_command, call.json, reader);
         if (!ran) {
             return ran.error();
@@ -86,6 +96,7 @@ private:
     }
 
     std::string target_;
+    std::string encoding_;
     std::optional<Snapshot> machine_;
 };
 

@@ -7,6 +7,7 @@
 #include "base/credentials.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 namespace {
@@ -67,14 +68,14 @@ Strings last_of(Strings lines, std::size_t count) {
 
 } // namespace
 
-Strings read_child_report(const Host& host, const CommandResult& result, DeepStep& step) {
+Strings read_child_report(const CommandResult& result, DeepStep& step) {
     if (result.ending == CommandResult::Ending::NotStarted) {
         return {};
     }
     step.outcome = DeepOutcome::Passed;
     Report report;
     for (const auto& line : split_lines(result.output)) {
-        take_line(is_valid_utf8(line) ? line : host.from_legacy_encoding(line), report, step);
+        take_line(to_text(line).text, report, step);
     }
     if (!report.done) { // A library may end the process itself, with any status.
         step.outcome = result.ending == CommandResult::Ending::TimedOut ? DeepOutcome::TimedOut

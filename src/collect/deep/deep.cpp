@@ -86,8 +86,7 @@ private:
         if (options_->announce) {
             options_->announce(step);
         }
-        return read_child_report(*host_, host_->run({arguments, options_->time_limit, environment}),
-                                 step);
+        return read_child_report(host_->run({arguments, options_->time_limit, environment}), step);
     }
 
     void run_self(Strings arguments, DeepStep& step) const {

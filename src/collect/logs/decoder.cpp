@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 namespace {
@@ -11,12 +13,9 @@ namespace {
 constexpr std::size_t sample_size = 4096;
 constexpr std::size_t longest_piece = std::size_t{1} << 16U;
 
-std::size_t count_zeros(std::string_view bytes, std::size_t first) {
-    std::size_t count = 0;
-    for (std::size_t i = first; i < bytes.size(); i += 2) {
-        count += std::size_t{bytes[i] == '\0'};
-    }
-    return count;
+bool names_utf16(const std::string& encoding) {
+    return contains(Strings{"utf16", "utf16le", "utf16be"},
+                    join(split_words(lower(encoding), "-_"), ""));
 }
 
 /// Zeros do not count: a log that was cut while it was written has runs of them.
@@ -43,6 +42,18 @@ std::size_t find_cut(std::string_view line) {
 }
 
 } // namespace
+
+bool is_known_encoding(const std::string& name) {
+    // A line ends at the byte of "\n", so no other encoding with wider units can be read.
+    return names_utf16(name) || convert_to_utf8("a\n", name).value_or(DecodedText()).text == "a\n";
+}
+
+LogDecoder::LogDecoder(const std::string& encoding)
+    : cleaner_(names_utf16(encoding) ? "" : encoding) {
+    if (names_utf16(encoding)) {
+        unmarked_ = lower(encoding).ends_with("be") ? Encoding::Utf16BigEndian : Encoding::Utf16;
+    }
+}
 
 void LogDecoder::feed(std::string_view bytes, std::string& text) {
     if (encoding_ == Encoding::Bytes) {
@@ -75,17 +86,10 @@ void LogDecoder::finish(std::string& text) {
 
 void LogDecoder::decide_encoding() {
     const std::string_view sample = std::string_view(undecoded_).substr(0, sample_size);
-    const std::size_t even = count_zeros(sample, 0);
-    const std::size_t odd = count_zeros(sample, 1);
-    const auto is_mostly_zero = [&](std::size_t these, std::size_t others) {
-        return these * 8 > sample.size() && others * 10 < these;
-    };
-    if (sample.starts_with("\xFF\xFE") || is_mostly_zero(odd, even)) {
-        encoding_ = Encoding::Utf16;
-    } else if (sample.starts_with("\xFE\xFF") || is_mostly_zero(even, odd)) {
-        encoding_ = Encoding::Utf16BigEndian;
-    } else {
-        encoding_ = Encoding::Bytes;
+    encoding_ = unmarked_;
+    if (sample.starts_with("\xFF\xFE") || sample.starts_with("\xFE\xFF")) {
+        encoding_ = sample.front() == '\xFF' ? Encoding::Utf16 : Encoding::Utf16BigEndian;
+        cleaner_ = LineCleaner("");
     }
     binary_ = (began_with_zeros_ && sample.size() < 2) ||
               looks_binary(encoding_ == Encoding::Bytes

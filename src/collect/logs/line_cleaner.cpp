@@ -4,9 +4,10 @@
 #include <array>
 #include <cstdint>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "collect/logs/escapes.hpp"
-#include "collect/logs/mojibake.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 namespace {
@@ -70,14 +71,39 @@ std::string_view without_prefixes(std::string_view line) {
     }
 }
 
+/// UTF-16 looks so. Its ASCII can be read without the zeros, and its other characters cannot.
+bool has_spaced_zeros(std::string_view line) {
+    const std::size_t zero = line.find('\0', line.find_first_not_of('\0'));
+    return zero != std::string_view::npos && zero + 2 < line.size() && line[zero + 1] != '\0' &&
+           line[zero + 2] == '\0';
+}
+
 } // namespace
 
-std::string LineCleaner::repair(std::string line, unsigned traits) const {
+/// Each program in a log chooses its own encoding, so each line is decoded alone.
+std::string LineCleaner::decode(const std::string& line) {
+    // Detection is slow, so a log with more such lines than this is taken to go on as it began.
+    constexpr int detection_limit = 256;
+    const bool repeats =
+        encoding_.empty() && detections_ >= detection_limit && !is_valid_utf8(line);
+    const auto usual =
+        std::ranges::max_element(detected_, {}, [](const auto& one) { return one.second; });
+    DecodedText decoded = to_text(line, repeats ? usual->first : encoding_);
+    if (decoded.encoding != "UTF-8" && !repeats) {
+        ++detections_;
+        ++detected_[decoded.encoding.empty() ? "UTF-8" : decoded.encoding];
+    }
+    lost_text_ = lost_text_ || !decoded.complete;
+    return std::move(decoded.text);
+}
+
+std::string LineCleaner::repair(std::string line, unsigned traits) {
     if ((traits & control) != 0) { // Zeros are left where UTF-16 was appended to other text.
+        lost_text_ = lost_text_ || has_spaced_zeros(line);
         std::erase_if(line, [](char c) { return c >= 0 && c < '\t'; });
     }
     if ((traits & non_ascii) != 0) {
-        line = as_utf8(std::move(line));
+        line = decode(line);
     }
     if (in_json_ && (traits & backslash) != 0 && unescape_json(line)) {
         traits = traits_of(line);
@@ -87,9 +113,6 @@ std::string LineCleaner::repair(std::string line, unsigned traits) const {
     }
     if ((traits & markup) != 0) {
         remove_html(line);
-    }
-    if ((traits & non_ascii) != 0) {
-        repair_mojibake(line);
     }
     return line;
 }

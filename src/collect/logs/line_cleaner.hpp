@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -9,12 +10,22 @@ namespace cudoctor {
 /// In its output "\n" ends a line of the file, and "\r" one inside it, as in a JSON string.
 class LineCleaner {
 public:
+    /// Without an encoding, that of each line is detected.
+    explicit LineCleaner(std::string encoding) : encoding_(std::move(encoding)) {}
+
     /// A line may come in several pieces, of which the last `ends` it.
     void add(std::string_view piece, bool ends, std::string& text);
+    /// True if some bytes could not be read as text.
+    bool has_lost_text() const { return lost_text_; }
 
 private:
-    std::string repair(std::string line, unsigned traits) const;
+    std::string decode(const std::string& line);
+    std::string repair(std::string line, unsigned traits);
 
+    std::string encoding_;
+    std::map<std::string, int> detected_; ///< This counts the lines of each encoding.
+    int detections_ = 0;
+    bool lost_text_ = false;
     bool at_line_start_ = true;
     bool in_json_ = false;
 };

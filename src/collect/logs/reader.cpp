@@ -26,7 +26,9 @@ std::string describe_ending(const CommandEnding& ending) {
 
 } // namespace
 
-LogReader::LogReader() : matcher_([this](const Match& match) { hear(match); }) {}
+LogReader::LogReader(const std::string& encoding)
+    : decoders_{LogDecoder(encoding), LogDecoder(encoding)},
+      matcher_([this](const Match& match) { hear(match); }) {}
 
 void LogReader::feed(std::string_view bytes, Stream stream) {
     decoders_.at(static_cast<std::size_t>(stream)).feed(bytes, text_);
@@ -78,6 +80,7 @@ void LogReader::note_symptom(const KnownSymptom& symptom, const Match& match) {
 LogReading LogReader::finish(const std::optional<CommandEnding>& ending) {
     for (auto& decoder : decoders_) {
         decoder.finish(text_);
+        reading_.lost_text = reading_.lost_text || decoder.has_lost_text();
     }
     pass_on();
     matcher_.finish();

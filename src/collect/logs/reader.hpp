@@ -15,7 +15,7 @@ namespace cudoctor {
 /// Reads a log as it comes, in constant memory.
 class LogReader {
 public:
-    LogReader();
+    explicit LogReader(const std::string& encoding = {});
 
     /// A command's two streams are decoded apart, so that neither cuts into the other's lines.
     void feed(std::string_view bytes, Stream stream = Stream::Output);

@@ -38,8 +38,8 @@ public:
     std::string alias_target(const std::string& path) const override {
         return inner_->alias_target(path);
     }
-    std::string from_legacy_encoding(const std::string& bytes) const override {
-        return inner_->from_legacy_encoding(bytes);
+    std::string from_system_code_page(const std::string& bytes) const override {
+        return inner_->from_system_code_page(bytes);
     }
 
 private:

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/lists.hpp"
+#include "os/text_encoding.hpp"
 
 namespace cudoctor {
 namespace {
@@ -126,7 +127,7 @@ DriverAnswer ask_nvidia_smi(const Host& host, std::chrono::seconds time_limit) {
         const Strings lines = split_lines(table.output);
         answer.probe.outcome = ProbeOutcome::Failed;
         answer.probe.code = table.status;
-        answer.probe.detail = lines.empty() ? "" : host.from_legacy_encoding(lines.front());
+        answer.probe.detail = lines.empty() ? "" : to_text(lines.front()).text;
     }
     return answer;
 }

@@ -164,7 +164,7 @@ private:
         if (std::ranges::all_of(bytes, is_ascii)) {
             return bytes;
         }
-        return rules().reads_utf8 ? collector_->text(file) : host.from_legacy_encoding(bytes);
+        return rules().reads_utf8 ? collector_->text(file) : host.from_system_code_page(bytes);
     }
 
     void add_path_file(const std::string& file) {

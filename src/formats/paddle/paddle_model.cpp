@@ -88,9 +88,11 @@ std::uint64_t element_size(std::string_view type) {
 std::uint64_t byte_size(std::string_view type, const Shape& shape) {
     std::uint64_t size = element_size(type);
     for (const std::int64_t extent : shape) {
-        if (__builtin_mul_overflow(size, static_cast<std::uint64_t>(extent), &size)) {
+        const auto factor = static_cast<std::uint64_t>(extent);
+        if (factor != 0 && size > std::numeric_limits<std::uint64_t>::max() / factor) {
             size = std::numeric_limits<std::uint64_t>::max();
         }
+        size *= factor;
     }
     return size;
 }

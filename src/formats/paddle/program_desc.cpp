@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <protozero/pbf_reader.hpp>
+
 #include "formats/paddle/paddle_model.hpp"
 #include "formats/reader.hpp"
 
@@ -10,56 +12,48 @@ namespace cudoctor {
 namespace {
 
 struct Field {
-    std::uint64_t number = 0;
     std::uint64_t value = 0;
     std::string_view bytes;
     bool has_bytes = false;
 };
 
-std::uint64_t take_varint(std::string_view& rest) {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        require(!rest.empty(), FileError::Truncated);
-        const auto byte = static_cast<std::uint8_t>(rest.front());
-        rest.remove_prefix(1);
-        value |= std::uint64_t{byte & 0x7FU} << shift;
-        if (byte < 0x80) {
-            return value;
-        }
+/// protozero's exceptions become ours, which the callers turn into a result.
+auto guard_wire_format(auto read) {
+    try {
+        return read();
+    } catch (const protozero::end_of_buffer_exception&) {
+        throw FormatError(FileError::Truncated);
+    } catch (const protozero::exception&) {
+        throw FormatError(FileError::Malformed);
     }
-    throw FormatError(FileError::Malformed);
 }
 
-Field take_field(std::string_view& rest) {
-    enum Wire : std::uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
-    const std::uint64_t tag = take_varint(rest);
-    const std::uint64_t wire = tag & 7U;
-    Field field{.number = tag >> 3U, .has_bytes = wire == Delimited};
-    require(field.number > 0);
-    if (wire == Varint) {
-        field.value = take_varint(rest);
-        return field;
-    }
-    require(wire == Fixed64 || wire == Delimited || wire == Fixed32);
-    const std::uint64_t fixed = wire == Fixed64 ? 8 : 4;
-    const std::uint64_t size = wire == Delimited ? take_varint(rest) : fixed;
-    require(size <= rest.size(), FileError::Truncated);
-    field.bytes = rest.substr(0, size);
-    rest.remove_prefix(size);
-    return field;
+std::uint64_t take_varint(std::string_view& rest) {
+    const char* position = rest.data();
+    const std::uint64_t value = guard_wire_format(
+        [&] { return protozero::decode_varint(&position, rest.data() + rest.size()); });
+    rest.remove_prefix(static_cast<std::size_t>(position - rest.data()));
+    return value;
 }
 
 template <typename Visit>
-void for_each_field(std::string_view message, std::uint64_t number, Visit visit) {
-    while (!message.empty()) {
-        if (const Field field = take_field(message); field.number == number) {
-            visit(field);
+void for_each_field(std::string_view message, protozero::pbf_tag_type number, Visit visit) {
+    guard_wire_format([&] {
+        for (protozero::pbf_reader reader(message.data(), message.size()); reader.next(number);) {
+            if (reader.wire_type() == protozero::pbf_wire_type::varint) {
+                visit(Field{.value = reader.get_uint64()});
+            } else if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
+                const protozero::data_view bytes = reader.get_view();
+                visit(Field{.bytes = {bytes.data(), bytes.size()}, .has_bytes = true});
+            } else {
+                reader.skip();
+            }
         }
-    }
+    });
 }
 
 /// An absent field reads as zero or empty.
-Field field_of(std::string_view message, std::uint64_t number) {
+Field field_of(std::string_view message, protozero::pbf_tag_type number) {
     Field last;
     for_each_field(message, number, [&](const Field& field) { last = field; });
     return last;
@@ -96,7 +90,7 @@ void read_variable(std::string_view variable, Variables& variables, ModelGraph& 
 using Ends = std::multimap<std::uint64_t, std::string_view>;
 
 /// `side` is the field of an operator's inputs, or of its outputs.
-void note_end(std::string_view operation, std::uint64_t side, Ends& ends) {
+void note_end(std::string_view operation, protozero::pbf_tag_type side, Ends& ends) {
     std::uint64_t column = 0;
     for_each_field(operation, 4, [&](const Field& attribute) {
         if (field_of(attribute.bytes, 1).bytes == "col") {

@@ -120,7 +120,7 @@ public:
         return fields.size() > 2 ? fields[2] : "";
     }
 
-    std::string from_legacy_encoding(const std::string& bytes) const override {
+    std::string from_system_code_page(const std::string& bytes) const override {
         return from_code_page(CP_ACP, bytes);
     }
 

@@ -181,6 +181,12 @@ Findings diagnose_log(const LogReading& reading, const Snapshot* machine) {
     if (reading.ending && reading.ending->status != 0 && !has_error(findings)) {
         findings.insert(findings.begin(), report_failed_command(*reading.ending));
     }
+    if (reading.lost_text) {
+        findings.push_back({.code = Code::FileUnreadable,
+                            .severity = Severity::Note,
+                            .subject = "--encoding",
+                            .message = Message("log.lost-text")});
+    }
     return findings;
 }
 

@@ -1,0 +1,35 @@
+#include <cstdint>
+#include <iconv.h>
+
+#include "base/text.hpp"
+#include "os/text_encoding.hpp"
+
+namespace cudoctor {
+
+std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::string& encoding) {
+    // The standard's Shift-JIS has a yen sign where Windows' has the backslash of its paths.
+    const std::string name = equal_ignoring_case(encoding, "SHIFT_JIS") ? "CP932" : encoding;
+    iconv_t converter = iconv_open("UTF-8", name.empty() ? "unknown" : name.c_str());
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string input(bytes);
+    DecodedText decoded{std::string(input.size() * 4, '\0'), encoding};
+    char* from = input.data();
+    char* to = decoded.text.data();
+    std::size_t left = input.size();
+    std::size_t room = decoded.text.size();
+    while (iconv(converter, &from, &left, &to, &room) == static_cast<std::size_t>(-1) && room > 0) {
+        decoded.complete = false;
+        *to++ = '?';
+        ++from;
+        --left;
+        --room;
+    }
+    iconv(converter, nullptr, nullptr, &to, &room); // Some converters hold a letter back.
+    iconv_close(converter);
+    decoded.text.resize(decoded.text.size() - room);
+    return decoded;
+}
+
+} // namespace cudoctor

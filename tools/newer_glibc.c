@@ -1,0 +1,28 @@
+// Code that was compiled on a later system expects these of glibc, and 2.17 does not have them.
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Zero is always right, because reference counts are then atomic.
+char __libc_single_threaded = 0;
+
+// From 2.38 on these have new names, and also read a prefix 0b, which none of our inputs has.
+#define FORWARD(type, name)                                          \
+    type __isoc23_##name(const char* text, char** end, int base) {   \
+        return name(text, end, base);                                \
+    }
+FORWARD(long, strtol)
+FORWARD(long long, strtoll)
+FORWARD(unsigned long, strtoul)
+FORWARD(unsigned long long, strtoull)
+FORWARD(intmax_t, strtoimax)
+FORWARD(uintmax_t, strtoumax)
+
+int __isoc23_sscanf(const char* text, const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int count = vsscanf(text, format, arguments);
+    va_end(arguments);
+    return count;
+}
