@@ -1,4 +1,4 @@
-/* One file, valid as C99 and as C++, so that a program's own compiler builds it with its own
+/* This single file is valid C99 and C++, so a program's own compiler can build it with its own
  * runtime. SPDX-License-Identifier: Apache-2.0 */
 #ifdef _WIN32
 #ifndef WIN32_LEAN_AND_MEAN
@@ -28,7 +28,7 @@ typedef char compile_this_file_with_utf_8[sizeof("中") == 4 ? 1 : -1];
 
 enum { path_size = 4096, manifest_limit = 16 << 20, newest_format = 1 };
 
-/* The system */
+/* These functions differ between Windows and Linux. */
 
 typedef void (*any_function)(void);
 
@@ -86,9 +86,9 @@ static int user_reads_chinese(void) {
 }
 #endif
 
-/* The manifest. A value is a pointer to where it starts, or NULL. */
+/* These functions read the manifest. A JSON value is a pointer to its first character, or NULL. */
 
-/* Keeps only ASCII, which is all that we look for: so it may be saved as UTF-16, or with a mark. */
+/* Keeps only ASCII, which is all the check needs, so UTF-16 and byte-order marks are accepted. */
 static char* keep_ascii(unsigned char* bytes, size_t count) {
     const size_t big_endian = bytes[0] == 0xFE ? 1 : 0;
     const size_t width = big_endian != 0 || bytes[0] == 0xFF ? 2 : 1;
@@ -112,7 +112,7 @@ static char* read_ascii(FILE* file) {
 
 static const char* skip_gaps(const char* at) { return at + strspn(at, " \t\r\n,:"); }
 
-/* NULL if the text ends first. */
+/* Returns the position after the value, or NULL if the text ends first. */
 static const char* skip_value(const char* at) {
     int depth = 0;
     do {
@@ -134,7 +134,7 @@ static const char* skip_value(const char* at) {
     return at;
 }
 
-/* The next item of a list, or key or value of an object. */
+/* Returns the next item of a list, or the next key or value of an object, or NULL. */
 static const char* next_item(const char* item) {
     const char* const end = item != NULL ? skip_value(item) : NULL;
     return end != NULL && strchr("]}", *skip_gaps(end)) == NULL ? skip_gaps(end) : NULL;
@@ -155,7 +155,7 @@ static const char* member(const char* object, const char* key) {
     return NULL;
 }
 
-/* "12.4" is 12040 with the scale 1000, as CUDA counts; 0 if there is none. */
+/* With the scale 1000, "12.4" gives 12040, as CUDA counts. A missing version gives 0. */
 static int version_of(const char* value, int scale) {
     char* end = NULL;
     const long major = value != NULL && *value == '"' ? strtol(value + 1, &end, 10) : 0;
@@ -166,7 +166,7 @@ static int version_of(const char* value, int scale) {
     return (int)(major * scale + (minor > 0 && minor < 100 ? minor : 0) * (scale == 10 ? 1 : 10));
 }
 
-/* The check */
+/* The remaining functions perform the check. */
 
 typedef struct inquiry {
     const char* manifest;
@@ -312,7 +312,7 @@ static cudoctor_status judge(const inquiry* asked) {
     if (range == NULL && ranges != NULL && *ranges == '[') {
         return unfit_gpu(asked, newer_ones_fit);
     }
-    /* From CUDA 11 on, any driver of the same major runs cubins. PTX needs the very release. */
+    /* From CUDA 11 on, any driver of the same major runs cubins. PTX needs the minor too. */
     const char* const ptx = member(range, "ptx");
     const int by_ptx = ptx != NULL && *ptx == 't' ? 1 : 0;
     const int cuda = version_of(member(asked->manifest, "cuda"), 1000);

@@ -26,13 +26,13 @@ typedef enum cudoctor_status {
     CUDOCTOR_MANIFEST_UNREADABLE = 7
 } cudoctor_status;
 
-/* Text is UTF-8. What was not learnt is empty or 0. */
+/* Text is UTF-8. A field whose value is unknown is empty or 0. */
 typedef struct cudoctor_result {
-    char code[32];     /* For `cudoctor explain`, such as "driver-too-old". */
-    char reason[1024]; /* For a person: what is wrong, and what to do. */
+    char code[32];     /* `cudoctor explain` takes this code, such as "driver-too-old". */
+    char reason[1024]; /* This text tells the user what is wrong and what to do. */
     char gpu_name[256];
-    int capability;  /* 86 for compute capability 8.6. */
-    int driver_cuda; /* The CUDA level of the driver: 12040 for 12.4. */
+    int capability;  /* Compute capability 8.6 is stored as 86. */
+    int driver_cuda; /* The driver supports this CUDA version; 12040 means 12.4. */
 } cudoctor_result;
 
 /* manifest  The path of a bundle's cudoctor-bundle.json, in UTF-8. NULL is the one beside the

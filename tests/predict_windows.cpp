@@ -1,5 +1,5 @@
-// Takes the arguments of stand_ins/python_windows.cpp, and answers from cudoctor's model of the
-// loader. No command of the product lets a test choose the flags.
+// This program takes the arguments of stand_ins/python_windows.cpp, and answers from cudoctor's
+// simulated loader. No cudoctor command lets a test choose the loader's flags.
 #include "loader/windows_process.hpp"
 #include "os/console.hpp"
 

@@ -10,20 +10,20 @@ namespace cudoctor::api {
 
 struct ChangeOptions {
     DownloadOptions download;
-    Strings command; ///< The journal keeps these words, without the passwords in them.
+    Strings command; ///< The journal records this command line, without passwords.
 };
 
-/// A change is planned when it is made, and touches nothing until it is applied.
+/// A Change is planned when it is created, and modifies nothing until it is applied.
 class Change {
 public:
     using Planner = std::function<Proposal(const RepairContext&, RepairReport&)>;
-    /// Fails if the request is bad. A refusal or a failure is part of the report.
+    /// Fails only if the request is invalid. Refusals and failures go into the report.
     static Result<Change> propose(const Session& session, const ChangeOptions& options,
                                   const Planner& planner);
 
     bool is_pending() const { return static_cast<bool>(state_->proposal.apply); }
     const Plan& plan() const { return state_->proposal.plan; }
-    /// Takes the steps of a pending plan. It does so once at most.
+    /// Applies the pending plan. A second call does nothing.
     Result<void> apply();
     RepairReport report() const;
 
@@ -32,7 +32,7 @@ private:
         std::unique_ptr<Editor> editor;
         RepairContext context;
         RepairReport report;
-        Proposal proposal; ///< It refers to the three above.
+        Proposal proposal; ///< The proposal refers to the three members above.
     };
     Result<void> guard(const std::function<void()>& work);
 
@@ -55,9 +55,9 @@ Result<Change> use(const Session& session, const ChangeOptions& options,
 Result<Change> undo(const Session& session, const ChangeOptions& options,
                     const UndoRequest& request);
 
-/// Returns the host as a program sees it that runs after the steps of `use`.
+/// Returns the host as a program would see it after the steps of `use`.
 std::unique_ptr<Host> host_after(const Host& host, const Fix& steps);
-/// Returns the lines with which a shell takes the steps of `use`.
+/// Returns a shell script that performs the steps of `use`.
 Result<std::string> script_for(const Host& host, const Fix& steps, Shell shell);
 
 } // namespace cudoctor::api

@@ -10,8 +10,8 @@ namespace cudoctor::api {
 
 struct CheckRequest {
     Target target;
-    Strings reports; ///< These take the place of the target, if there are several.
-    Strings sites;   ///< These reports describe the machines to judge a project or a bundle on.
+    Strings reports; ///< When several saved reports are given, they replace the target.
+    Strings sites;   ///< A project or bundle is checked against the machines in these reports.
 };
 
 struct Diagnosis {
@@ -31,7 +31,7 @@ struct DeploymentDiagnosis {
 
 struct SitesDiagnosis {
     Deployment deployment;
-    Findings own; ///< These hold on every machine.
+    Findings own; ///< These findings apply to every machine.
     std::vector<ReportedMachine> machines;
     std::vector<RunsOn> results;
 };

@@ -6,8 +6,7 @@
 namespace cudoctor::api {
 
 Result<CompareResult> compare(const Session& session, const CompareRequest& request) {
-    // One limit alone means that and nothing more. Beside a precision it replaces half of the
-    // preset.
+    // If only one limit is given, the other is 0. With --precision, the other keeps its preset.
     const bool has_preset = request.preset || (!request.atol && !request.rtol);
     const double preset = has_preset ? request.preset.value_or(fp32_tolerance) : 0;
     RequestedTolerance tolerance{.absolute_is_preset = has_preset && !request.atol,

@@ -10,7 +10,7 @@ namespace cudoctor::api {
 struct CompareRequest {
     std::string a;
     std::string b;
-    std::optional<double> preset; ///< This is the tolerance of a precision, if one was named.
+    std::optional<double> preset; ///< The preset is the tolerance that --precision selects.
     std::optional<double> atol;
     std::optional<double> rtol;
     std::string raw_type;

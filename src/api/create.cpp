@@ -28,7 +28,7 @@ Strings absolute_paths(const Host& host, Strings paths) {
     return paths;
 }
 
-/// `build/infer` names the program on both systems, also where Visual Studio has built it.
+/// Resolves a typed path. On Windows, `build/infer` also finds infer.exe or Release\infer.exe.
 std::string program_named(const Host& host, const std::string& typed) {
     const Paths paths = host.paths();
     std::string path = host.absolute(typed);

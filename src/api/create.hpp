@@ -5,7 +5,7 @@
 #include "deploy/project/new.hpp"
 #include "render/deployment.hpp"
 
-// Each of these fills one folder and changes nothing else, so neither asks or keeps a journal.
+// These functions only fill one folder, so they ask for no approval and keep no journal.
 namespace cudoctor::api {
 
 Result<Creation> make_project(const Session& session, const ProjectRequest& request);

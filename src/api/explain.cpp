@@ -11,26 +11,24 @@
 namespace cudoctor::api {
 namespace {
 
-/// People copy the code with what stands around it: "error[library-missing]:".
 std::string bare_code(const std::string& typed) {
     const std::string_view inner = has_text(typed, "[") ? before(after(typed, "["), "]") : typed;
     return replace_all(lower(trim(inner)), "_", "-");
 }
 
-/// A file's name may hold a known message, as in "logs/CUDA out of memory.txt". A message that
-/// ends with a path has a colon before it, or names a library.
+/// A file name can contain a known message, as in "logs/CUDA out of memory.txt". A real message
+/// that ends with a path has a colon before the path, or names a library.
 bool looks_like_path(const std::string& typed) {
     static const RE2 path(
         R"((?i).*\.(?:log|txt|out|err|jsonl?|ipynb|html?)(?:\.\d+)?|[^ ]*[/\\][^ ]*)");
     return !has_text(typed, ": ") && RE2::FullMatch(typed, path);
 }
 
-/// Whether a text says anything that the signatures know.
 bool is_recognised(const LogReading& reading) {
     return !reading.symptoms.empty() || !reading.statuses.empty() || !reading.sources.empty();
 }
 
-/// What is neither a file nor a code may be the message itself, or a CUDA error's number.
+/// Reads an argument that is not a file or a code as an error message or a CUDA error number.
 Result<LogReading> read_typed(const std::string& typed) {
     if (looks_like_path(typed)) {
         return Message("target.missing").with("path", typed);
@@ -54,7 +52,7 @@ Result<LogReading> read_typed(const std::string& typed) {
     return Message("usage.unknown-code").with("word", typed).with("nearest", nearest);
 }
 
-/// Returns the program itself, or the Python environment that it is a script of.
+/// Returns the program itself, or its Python environment if it is one of that environment's tools.
 std::string target_of_program(const Host& host, const std::string& program) {
     const Paths paths = host.paths();
     const std::string folder = paths.parent(program);
@@ -63,7 +61,7 @@ std::string target_of_program(const Host& host, const std::string& program) {
     if (in_environment && !lower(paths.name(program)).starts_with("python")) {
         return paths.parent(folder);
     }
-    // A shell or a launcher says nothing of what it starts, so the active Python is the best guess.
+    // A shell or launcher can start anything, so the active Python is the best guess.
     const std::string name(before(lower(paths.name(program)), "."));
     const bool launches =
         has_text(" sh bash zsh fish env cmd powershell pwsh py uv conda ", " " + name + " ");
@@ -105,7 +103,7 @@ Result<LogReading> read_log(const Host& host, const std::string& topic, const st
 
 std::optional<Snapshot> look_at_program(const Session& session, Target target,
                                         const std::string& program) {
-    // A script is no target, and then the active Python is the one that it most likely ran.
+    // A script is not a valid target, so fall back to the active Python, which probably ran it.
     for (const auto& name : {target_of_program(*session.host, program), std::string()}) {
         target.collect.target = name;
         if (auto snapshot = look_at(session, target)) {

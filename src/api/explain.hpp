@@ -13,15 +13,15 @@ struct Explanation {
     Findings findings;
 };
 
-/// Returns the code that a word names. People copy it with what stands around it.
+/// Parses a finding's code. It also accepts the form copied from output: "error[library-missing]:".
 std::optional<Code> code_named(const std::string& typed);
-/// The topic is a file, "-" for standard input, or a message itself. `input_name` is for an error.
+/// `topic` is a file, "-" for standard input, or the log text. Errors call stdin `input_name`.
 Result<LogReading> read_log(const Host& host, const std::string& topic, const std::string& encoding,
                             const std::string& input_name);
-/// Returns the snapshot of what a program runs in, if there is anything to look at.
+/// Returns a snapshot of the environment that the program runs in, if one can be collected.
 std::optional<Snapshot> look_at_program(const Session& session, Target target,
                                         const std::string& program);
-/// With a machine, the faults that are found there explain the log's symptoms.
+/// If `machine` is given, the faults found on it are used to explain the log's symptoms.
 Explanation explain(LogReading reading, const std::optional<Snapshot>& machine,
                     std::optional<Shell> shell);
 

@@ -8,7 +8,7 @@
 namespace cudoctor::api {
 namespace {
 
-/// True if the finding is about the library itself, or one that it brings into the process.
+/// True if the finding is about the library itself or about one of its dependencies.
 bool concerns(const Finding& finding, const LoadOf& load, const Paths& paths) {
     const LibraryUse* const subject = load.consumer->library(finding.subject, paths);
     return subject == load.use || contains(load.consumer->brought_by(*load.use, paths), subject) ||
@@ -45,7 +45,7 @@ Result<LoadReport> which(const Session& session, Target target, std::string libr
         return live.error();
     }
     if (session.host->is_windows() && !has_text(library, ".")) {
-        library += ".dll"; // LoadLibrary does the same.
+        library += ".dll"; // LoadLibrary also adds this extension.
     }
     target.collect.library = library;
     const Paths paths = session.host->paths();

@@ -8,14 +8,14 @@
 namespace cudoctor::api {
 
 struct LoadReport {
-    std::shared_ptr<const Snapshot> snapshot; ///< The loads point into it.
+    std::shared_ptr<const Snapshot> snapshot; ///< `loads` points into this snapshot.
     std::vector<LoadOf> loads;
     Findings findings;
 };
 
-/// Says which copy of a library each of the target's consumers would load.
+/// Reports which copy of the library each of the target's consumers would load.
 Result<LoadReport> which(const Session& session, Target target, std::string library);
-/// Lists all that the target loads, or only what will not load.
+/// Lists every library that the target loads, or only the libraries that will not load.
 Result<LoadReport> deps(const Session& session, Target target, bool only_missing);
 
 } // namespace cudoctor::api

@@ -50,7 +50,7 @@ Result<void> set_versions(const MachineFlags& flags, Snapshot& snapshot) {
         if (!version.known()) {
             return bad_value("--driver", *flags.driver, "535, 576.57, 31.0.15.3623");
         }
-        // A branch alone means its newest build. WSL runs on Windows' driver.
+        // A bare branch number means its newest build. WSL uses the Windows driver.
         const Version build = version.size() == 1 ? Version{version.major(), 999} : version;
         const Os os = snapshot.system.wsl ? Os::Windows : snapshot.system.os;
         snapshot.driver = {.version = version,

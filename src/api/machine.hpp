@@ -7,7 +7,7 @@
 
 namespace cudoctor::api {
 
-/// These describe another machine, in the words that a person has typed.
+/// These options describe another machine. Their values are the text that the user typed.
 struct MachineFlags {
     std::optional<std::string> os;
     std::optional<std::string> gpu;
@@ -18,8 +18,8 @@ struct MachineFlags {
     bool no_avx = false;
 };
 
-/// Returns the target, changed as the flags say. With a system or a GPU and no target, the result
-/// is another machine, of which only the flags are known.
+/// Returns the target's snapshot, overridden by the flags. If the flags name an OS or a GPU and
+/// there is no target, the snapshot holds only what the flags say.
 Result<Snapshot> machine_to_fit(const Session& session, const Target& target,
                                 const MachineFlags& flags);
 

@@ -16,7 +16,7 @@ Strings product_ids() {
     return ids;
 }
 
-/// Returns the specifiers as pip spells them, or none if a clause has more than a release number.
+/// Returns the version specifiers in pip's syntax, or nullopt if a clause has an unsupported form.
 std::optional<std::string> normal_specifiers(const std::string& typed) {
     static const RE2 form(
         R"((==?|!=|~=|[<>]=?)v?(\d{1,9}(?:\.\d{1,9})*)(\.[*x]|\.post\d+|\+cpu|\+cu\d+)?)");
@@ -28,8 +28,8 @@ std::optional<std::string> normal_specifiers(const std::string& typed) {
         if (!RE2::FullMatch(clause, form, &comparison, &release, &ending)) {
             return std::nullopt;
         }
-        comparison = comparison == "=" ? "==" : comparison; // conda writes one sign.
-        // People write ==2.4 for any 2.4.
+        comparison = comparison == "=" ? "==" : comparison; // conda writes "=" for "==".
+        // Users write ==2.4 to mean any 2.4.x.
         const bool open =
             comparison == "==" && ending.empty() && Version::parse(release).size() < 3;
         clauses.push_back(
@@ -38,7 +38,7 @@ std::optional<std::string> normal_specifiers(const std::string& typed) {
     return join(clauses, ",");
 }
 
-/// Takes the CUDA or the CPU that an extra or a local version asks for. False for an unknown word.
+/// Applies an extra or local version such as "cu118" or "cpu". Returns false for an unknown word.
 bool take_variant(std::string_view word, Request& request) {
     const std::string variant = replace_all(replace_all(lower(word), "_", "-"), "-pip", "");
     if (const Version cuda = parse_typed_cuda(before(variant, "-local")); cuda.known()) {
@@ -46,13 +46,13 @@ bool take_variant(std::string_view word, Request& request) {
         return true;
     }
     request.only_cpu = request.only_cpu || variant == "cpu";
-    // These ask for the GPU's libraries, which a plan brings anyway.
+    // The GPU extras are accepted and ignored, because a plan includes the GPU libraries anyway.
     return contains(Strings{"", "cpu", "gpu", "cuda", "cudnn", "and-cuda", "ctk"}, variant);
 }
 
 Result<Request> parse_request(const std::string& typed) {
     const std::string text = replace_all(std::string(trim(typed, " \"'")), "@", "==");
-    // People spell these more loosely than PEP 508 allows.
+    // Users write requirements more loosely than PEP 508 allows.
     const std::size_t end = std::min(text.find_first_of("<>=!~"), text.size());
     const Dependency wanted{normal_package_name(trim(before(text.substr(0, end), "["))),
                             replace_all(text.substr(end), " ", "")};
@@ -86,7 +86,7 @@ Request anchor_of(const Request& companion) {
     return anchor;
 }
 
-/// False if the product has been asked for in another build.
+/// Adds or merges the request. Returns false if another build of the product is already requested.
 bool add_request(const Request& request, Requests& requests) {
     Request* const same =
         find_first(requests, [&](const Request& r) { return r.product == request.product; });

@@ -6,8 +6,8 @@
 
 namespace cudoctor::api {
 
-/// Reads the packages that `plan` was given, as pip, conda or `install` would spell them. The
-/// result has one request for each product, and a companion's anchor comes before it.
+/// Parses the arguments of `plan`, in the syntax of pip, conda or `install`. Returns one request
+/// per product. A companion (torchvision) comes after its anchor (torch).
 Result<Requests> parse_requests(const Strings& items);
 
 } // namespace cudoctor::api

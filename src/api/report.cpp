@@ -27,8 +27,7 @@ Identity identity_of(const Host& host) {
     return identity;
 }
 
-/// An empty file, such as mktemp makes, has nothing to lose. A folder fails later, with the
-/// system's own reason.
+/// An empty file, as from mktemp, may be replaced. A folder fails later with the system's error.
 bool may_replace(const Host& host, const std::string& path) {
     const DiskEntry entry = make_native_editor()->look(path);
     if (!entry.exists() || entry.kind == DiskEntry::Kind::Folder) {
@@ -47,7 +46,7 @@ Result<Diagnosis> save_report(const Session& session, const ReportRequest& reque
         return Message("report.no-output");
     }
     const std::string path = host.absolute(request.output);
-    const std::string file = host.real_path(path); // A link to a report stays a link.
+    const std::string file = host.real_path(path); // Saving must not replace a link.
     Message occupied = Message("report.not-ours").with("path", path);
     if (!may_replace(host, file)) {
         return occupied;
@@ -66,7 +65,7 @@ Result<Diagnosis> save_report(const Session& session, const ReportRequest& reque
         kind == "json"
             ? render_report_json(*snapshot, findings, name_and_version(), request.language)
             : render_page(*snapshot, findings, name_and_version(), style);
-    if (!may_replace(host, file)) { // With --deep, minutes have passed.
+    if (!may_replace(host, file)) { // Check again, because --deep can take minutes.
         return occupied;
     }
     if (const auto saved = replace_file(file, content); !saved) {

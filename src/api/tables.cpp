@@ -133,7 +133,7 @@ Result<void> use_tables_from(const Host& host, const std::string& folder) {
     std::map<std::string, std::string> paths;
     for (const auto& file : embedded_data()) {
         const std::string path = host.paths().join(host.absolute(folder), file.name);
-        // What --deep runs and what a page holds must not come from a folder of data.
+        // A data folder must not override the scripts that --deep runs or the page templates.
         if (!file.name.ends_with(".toml") || file.name == schema_name ||
             host.kind(path) == EntryKind::Missing) {
             continue;
@@ -147,7 +147,7 @@ Result<void> use_tables_from(const Host& host, const std::string& folder) {
         }
         paths.emplace(file.name, path);
     }
-    const Schema schema; // It comes after the loop, because one table may name the ids of another.
+    const Schema schema; // The schema is built last, because it reads ids from the new tables.
     for (const auto& [name, path] : paths) {
         if (const auto sound = schema.check_file(name); !sound) {
             return Message("usage.wrong-data")

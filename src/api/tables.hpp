@@ -7,8 +7,8 @@
 
 namespace cudoctor::api {
 
-/// Puts the tables in a folder in the place of the embedded ones, and checks them against
-/// data/schema.toml. The tables are read once, so this must come before any command.
+/// Replaces the embedded tables with the tables in `folder`, and validates them against
+/// data/schema.toml. Tables are read only once, so call this before any command.
 Result<void> use_tables_from(const Host& host, const std::string& folder);
 
 } // namespace cudoctor::api

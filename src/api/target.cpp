@@ -8,7 +8,7 @@
 namespace cudoctor::api {
 namespace {
 
-/// Windows' shells leave "*.json" to the program.
+/// Expands a pattern such as "*.json", because Windows shells do not.
 Strings expand(const Host& host, const std::string& pattern) {
     const std::string name = host.paths().name(pattern);
     const Strings found = has_text(name, "*")

@@ -9,7 +9,7 @@
 namespace cudoctor::api {
 namespace {
 
-/// Returns the dotted number that stands between the two patterns, if that is all of the text.
+/// Parses a dotted number with an optional prefix and suffix, which are regular expressions.
 Version number_between(std::string_view typed, std::string_view prefix, std::string_view suffix) {
     const RE2 form(
         fmt::format(R"((?:{})?[-_ @=]?(\d{{1,5}}(?:\.\d{{1,5}})*)(?:{})?)", prefix, suffix));
@@ -48,7 +48,7 @@ Version parse_typed_capability(std::string_view typed) {
 Version parse_typed_driver(std::string_view typed) {
     Version driver = number_between(typed, "r|v", R"(\.xx?)");
     int digits = driver.size() == 1 && driver.major() >= 30000 ? driver.major() : 0;
-    // Windows' own number for the driver ends with the five digits of NVIDIA's.
+    // Windows' driver version ends with the five digits of NVIDIA's version.
     if (driver.size() == 4 && is_between(driver.part(2), 11, 19) && driver.part(3) < 10000) {
         digits = driver.part(2) % 10 * 10000 + driver.part(3);
     }

@@ -4,8 +4,7 @@
 
 #include "base/version.hpp"
 
-// Versions as people type them. Each function gives an unknown version for a text that could mean
-// something else, so that the caller refuses it.
+// These functions parse typed versions. Invalid or ambiguous text gives an unknown Version.
 namespace cudoctor::api {
 
 /// Reads 11.8, 12, 118, cu118, cuda11.8, v11.8 or cuda12x.

@@ -18,24 +18,23 @@ struct DownloadOptions {
     std::chrono::seconds stall_limit{30};
 };
 
-/// What every repair works with.
 struct RepairContext {
     const Host* host = nullptr;
     Editor* editor = nullptr;
-    Progress progress;                        ///< May be empty.
-    std::function<void(const Message&)> tell; ///< A line for a person who waits.
-    /// A repair can reveal another fault. This asks whether to take the new steps too.
+    Progress progress;                        ///< This callback may be empty.
+    std::function<void(const Message&)> tell; ///< This callback shows the user a status line.
+    /// A repair can reveal another fault. This callback asks whether to run the new steps too.
     std::function<bool(const Plan&)> approve;
     DownloadOptions download;
-    Strings command; ///< As it was typed, for the journal.
+    Strings command; ///< The journal records this command line.
 
     Paths paths() const { return host->paths(); }
 };
 
-/// A change that is planned and not yet made.
+/// A proposal is a change that is planned but not yet applied.
 struct Proposal {
     Plan plan;
-    /// This takes the plan's steps, and throws Failure. It is empty if there is nothing to do.
+    /// This function runs the plan's steps, and throws Failure. It is empty if there are no steps.
     std::function<void()> apply;
 };
 
@@ -43,7 +42,7 @@ inline Failure cannot_read(const std::string& path, FileError reason) {
     return Failure(unreadable(path, reason));
 }
 
-/// What was asked for cannot be read or makes no sense.
+/// This failure means that the user's request is invalid or names unreadable input.
 struct BadRequest : Failure {
     using Failure::Failure;
 };
@@ -56,7 +55,7 @@ T require_value(Result<T> result) {
     return std::move(*result);
 }
 
-/// A failure that has a code, and advice.
+/// This failure carries findings, so the user gets a code and advice.
 struct Refusal : Failure {
     explicit Refusal(Findings why) : Failure(why.front().message), findings(std::move(why)) {}
     Findings findings;

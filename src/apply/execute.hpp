@@ -8,10 +8,10 @@
 
 namespace cudoctor {
 
-/// Says where the variables of a plan are kept.
+/// A scope says where a plan's environment variables are stored.
 struct VariableScope {
-    std::string topic;    ///< This names them among the user's saved variables.
-    std::string consumer; ///< If this is set, they go into the start-up hook in place of those.
+    std::string topic;    ///< The topic labels them among the user's saved variables.
+    std::string consumer; ///< If a consumer is set, they go into its start-up hook instead.
 };
 
 struct Execution {
@@ -21,12 +21,12 @@ struct Execution {
     };
     std::vector<Placed> placed;
     Strings package_files;
-    VariableChanges saved; ///< Only a new terminal has these.
+    VariableChanges saved; ///< These variables take effect only in a new terminal.
 };
 
-/// Returns all that the steps do to variables, with one change for each list.
+/// Returns all variable changes in the steps, merged into one change per list variable.
 VariableChanges variables_of(const Fix& steps);
-/// Takes the steps of a plan of `fix`, `install` or `use`. Throws Failure.
+/// Runs the steps of a plan of `fix`, `install` or `use`. Throws Failure.
 Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,
                   const CollectOptions& target, const VariableScope& scope = {});
 

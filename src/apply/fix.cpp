@@ -57,7 +57,7 @@ std::string label_of(const Finding& finding) {
     return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
 }
 
-/// Only entries that pip cannot use: what the index served stays.
+/// Finds only the cache entries that pip cannot use. Altered files came from the index, and stay.
 Findings find_damaged_cache_entries(const RepairContext& context) {
     Findings findings;
     for (const auto& file :
@@ -85,11 +85,11 @@ public:
     }
 
     void carry_out() {
-        std::erase(report_->notes, Message("repair.new-terminal")); // It is to come last.
+        std::erase(report_->notes, Message("repair.new-terminal")); // This note must come last.
         const Findings before = state_.findings;
         transact(*context_, *report_,
                  [&](Transaction& transaction) { apply_repairs(transaction); });
-        look(); // Until now our own change was unfinished.
+        look(); // The earlier checks saw this change as unfinished.
         sum_up(before);
         report_state();
     }
@@ -98,7 +98,7 @@ private:
     struct State {
         Snapshot snapshot;
         Findings findings;
-        std::vector<VariableChanges> saved; ///< This terminal does not have them yet.
+        std::vector<VariableChanges> saved; ///< This terminal does not have these variables yet.
     };
 
     void report_state() {
@@ -116,7 +116,7 @@ private:
             later = host_with_variables(host, environment_once_saved(*later, changes));
         }
         state_.snapshot = require_value(collect(*later, target_));
-        state_.findings = damaged_entries_; // First, so that pip does not replay them to us.
+        state_.findings = damaged_entries_; // These go first, or pip would reuse the bad entries.
         std::erase_if(state_.findings, [&](const Finding& finding) {
             return !context_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
         });
@@ -153,8 +153,8 @@ private:
                                               : Message("repair.some-left").with("findings", left));
     }
 
-    /// The first untried repair of each finding. One that removes packages goes before one that
-    /// would only install some of them again.
+    /// Returns the first untried repair of each finding. Repairs that remove packages come before
+    /// repairs that would only reinstall some of them.
     std::vector<Repair> next_repairs() const {
         std::vector<Repair> repairs;
         for (const auto& finding : state_.findings) {
@@ -176,7 +176,7 @@ private:
         return repairs;
     }
 
-    /// What an earlier run has saved for the user is not to be saved again.
+    /// Simulates the variables that an earlier run saved, so that they are not saved again.
     void look_as_a_new_terminal() {
         for (const auto& finding : state_.findings) {
             for (const auto& repair : untried_repairs(finding)) {
@@ -223,7 +223,7 @@ private:
         return {reasons, steps};
     }
 
-    /// A change can bring to light what the plan could not know.
+    /// A repair can reveal another fault. Asks the user about steps that are not yet approved.
     bool approve(const Repair& repair) {
         if (std::ranges::all_of(repair.steps,
                                 [&](const FixStep& step) { return contains(approved_, step); })) {
@@ -238,7 +238,7 @@ private:
         return true;
     }
 
-    /// The first for a finding that `wanted` accepts. It counts as tried from here on.
+    /// Returns the next approved repair of a finding that `wanted` accepts, and marks it as tried.
     std::optional<Repair> next_repair(const std::function<bool(const Finding&)>& wanted) {
         for (;;) {
             std::vector<Repair> repairs = next_repairs();
@@ -258,7 +258,7 @@ private:
         if (state_.snapshot.python) {
             transaction.lock(install_site(*context_, *state_.snapshot.python));
         }
-        look(); // Another run may have ended since the plan was made.
+        look(); // Another run may have changed the machine since the plan was made.
         while (const auto repair = next_repair([](const Finding& /*any*/) { return true; })) {
             const State before = state_;
             const std::size_t mark = transaction.mark();
@@ -269,8 +269,8 @@ private:
         }
     }
 
-    /// Applies a repair, and the repairs of the faults that it reveals. Returns false unless the
-    /// machine is better for it.
+    /// Applies a repair, and the repairs of any faults that it reveals. Returns true only if the
+    /// machine has improved.
     bool apply_repair(Transaction& transaction, const Repair& first, const Findings& before) {
         try {
             apply(transaction, first);
@@ -290,7 +290,7 @@ private:
         }
         const Finding* const left = find_same(state_.findings, first.finding);
         const bool helped = left == nullptr || left->severity > first.finding.severity;
-        // A finding is also gone when its framework can no longer be judged.
+        // A finding also disappears when its framework can no longer be checked.
         const bool harmed = count_unchecked(state_.findings) > count_unchecked(before) ||
                             count_errors(state_.findings) > count_errors(before) ||
                             harms_another(first.finding, before, state_.findings);
@@ -303,7 +303,7 @@ private:
         return false;
     }
 
-    /// The finding's other repair would meet the same network or the same disk.
+    /// Skips the finding's other repairs too, because they would hit the same network or disk.
     bool give_up(const Repair& repair, const Failure& failure) {
         report_->error = report_->error.value_or(failure.reason);
         for (const auto& other : untried_repairs(repair.finding)) {

@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// Plans the command `fix`. The report holds what `check` finds, now and once the plan is applied.
+/// Plans the `fix` command. The report gets the current findings, and is updated after the repairs.
 Proposal propose_fix(const RepairContext& context, const CollectOptions& target,
                      RepairReport& report);
 

@@ -55,7 +55,7 @@ public:
         for (const auto& component : components) {
             plan_component(component);
         }
-        if (!packages_.empty()) { // One call lets pip settle them together.
+        if (!packages_.empty()) { // A single call lets pip resolve the packages together.
             steps_.push_back({Message("install.through-pip")
                                   .with("requirement", packages_)
                                   .with("prefix", python().prefix),
@@ -75,7 +75,7 @@ public:
         transact(*context_, *report_, [&](Transaction& transaction) {
             if (!wheels_.empty() || !actions_of<InstallPackages>(steps_).empty()) {
                 transaction.lock(install_site(*context_, python()));
-                // Another run may have ended since the plan was made.
+                // Another run may have changed the packages since the plan was made.
                 snapshot_.python = require_value(collect(*host_, target_)).python;
             }
             done = execute(transaction, steps_, snapshot_, target_);
@@ -84,7 +84,7 @@ public:
     }
 
 private:
-    /// Of a folder with wheels only those count: it may be the user's Downloads.
+    /// If a folder has wheels, its other files are ignored: it may be the user's Downloads folder.
     void take_files(const std::string& item) {
         const std::string path = host_->absolute(item);
         if (host_->kind(path) == EntryKind::Missing && !has_text(item, "*")) {
@@ -107,7 +107,7 @@ private:
         append(inspection_.files, std::move(files));
     }
 
-    /// A wheel that a browser has renamed is installed under its right name.
+    /// A wheel that a browser renamed passes, because it is installed under its correct name.
     Findings verify() {
         Inspection renamed = inspection_;
         for (auto& file : renamed.files) {
@@ -120,7 +120,7 @@ private:
         if (!snapshot_.python) {
             throw BadRequest(Message("install.no-python"));
         }
-        // pip would refuse too, if it were not installing into a scratch folder.
+        // pip would refuse this itself, but it only installs into our scratch folder.
         if (snapshot_.python->externally_managed &&
             !contains(Strings{"1", "true", "yes"},
                       lower(host_->variable_text("PIP_BREAK_SYSTEM_PACKAGES")))) {
@@ -146,7 +146,7 @@ private:
         }
     }
 
-    /// Whether a wheel of the installed version changes anything shows only once it is unpacked.
+    /// Skips wheels of the installed version, whose effect is known only after they are unpacked.
     std::vector<Package> new_releases() const {
         std::vector<Package> releases;
         for (const InspectedFile* wheel : wheels_) {
@@ -230,8 +230,8 @@ private:
         }
     }
 
-    /// An archive alone may well lack what it imports, where pip has brought all that a wheel
-    /// needs.
+    /// A load failure is a warning for an archive, whose dependencies may come separately. It is an
+    /// error for a wheel, because pip has installed all of its dependencies.
     void prove(const Execution& done) {
         if (report_->change.empty()) {
             add_once(report_->notes, Message("install.already"));

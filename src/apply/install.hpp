@@ -7,12 +7,12 @@
 namespace cudoctor {
 
 struct InstallRequest {
-    Strings items; ///< Files, folders, and names such as cudnn@8.9.
+    Strings items; ///< Each item is a file, a folder, or a component such as cudnn@8.9.
     DestinationRequest destination;
-    bool through_pip = false; ///< For the names.
+    bool through_pip = false; ///< True if named components must be installed with pip.
 };
 
-/// Plans the command `install`, which installs all of the items or none. Throws Failure.
+/// Plans the `install` command, which installs all of the items or none. Throws Failure.
 Proposal propose_install(const RepairContext& context, const CollectOptions& target,
                          const InstallRequest& request, RepairReport& report);
 

@@ -12,8 +12,8 @@ namespace {
 
 using How = ChangeVariable::How;
 
-/// A rule's steps suit a person at a terminal. This makes those on files and variables last, and
-/// keeps them to the target. Each `take` is false for a step that only a person may take.
+/// A rule's steps are written for a user at a terminal. This class makes their file and variable
+/// changes permanent and limits them to the target. `take` returns false for a manual-only step.
 class Narrowing {
 public:
     Narrowing(const RepairContext& context, const Snapshot& snapshot, Repair& repair)
@@ -39,12 +39,12 @@ private:
         add_once(repair_->steps, FixStep{std::move(text), std::move(action)});
     }
 
-    /// True if only the target can be using the file, as far as its place tells.
+    /// True if the file's location shows that only the target can be using it.
     bool is_targets_own(const std::string& path) const {
         const Host& host = *context_->host;
         const Paths paths = host.paths();
         const std::string folder = host.real_path(paths.parent(path));
-        if (folder.starts_with("/usr/lib") || // The distribution's.
+        if (folder.starts_with("/usr/lib") || // These files belong to the distribution.
             (host.is_windows() && paths.is_within(folder, host.facts().windows_folder))) {
             return false;
         }
@@ -52,7 +52,7 @@ private:
             return !snapshot_->consumers.empty() &&
                    paths.is_within(folder, host.real_path(snapshot_->consumers.front().folder));
         }
-        // Each venv that is made from a Python loads what lies beside that python.exe.
+        // Every venv created from a Python loads the DLLs beside that python.exe.
         const Python& python = *snapshot_->python;
         return paths.is_within(folder, host.real_path(python.prefix)) &&
                (python.kind == PythonKind::Embedded ||
@@ -113,7 +113,7 @@ private:
     Repair* repair_;
 };
 
-/// A Store Python looks at no PATH, and loads only what it may.
+/// A Microsoft Store Python ignores PATH, and is restricted in what it may load.
 bool can_take_a_hook(const RepairContext& context, const Snapshot& snapshot) {
     return snapshot.python && !snapshot.python->is_store_app &&
            context.editor->may_write_in(snapshot.python->site);
@@ -123,7 +123,7 @@ bool can_take_a_hook(const RepairContext& context, const Snapshot& snapshot) {
 
 std::vector<Repair> repairs_for(const RepairContext& context, const Snapshot& snapshot,
                                 const Finding& finding) {
-    // The user's variables reach every environment, so they serve only where no hook can.
+    // User variables affect every environment, so they are used only where a hook cannot be.
     const bool by_hook = traits_of(finding.code).repairable == Repairable::ByHook &&
                          can_take_a_hook(context, snapshot);
     const VariableScope scope{

@@ -6,18 +6,17 @@
 
 namespace cudoctor {
 
-/// One way of a finding's fix, in the form in which `fix` shows and takes it.
+/// A repair is one alternative of a finding's fix, in the form that `fix` shows and runs.
 struct Repair {
     Finding finding;
     VariableScope scope;
     Fix steps;
 };
 
-/// The ways in which software alone can mend the finding, the preferred one first.
+/// Returns the automatic repairs of the finding, with the preferred one first.
 std::vector<Repair> repairs_for(const RepairContext& context, const Snapshot& snapshot,
                                 const Finding& finding);
-/// True if `earlier` changes packages that `later` was worked out from, so that it is out of date
-/// then.
+/// True if `earlier` changes packages that `later` was planned from, which makes `later` outdated.
 bool depends_on(const Repair& later, const Repair& earlier, const Snapshot& snapshot);
 
 } // namespace cudoctor

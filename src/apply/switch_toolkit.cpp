@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* saved_topic = "use";
 
-/// The newest of those whose version starts as typed.
+/// Returns the newest toolkit whose version starts with the typed number.
 ToolkitChoice choose(const std::vector<ToolkitChoice>& choices, const std::string& typed) {
     const std::string number(trim(lower(typed), "vcuda-"));
     const Version wanted = Version::parse(number).first(2);

@@ -10,11 +10,11 @@
 namespace cudoctor {
 
 struct UseRequest {
-    std::optional<std::string> version; ///< Without one, the toolkits are only listed.
-    bool save = false;                  ///< Without it, the report only says what to set.
+    std::optional<std::string> version; ///< Without a version, `use` only lists the toolkits.
+    bool save = false;                  ///< Without --save, `use` only says what to set.
 };
 
-/// Plans the command `use`. Throws Failure.
+/// Plans the `use` command. Throws Failure.
 Proposal propose_use(const RepairContext& context, const CollectOptions& target,
                      const UseRequest& request, RepairReport& report);
 

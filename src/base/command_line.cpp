@@ -28,10 +28,10 @@ std::string take_argument(std::string_view& rest, bool expects_folders) {
         rest.remove_prefix(backslashes + 1);
         word.append(backslashes / 2, '\\');
         if (backslashes % 2 == 1) {
-            // A launcher that has misread the line passes the quote on escaped, as "D:\my env\"".
+            // A launcher that misread the line forwards the quote escaped, as "D:\my env\"".
             const bool ends =
                 is_at_end_of_word(rest.substr(quoted && rest.starts_with('"') ? 1 : 0));
-            // A path holds no quote, so one that follows another belongs to a message.
+            // A path contains no quote, so a word that already has one is a message.
             if (expects_folders && ends && !has_text(word, "\"")) {
                 rest.remove_prefix(rest.starts_with('"') ? 1 : 0);
                 return word + '\\';

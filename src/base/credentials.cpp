@@ -19,8 +19,8 @@ public:
     explicit BytePattern(const std::string& pattern) : RE2(pattern, RE2::Latin1) {}
 };
 
-/// One character of a value that none of `stops` ends. A backslash is taken with the character
-/// after it, so that no escape of JSON is cut in two.
+/// Returns a pattern for one character of a value that ends at any of `stops`. A backslash matches
+/// together with the next character, so that no JSON escape is cut in two.
 std::string value_character(const std::string& stops) {
     return R"((?:[^"\\\x00-\x1f)" + stops + R"(]|\\[^"nr\x00-\x1f]))";
 }
@@ -62,9 +62,9 @@ std::string hide_path_tokens(std::string_view location) {
     return join(segments, "/");
 }
 
-/// `address` is what follows "://".
+/// `address` is the part of a URL after "://".
 std::string hide_in_address(std::string_view address) {
-    // People type "/", "?" and "#" into a password unescaped. A port is told by its digits.
+    // People type "/", "?" and "#" into a password unescaped. Digits identify a port.
     static const BytePattern plain_host(R"(^(?:\[[^\]]*\]|[^:/?#@]*)(?::\d*)?[/?#])");
     static const BytePattern user(R"(^(?:[^:/]*:.*@|[^/]*@))");
     std::string rest(address);
@@ -74,7 +74,7 @@ std::string hide_in_address(std::string_view address) {
     hidden += location.starts_with('/') ? std::string(location) : hide_path_tokens(location);
     if (has_text(rest, "?")) {
         const std::string_view query = after(rest, "?");
-        const std::size_t end = query.find_last_not_of(".,:;)'>") + 1; // The sentence goes on.
+        const std::size_t end = query.find_last_not_of(".,:;)'>") + 1; // Keeps punctuation.
         hidden.append("?").append(end > 0 ? substitute : "").append(query.substr(end));
     }
     return hidden;
@@ -89,7 +89,7 @@ std::string hide_in_urls(std::string_view text) {
         re2::StringPiece rest(text.data(), text.size());
         std::string found;
         RE2::Consume(&rest, address, &found);
-        // A list of addresses may have no spaces, and Chinese text has none after one.
+        // URLs in a list, or in Chinese text, may have no space after them.
         const std::size_t host_end = found.find('/', found.rfind('@', found.find("://")) + 1);
         std::size_t end = found.size();
         for (const char* stop : {",http", ";http", "，", "。", "；", "：", "）", "、"}) {
@@ -102,7 +102,7 @@ std::string hide_in_urls(std::string_view text) {
 }
 
 void hide_named_values(std::string& text) {
-    // A name after a slash is a folder's, as in PATH=/opt/secret:/usr/bin.
+    // A name after a slash is a folder name, as in PATH=/opt/secret:/usr/bin.
     const std::string name = R"((?i)((?:^|[^\w./\\-]|\\n))" + secret_name();
     const std::string quote = R"(\\?["'])";
     const std::string word = value_character(" '") + "+";
@@ -127,7 +127,7 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> part
 
 } // namespace
 
-// Each step first looks for a mark, since compiling its patterns takes longer than most commands.
+// Each step first looks for a keyword: compiling its patterns takes longer than most commands.
 std::string hide_credentials(std::string_view text) {
     std::string hidden = has_text(text, "://") ? hide_in_urls(text) : std::string(text);
     if (has_text(hidden, "@")) { // A proxy is often given without its scheme.

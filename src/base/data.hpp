@@ -13,17 +13,17 @@
 namespace cudoctor {
 
 struct DataFile {
-    std::string_view name; ///< A table's name is relative to data/, any other to the project.
+    std::string_view name; ///< The name is relative to data/ for a table, else to the project.
     std::string_view content;
 };
 
 /// Returns the files of data/, scripts/, sdk/ and templates/. The build generates the definition.
 std::span<const DataFile> embedded_data();
-/// Throws if there is no such file, which only a broken build can lack.
+/// Throws if there is no such file, which happens only in a broken build.
 std::string_view embedded_file(std::string_view name);
 
-/// A TOML value, table or array, in a form that keeps the parser's headers out of other files. An
-/// absent key reads as empty. data/schema.toml says which keys and types each table has.
+/// Holds a TOML value, table or array, and keeps the parser's headers out of other files. An absent
+/// key reads as empty. data/schema.toml says which keys and types each table has.
 struct DataNode {
     enum class Kind : std::uint8_t { Other, Text, Integer, Boolean, List, Table };
     std::string key;
@@ -43,11 +43,10 @@ struct DataNode {
     bool flag(std::string_view name) const { return text(name) == "true"; }
 };
 
-/// Puts `content` in the place of an embedded file from now on. It fails with a line's number and
-/// the parser's words if that is not TOML.
+/// Overrides an embedded file. Returns the line number and the parser's error for invalid TOML.
 Result<void, std::string> replace_data(std::string_view name, std::string content);
 
-/// Parses an embedded file. Throws if it is absent or invalid, which only a broken build can be.
+/// Parses an embedded file. Throws if it is absent or invalid, which means a broken build.
 DataNode load_data(std::string_view name);
 
 } // namespace cudoctor

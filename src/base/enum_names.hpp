@@ -7,7 +7,7 @@
 
 namespace cudoctor {
 
-/// The words that stand for an enum in JSON, data files and message ids. An enum opts in by
+/// Lists the names of an enum's values for JSON, data files and message ids. An enum opts in by
 /// declaring `names_of` beside itself, with the names in the order of its values.
 template <typename... Names>
 constexpr auto enum_names(Names... names) {

@@ -28,7 +28,7 @@ constexpr auto names_of(FileError /*tag*/) {
 template <typename T>
 using FileResult = Result<T, FileError>;
 
-/// An open file, read at offsets: the libraries that we examine run to gigabytes.
+/// An open file is read at offsets, because the libraries that we examine can be gigabytes long.
 class File {
 public:
     virtual ~File() = default;

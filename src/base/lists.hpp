@@ -13,7 +13,7 @@ bool contains(const List& list, const Value& value) {
     return std::find(std::begin(list), std::end(list), value) != std::end(list);
 }
 
-/// The first element that satisfies `test`, or null.
+/// Returns the first element that satisfies `test`, or null.
 template <typename List, typename Test>
 auto* find_first(List& list, Test test) {
     const auto found = std::find_if(std::begin(list), std::end(list), test);

@@ -9,7 +9,7 @@ bool has_drive(std::string_view path) {
     return path.size() >= 2 && is_letter(path[0]) && path[1] == ':';
 }
 
-/// Backslashes throughout, and without the prefix that lifts the length limit.
+/// Converts slashes to backslashes, and removes the prefix that lifts the length limit.
 std::string plain_windows_path(std::string_view path) {
     std::string plain = replace_all(std::string(path), "/", "\\");
     if (plain.starts_with(R"(\\?\UNC\)")) {
@@ -91,7 +91,7 @@ std::string Paths::key(std::string_view path) const {
 }
 
 bool Paths::same(std::string_view a, std::string_view b) const {
-    // Most pairs differ in their last letters, which no respelling changes.
+    // Most paths differ in their last letters, which can be compared without normalizing.
     for (std::size_t back = 1; back <= std::min(a.size(), b.size()); ++back) {
         const std::string_view one = a.substr(a.size() - back, 1);
         const std::string_view other = b.substr(b.size() - back, 1);

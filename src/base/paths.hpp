@@ -8,8 +8,8 @@
 
 namespace cudoctor {
 
-/// Path arithmetic for either system, on UTF-8 text and without touching a disk. std::filesystem
-/// knows only the system that it runs on, and MinGW's misreads network and long paths.
+/// Handles either system's paths as UTF-8 text, without touching a disk. std::filesystem knows only
+/// the system that it runs on, and MinGW's version misreads network and long paths.
 class Paths {
 public:
     explicit Paths(Os os) : windows_(os == Os::Windows) {}
@@ -20,20 +20,20 @@ public:
     /// Drops ".", "..", and doubled or trailing separators.
     std::string normal(std::string_view path) const;
     std::string absolute(std::string_view path, std::string_view current_folder) const;
-    /// The way from `folder` to `path`; `path` itself if they are on two drives.
+    /// Returns `path` relative to `folder`, or unchanged if they are on different drives.
     std::string relative(std::string_view path, std::string_view folder) const;
     std::string parent(std::string_view path) const;
     std::string name(std::string_view path) const;
-    /// Equal for two spellings of one path or name.
+    /// Returns a key that is equal for all spellings of one path or name.
     std::string key(std::string_view path) const;
     bool same(std::string_view a, std::string_view b) const;
     bool is_within(std::string_view path, std::string_view folder) const;
 
     char list_separator() const { return windows_ ? ';' : ':'; }
-    /// The entries of a variable such as PATH, as written.
+    /// Splits a variable such as PATH, and leaves each entry as written.
     Strings split_list(std::string_view list) const;
     std::string join_list(const Strings& entries) const;
-    /// Whether one of the entries is that path, in whatever spelling.
+    /// True if one of the entries is `path`, in any spelling.
     bool is_among(std::string_view path, const Strings& entries) const;
 
 private:
@@ -44,10 +44,10 @@ private:
     bool windows_;
 };
 
-/// The last part of a path, with either system's separators.
+/// Returns the last part of a path that uses either system's separators.
 inline std::string base_name(std::string_view path) { return Paths(Os::Windows).name(path); }
 
-/// Whether Windows' loader passes over this entry of PATH, although a shell or a person would not.
+/// True if the Windows loader skips this PATH entry, although a shell or a person would accept it.
 bool is_unusable_path_entry(const std::string& entry);
 
 } // namespace cudoctor

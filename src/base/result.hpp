@@ -8,11 +8,10 @@ namespace cudoctor {
 
 class Message;
 
-/// A result holds a value, or the reason that there is none.
 template <typename T, typename E = Message>
 class [[nodiscard]] Result {
 public:
-    // Implicit, so that a function returns either side as it is.
+    // The constructors are implicit, so that a function can return a value or an error directly.
     Result(T value) : state_(std::in_place_index<0>, std::move(value)) {}
     Result(E error) : state_(std::in_place_index<1>, std::move(error)) {}
 
@@ -29,7 +28,7 @@ private:
     std::variant<T, E> state_;
 };
 
-/// This result is true if the work succeeded.
+/// A `Result<void>` converts to true on success.
 template <typename E>
 class [[nodiscard]] Result<void, E> {
 public:

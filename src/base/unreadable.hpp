@@ -8,7 +8,7 @@
 
 namespace cudoctor {
 
-/// "PATH cannot be read: REASON"
+/// Returns the message "PATH cannot be read: REASON".
 inline Message unreadable(std::string_view path, Message reason) {
     return Message("file.cannot-read").with("path", path).with("reason", std::move(reason));
 }

@@ -9,15 +9,15 @@
 
 namespace cudoctor {
 
-/// Dotted numbers such as 11.8 or 450.80.02. Missing parts compare as zero; no parts is unknown.
+/// Holds dotted numbers such as 450.80.02. Missing parts compare as zero; no parts means unknown.
 class Version {
 public:
     Version() = default;
     Version(std::initializer_list<int> parts);
 
-    /// Reads the numbers at the start of `text`: "2.6.0+cu124" gives 2.6.0, "False" unknown.
+    /// Reads the numbers at the start of `text`: "2.6.0+cu124" gives 2.6.0, and "False" is unknown.
     static Version parse(std::string_view text);
-    /// CUDA's own encoding: 12040 is 12.4.
+    /// Decodes CUDA's version number: 12040 is 12.4.
     static Version from_cuda_number(int number) { return {number / 1000, number % 1000 / 10}; }
 
     bool known() const { return !parts_.empty(); }
@@ -25,9 +25,8 @@ public:
     int part(std::size_t index) const { return index < parts_.size() ? parts_[index] : 0; }
     int major() const { return part(0); }
     int minor() const { return part(1); }
-    /// The first `count` parts.
     Version first(std::size_t count) const;
-    /// As it was written, leading zeros included.
+    /// Returns the version as it was written, with any leading zeros.
     const std::string& text() const { return text_; }
 
     std::strong_ordering operator<=>(const Version& other) const;

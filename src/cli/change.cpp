@@ -64,8 +64,8 @@ ExitStatus ChangeCommand::show(Invocation& call, RepairReport report, Stream str
 bool ChangeCommand::approve(Invocation& call, const Plan& plan) {
     const bool asks = !yes_ && !dry_run_ && input_is_terminal() && error_is_terminal();
     append(shown_, plan.reasons);
-    // The question must not stand alone where the output goes into a file. A licence is named
-    // before the download, also for a script.
+    // If stdout is redirected, the plan must still appear with the question, so it goes to stderr.
+    // It is printed even with --yes or --json, because it names the licence before a download.
     print(call, render_proposal(call.system(), plan.reasons, plan.steps, call.style),
           asks || call.json ? Stream::Error : Stream::Output);
     bool approved = yes_ && !dry_run_;
@@ -79,7 +79,7 @@ bool ChangeCommand::approve(Invocation& call, const Plan& plan) {
     return approved;
 }
 
-/// The first lines need no empty one above them.
+/// Drops the leading blank line of the first output.
 void ChangeCommand::print(Invocation& call, std::string_view text, Stream stream) {
     call.print(text.substr(!printed_ && text.starts_with('\n') ? 1 : 0), stream);
     printed_ = true;

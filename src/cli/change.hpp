@@ -5,7 +5,7 @@
 
 namespace cudoctor {
 
-/// The commands that change things show a plan, ask for consent, and then show a report.
+/// A command that changes the machine shows a plan, asks for approval, and then shows a report.
 class ChangeCommand : public Subcommand {
 public:
     void declare(OptionList& options) override;
@@ -17,7 +17,7 @@ protected:
     virtual Result<ExitStatus> conclude(Invocation& call, RepairReport report);
     void declare_downloads(OptionList& options);
     bool is_dry_run() const { return dry_run_; }
-    /// Shows the report, without the findings that the plan has shown unless `repeats` is set.
+    /// Prints the report. Findings that the plan showed are omitted unless `repeats` is set.
     ExitStatus show(Invocation& call, RepairReport report, Stream stream, bool repeats = false);
 
 private:
@@ -28,7 +28,7 @@ private:
     bool dry_run_ = false;
     DownloadOptions download_;
     Findings shown_;
-    std::optional<Message> declined_; ///< This says why a plan was not applied.
+    std::optional<Message> declined_; ///< This message says why a plan was not applied.
     bool printed_ = false;
 };
 

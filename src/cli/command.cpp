@@ -18,8 +18,8 @@ System Invocation::system() const {
 api::Target Invocation::target(const std::string& name, bool runs_deep) const {
     api::Target target{collect, runs_deep ? std::optional(deep) : std::nullopt};
     target.collect.target = name;
-    target.collect.activates = !user_command; // A command runs in our own variables.
-    if (runs_deep && !json) {                 // A step may take minutes.
+    target.collect.activates = !user_command; // The user's command inherits our environment.
+    if (runs_deep && !json) {                 // Each step is announced, as it can take minutes.
         target.deep->announce = [language = language()](const DeepStep& step) {
             write_text(Stream::Error, printable(describe_step(step).in(language)) + " ...\n");
         };

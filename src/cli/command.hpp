@@ -18,12 +18,12 @@ inline ExitStatus status_of(const Findings& findings) {
     return has_error(findings) ? ExitStatus::ErrorFound : ExitStatus::Healthy;
 }
 
-/// One run of a command: its words, the options that all commands share, and the terminal.
+/// An Invocation holds the arguments, shared options and terminal of one run of a command.
 struct Invocation {
     std::string_view command;
-    Strings arguments;                   ///< These are all of them, as they were typed.
-    Strings words;                       ///< These are the ones that are no options.
-    std::optional<Strings> user_command; ///< This follows "--", for a command that runs one.
+    Strings arguments;                   ///< These are all the arguments, as typed.
+    Strings words;                       ///< Words are the positional arguments.
+    std::optional<Strings> user_command; ///< The command to run follows "--".
     bool json = false;
     TextStyle style;
     CollectOptions collect;
@@ -33,31 +33,30 @@ struct Invocation {
 
     const Host& host() const { return *session.host; }
     Language language() const { return style.language; }
-    /// Returns this machine's system, with the shell that the lines to type are for.
+    /// Returns this machine's system, with the shell that suggested commands are written for.
     System system() const;
     /// An empty name means the active Python.
     api::Target target(const std::string& name, bool runs_deep = false) const;
-    /// Returns the only word, or an empty text if there is none.
     std::string word() const { return words.empty() ? "" : words.front(); }
     void print(std::string_view text, Stream stream = Stream::Output);
-    /// Writes a line of ours to standard error.
+    /// Writes the line to standard error, with the prefix "cudoctor: ".
     void tell(const Message& line);
 };
 
 class Subcommand {
 public:
-    /// What the words after the command's name are.
+    /// Words says which positional arguments the command takes.
     enum class Words : std::uint8_t { Target, One, OneAndCommand, Many };
 
     virtual ~Subcommand() = default;
     virtual Words words() const { return Words::Target; }
     virtual void declare(OptionList& /*options*/) {}
-    /// An error means that the input was bad, and the caller shows it.
+    /// An error means that the input was invalid. The caller prints it.
     virtual Result<ExitStatus> run(Invocation& call) = 0;
 };
 
 struct CommandEntry {
-    std::string_view name; ///< Its help is the message "help.NAME".
+    std::string_view name; ///< The command's help text is the message "help.NAME".
     std::unique_ptr<Subcommand> (*make)();
 };
 std::span<const CommandEntry> all_commands();
@@ -78,10 +77,9 @@ std::unique_ptr<Subcommand> make_bundle_command();
 std::unique_ptr<Subcommand> make_compare_command();
 std::unique_ptr<Subcommand> make_completions_command();
 
-// Several commands share these options.
 void declare_machine(OptionList& options, api::MachineFlags& flags);
 void declare_cuda(OptionList& options, Version& cuda);
-/// True if the shell has left a ~ for the home folder, which would become a folder named "~".
+/// True if the shell did not expand a leading ~. Using the path would create a folder named "~".
 bool starts_with_tilde(std::string_view path);
 
 } // namespace cudoctor

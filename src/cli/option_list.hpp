@@ -9,17 +9,17 @@
 
 namespace cudoctor {
 
-/// A command declares its options to this, and they are stored where it says once they are parsed.
+/// A command declares its options here, each with the variable that receives its parsed value.
 class OptionList {
 public:
-    /// This takes a typed value, and returns false if that is none of the allowed ones.
+    /// A reader stores the value that the user typed, and returns false if the value is invalid.
     using Reader = std::function<bool(const std::string&)>;
 
     virtual ~OptionList() = default;
     virtual void flag(const std::string& names, bool& value) = 0;
-    /// `allowed` gives examples for the error.
+    /// `allowed` gives examples of valid values for the error message.
     virtual void option(const std::string& names, Reader read, const std::string& allowed) = 0;
-    /// The option may be repeated. A greedy one also takes all the words that follow it.
+    /// The option may be repeated. A greedy option also takes all the words that follow it.
     virtual void list(const std::string& name, Strings& values, bool greedy) = 0;
 
     void text(const std::string& names, auto& value) {

@@ -24,7 +24,7 @@ Message refuse_command(const std::string& word) {
 
 bool is_option(const std::string& word) { return word.starts_with('-') && word != "-"; }
 
-/// CLI11 splits the words. We judge the values, so that the errors are in the user's language.
+/// CLI11 only splits the arguments. This class validates them, so that errors can be translated.
 class Parser final : public OptionList {
 public:
     Parser(Invocation& call, GeneralOptions& general) : call_(&call), general_(&general) {
@@ -117,7 +117,6 @@ private:
         seconds("--deep-timeout", call_->deep.time_limit);
     }
 
-    /// Returns the option of that name in any command, or null.
     const CLI::Option* find_option(std::string_view name) const {
         for (const CLI::App* command : app_.get_subcommands({})) {
             if (const CLI::Option* option = command->get_option_no_throw(std::string(name))) {
@@ -127,7 +126,7 @@ private:
         return nullptr;
     }
 
-    /// The command's name may stand after options, or be left out for `check`.
+    /// The command's name may come after options. If it is omitted, the command is `check`.
     Result<void> take_name(Strings& arguments) {
         call_->command = all_commands().front().name;
         asks_for_help_ = std::erase(arguments, "/?") > 0;
@@ -143,7 +142,7 @@ private:
                 arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(i));
                 break;
             } else {
-                // A bare word is a command, so that a later one never changes what a script means.
+                // A bare word is never a target, so adding a command cannot change a user's script.
                 const bool is_target =
                     word.starts_with("python") || word.find_first_of("/\\.") != std::string::npos;
                 return is_target ? Result<void>() : refuse_command(word);
@@ -152,8 +151,7 @@ private:
         return {};
     }
 
-    /// An unset variable in a script leaves an empty value, or lets the option take the next
-    /// option.
+    /// An unset variable in a script gives an empty value, or makes the next option the value.
     Result<void> check_values() const {
         for (const CLI::Option* option : current_->get_options()) {
             for (const auto& value :
@@ -171,7 +169,7 @@ private:
         return {};
     }
 
-    /// Finds an option among the words that belongs to another command, or else one that none has.
+    /// Rejects unknown options or, with `of_other_commands`, options of a different command.
     Result<void> check_options(bool of_other_commands) const {
         for (const auto& word : call_->words) {
             const CLI::Option* const option =
@@ -212,7 +210,7 @@ private:
     CLI::App app_;
     CLI::App* current_ = nullptr;
     std::map<std::string_view, std::unique_ptr<Subcommand>> commands_;
-    Result<void> values_; ///< This names the first value that its option does not allow.
+    Result<void> values_; ///< This holds the error for the first invalid option value.
     bool asks_for_help_ = false;
 };
 

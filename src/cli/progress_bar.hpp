@@ -10,7 +10,7 @@ namespace cudoctor {
 /// Redraws one line of standard error ten times a second, so a quick run never shows it.
 class ProgressBar {
 public:
-    /// Empty unless a person watches. The bar must outlive it.
+    /// Returns an empty callback unless stderr is a terminal. The bar must outlive the callback.
     Progress callback();
     void erase();
 

@@ -57,7 +57,7 @@ Result<CommandRun> run_user_command(const Host& host, const Strings& words, bool
         return arguments.error();
     }
     const std::string& program = arguments->front();
-    // Python holds its output back when that is a pipe, and loses it in a crash.
+    // Python buffers its output to a pipe, and would lose it in a crash.
     const Command command{.arguments = *arguments,
                           .environment = host.environment_with(
                               "PYTHONUNBUFFERED", host.variable("PYTHONUNBUFFERED").value_or("1"))};

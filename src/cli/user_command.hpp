@@ -3,17 +3,17 @@
 #include "collect/logs/reader.hpp"
 #include "os/host.hpp"
 
-// The command after `explain --` or `use --`.
+// These functions find and run the command that follows `explain --` or `use --`.
 namespace cudoctor {
 
 struct CommandRun {
-    std::string program; ///< Its full path.
+    std::string program; ///< The path is absolute.
     CommandEnding ending;
 };
 
-/// With the full path of its program, as the shell would find that.
+/// Returns the arguments with the program's name replaced by the full path that a shell would find.
 Result<Strings> resolve_command(const Host& host, Strings arguments);
-/// Passes its output through, and into `reader`.
+/// Runs the command, and copies its output both to our own output and to `reader`.
 Result<CommandRun> run_user_command(const Host& host, const Strings& words, bool only_to_error,
                                     LogReader& reader);
 

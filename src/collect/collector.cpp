@@ -7,8 +7,8 @@
 namespace cudoctor {
 
 std::string Collector::text(const std::string& path) {
-    std::string content = value_or_note(host().read_text(path), path);
-    if (content.find('\0') != std::string::npos) { // What a crash leaves of a file.
+    std::string content = value_or_note(host().read_local_text(path), path);
+    if (content.find('\0') != std::string::npos) { // A crash can leave a file full of NUL bytes.
         note(path, FileError::Malformed);
         content.clear();
     }
@@ -27,7 +27,7 @@ const ImageHeader* Collector::header(const std::string& path) {
 void Collector::note(const std::string& path, FileError reason) {
     const bool noted = std::ranges::any_of(
         unreadable_, [&](const UnreadableFile& file) { return paths().same(file.path, path); });
-    // A silent folder's note stands for what lies in it.
+    // The note on an unresponsive folder also covers the files in it.
     const bool covered = reason == FileError::NoAnswer &&
                          std::ranges::any_of(unreadable_, [&](const UnreadableFile& folder) {
                              return paths().is_within(path, folder.path);

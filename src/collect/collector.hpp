@@ -10,11 +10,11 @@
 
 namespace cudoctor {
 
-/// Reads the host's files for the survey. A file that is there and cannot be read is noted, and
-/// reads as empty, so that one bad file never ends the check.
+/// Reads the host's files for a snapshot. A file that exists but cannot be read is noted and
+/// treated as empty, so that one bad file never ends the check.
 class Collector {
 public:
-    /// A thorough survey compares every symbol and keeps every search, which takes longer.
+    /// A thorough collector compares every symbol and records every search, which takes longer.
     Collector(const Host& host, bool thorough) : images_(host), thorough_(thorough) {}
 
     bool thorough() const { return thorough_; }
@@ -24,7 +24,7 @@ public:
     ImageStore& images() { return images_; }
 
     std::string text(const std::string& path);
-    /// Null if the file is not a sound program or library.
+    /// Returns null if the file is not a valid program or library.
     const ImageHeader* header(const std::string& path);
 
     template <typename T>
@@ -37,7 +37,7 @@ public:
     void note(const std::string& path, FileError reason);
     const std::vector<UnreadableFile>& unreadable() const { return unreadable_; }
 
-    /// A library's architecture and version, as far as the files tell.
+    /// Returns a library's architecture and version, as far as the files tell. Results are cached.
     const LibraryFile& describe(const std::string& path);
 
 private:

@@ -5,7 +5,7 @@
 namespace cudoctor {
 
 void say(std::string_view key, std::string_view value) {
-    // The first line break parts it from whatever the library has printed.
+    // The first line break separates the line from whatever the library has printed.
     write_text(Stream::Output, std::string("\n").append(key).append("\t").append(value) + "\n");
 }
 

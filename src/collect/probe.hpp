@@ -5,20 +5,20 @@
 
 #include "os/shared_library.hpp"
 
-// What the child processes share. Each prints "key<TAB>value" lines, and announces a call before
-// making it, so that the parent knows where a hang or a crash happened.
+// The child processes share these helpers. Each child prints "key<TAB>value" lines, and announces a
+// call before making it, so that the parent knows where a hang or a crash happened.
 namespace cudoctor {
 
 void say(std::string_view key, std::string_view value = {});
-/// Says that it is done, and ends without running the libraries' exit handlers.
+/// Prints "done", and exits without running the libraries' exit handlers.
 [[noreturn]] void finish_probe();
 
-/// The functions of a library that return 0 for success.
+/// Calls the functions of a library that return 0 for success.
 class Api {
 public:
     explicit Api(const SharedLibrary& library) : library_(&library) {}
 
-    /// The call's status, or -1 if the library does not have it.
+    /// Returns the call's status, or -1 if the library lacks the function.
     template <typename... Arguments>
     int ask(const char* name, Arguments... arguments) const {
         auto* const function = library_->function<int(Arguments...)>(name);
@@ -26,7 +26,7 @@ public:
         return function != nullptr ? function(arguments...) : -1;
     }
 
-    /// The same for a call that the rest depends on: a failure is reported.
+    /// Makes a call that later ones depend on. A failure is reported to the parent.
     template <typename... Arguments>
     bool need(const char* name, Arguments... arguments) const {
         const int status = ask(name, arguments...);
@@ -36,7 +36,7 @@ public:
         return status == 0;
     }
 
-    /// Some calls gained a "_v2" over time.
+    /// Returns `name` if the library has it, or else `older`. Some functions have a "_v2" form.
     const char* newest(const char* name, const char* older) const {
         return library_->function<int()>(name) != nullptr ? name : older;
     }

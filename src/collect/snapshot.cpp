@@ -42,7 +42,7 @@ Result<void> add_python(Collector& collector, const CollectOptions& options, Sna
     }
     snapshot.python_choice = chosen->choice;
     if (chosen->executable.empty()) {
-        // With no Python, cudoctor itself is as good as any program to ask for a library.
+        // Without a Python, cudoctor itself serves as the program that asks for the library.
         return options.library.empty()
                    ? Result<void>()
                    : add_native(collector, collector.host().facts().own_program, options, snapshot);
@@ -67,7 +67,7 @@ bool is_native(const Host& host, const std::string& target) {
     return !target.empty() && host.is_file(path) && !names_interpreter(host.paths().name(path));
 }
 
-/// Naming a folder means the environment as it is activated. An interpreter is run as it is.
+/// A folder as the target means the activated environment. An interpreter is checked as it is.
 ActivatedEnvironment activate_target(Collector& collector, const CollectOptions& options) {
     const Host& host = collector.host();
     const Paths paths = host.paths();
@@ -117,7 +117,7 @@ Result<Snapshot> collect_in(const Host& host, const CollectOptions& options,
 } // namespace
 
 Result<Snapshot> collect(const Host& host, const CollectOptions& options) {
-    find_silent_entries(host); // The choice of the Python already looks into those folders.
+    find_silent_entries(host); // This comes first, since choosing the Python reads those folders.
     Collector collector(host, false);
     ActivatedEnvironment activated = activate_target(collector, options);
     auto snapshot = collect_in(*host_with_variables(host, std::move(activated.variables)), options,

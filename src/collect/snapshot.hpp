@@ -13,40 +13,39 @@
 
 namespace cudoctor {
 
-/// What a native program opens at run time, beyond what cuDNN and Paddle are known to.
+/// Lists what a native program opens at run time, beyond the known loads of cuDNN and Paddle.
 struct RunTimeLoads {
-    Strings libraries;     ///< Names or paths.
-    bool tensorrt = false; ///< Paddle is asked to use it.
-    /// Reads each file for the names of libraries, which takes seconds.
+    Strings libraries;     ///< Each entry is a name or a path.
+    bool tensorrt = false; ///< True if the program asks Paddle to use TensorRT.
+    /// True if each loaded file is scanned for the names of libraries, which takes seconds.
     bool by_names_in_files = false;
 };
 
 struct CollectOptions {
-    /// An interpreter, an environment's folder, a program or a library; empty for the active
-    /// Python.
+    /// The target is an interpreter, environment, program or library. "" means the active Python.
     std::string target;
     std::chrono::seconds driver_time_limit{15};
-    /// Copies of the options share these, so one request asks the driver once.
+    /// Copies of the options share these answers, so one request asks the driver only once.
     std::shared_ptr<DriverAnswers> driver_answers = std::make_shared<DriverAnswers>();
-    /// Leaves the driver alone, and looks closer at the libraries.
+    /// True if the driver is not asked, and the libraries are examined more thoroughly.
     bool libraries_only = false;
-    /// A native program's GPU code is read only if nothing else tells its CUDA.
+    /// True if a native program's GPU code is read only when nothing else reveals its CUDA.
     bool spares_gpu_code = false;
-    /// A library that the target is to ask for by name, unless it loads it anyway.
+    /// The target asks for this library by name, unless it loads the library anyway.
     std::string library;
-    /// As though the environment's start-up hook loaded nothing.
+    /// True if the preloads of the environment's start-up hook are ignored.
     bool without_preloads = false;
-    /// A target that is an environment's folder is seen as its activation scripts leave it.
+    /// True if the activation scripts are applied when the target is an environment's folder.
     bool activates = true;
-    std::optional<Shell> shell; ///< The shell whose scripts count, if not the one that runs us.
+    std::optional<Shell> shell; ///< This overrides the detected shell, whose scripts are applied.
     RunTimeLoads run_time;
-    Strings first_folders; ///< For a native program, searched before the loader's own.
+    Strings first_folders; ///< A native program searches these before the loader's folders.
 };
 
-/// Looks at the machine. Fails only if the target is nothing that can be checked.
+/// Collects a snapshot of the machine. Fails only if the target cannot be checked.
 Result<Snapshot> collect(const Host& host, const CollectOptions& options);
 
-/// `host` with the variables that the survey which made `snapshot` has worked in.
+/// Returns `host` with the environment variables that `snapshot` was collected with.
 std::unique_ptr<Host> host_as_collected(const Host& host, const Snapshot& snapshot);
 
 } // namespace cudoctor

@@ -4,14 +4,13 @@
 
 #include "os/host.hpp"
 
-// Where cudoctor keeps what it stores. docs/undo.md has the layout.
 namespace cudoctor {
 
-/// CUDOCTOR_HOME, or else a folder among the user's own; empty if no variable names one.
+/// Returns CUDOCTOR_HOME, or else a per-user folder, or else "". docs/undo.md describes its layout.
 std::string state_folder(const Host& host);
-/// The folders of the changes that `undo` knows, the oldest first.
+/// Returns the folders of the changes that `undo` knows, the oldest first.
 Strings journal_folders(const Host& host);
-/// The number of the one that has begun and not ended; empty if there is none.
+/// Returns the number of the change that has begun but not ended, or an empty string.
 std::string find_unfinished_change(const Host& host);
 
 } // namespace cudoctor

@@ -27,7 +27,7 @@ Result<BundleManifest> read_manifest(const Host& host, const std::string& folder
 std::vector<BundleFault> verify(const Host& host, const std::string& folder,
                                 const BundleManifest& manifest, const Progress& progress) {
     std::vector<BundleFault> faults;
-    std::map<std::string, std::string> hashes; // By real path: a link's target is hashed once.
+    std::map<std::string, std::string> hashes; // Keys are real paths, so a file is hashed once.
     for (const auto& entry : manifest.files) {
         const std::string path = host.paths().join(folder, entry.path);
         const auto file = host.open(path);
@@ -52,11 +52,11 @@ std::vector<BundleFault> verify(const Host& host, const std::string& folder,
     return faults;
 }
 
-/// As the project's CMake reads it.
+/// Reads the SDK's path in the same way as the project's CMake files do.
 std::string read_sdk_path(const Host& host, const std::string& folder) {
     const Paths paths = host.paths();
     for (const auto& line :
-         split_lines(host.read_text(paths.join(folder, sdk_note_name)).value_or(""))) {
+         split_lines(host.read_local_text(paths.join(folder, sdk_note_name)).value_or(""))) {
         if (!line.starts_with('#')) {
             return paths.absolute(replace_all(std::string(trim(line, " \t\"")), "\\", "/"), folder);
         }
@@ -91,7 +91,7 @@ std::string find_deployment(const Host& host, const std::string& path) {
 }
 
 Result<ProjectSettings> read_settings(const Host& host, const std::string& path) {
-    const auto text = host.read_text(path);
+    const auto text = host.read_local_text(path);
     if (!text) {
         return unreadable(path, text.error());
     }
@@ -108,7 +108,7 @@ Result<ProjectSettings> read_settings(const Host& host, const std::string& path)
     const app::Settings& values = settings.values;
     settings.model =
         inspect_model(host, resolve(values.graph), resolve(values.weights)).model.value();
-    settings.model.separate_weights = false; // The program cannot load them so.
+    settings.model.separate_weights = false; // The generated program cannot load a file per weight.
     if (!values.calibration_data.empty()) {
         settings.calibration_batches = std::ranges::count_if(
             host.entries(resolve(values.calibration_data)), [&](const std::string& entry) {
@@ -141,7 +141,7 @@ Result<Deployment> read_deployment(const Host& host, const std::string& folder,
         deployment.sdk_path = read_sdk_path(host, folder);
         if (auto sdk = inspect_unpacked(host, deployment.sdk_path);
             sdk && sdk->kind == FileKind::Sdk) {
-            sdk->disagreements.clear(); // What a folder is called has no bearing on the build.
+            sdk->disagreements.clear(); // The folder's name does not affect the build.
             deployment.paddle = sdk->build;
             deployment.sdk = std::move(sdk);
         }
@@ -166,13 +166,12 @@ Result<Deployment> read_deployment(const Host& host, const std::string& folder,
 std::unique_ptr<Host> host_of_deployment(const Host& host, const Deployment& deployment) {
     Strings folders;
     if (deployment.manifest) {
-        // A list cannot hold a folder with a colon in its name, and the launcher does not ask it
-        // to.
+        // A search path cannot hold a folder name with ':' or ';'. The launcher uses $ORIGIN.
         const bool listable = deployment.folder.find_first_of(":;") == std::string::npos;
         folders = {listable || host.is_windows() ? deployment.folder : "$ORIGIN"};
     }
     for (const auto& path : sdk_libraries(host, deployment)) {
-        add_once(folders, host.paths().parent(path)); // The build stages or links them all.
+        add_once(folders, host.paths().parent(path)); // The build copies or links each library.
     }
     const std::string name = host.is_windows() ? "PATH" : "LD_LIBRARY_PATH";
     append(folders, host.paths().split_list(host.variable_text(name)));

@@ -9,21 +9,21 @@
 #include "model/deployment.hpp"
 #include "os/host.hpp"
 
-// Reads a generated project or a bundle. Nothing here writes.
+// These functions read a generated project or a bundle. They write nothing.
 namespace cudoctor {
 
-/// The project or bundle that a path names: its folder, its settings, its manifest or its program.
-/// Empty if it names neither.
+/// Returns the folder of a project or bundle, or "" if `path` names neither. The path may be the
+/// folder, its settings, its manifest or its program.
 std::string find_deployment(const Host& host, const std::string& path);
-/// Hashes each file of a bundle.
+/// Also verifies the hash of each file of a bundle.
 Result<Deployment> read_deployment(const Host& host, const std::string& folder,
                                    const Progress& progress);
 Result<ProjectSettings> read_settings(const Host& host, const std::string& path);
 
-/// This machine as the bundle's program, or a program that links the project's SDK, sees it.
+/// Returns the host as seen by the bundle's program, or by a program that links the project's SDK.
 std::unique_ptr<Host> host_of_deployment(const Host& host, const Deployment& deployment);
-/// This machine, with what the bundle's program or the SDK's library loads as its only framework.
-/// Without a framework if that cannot be played here.
+/// Returns a snapshot of this machine whose only consumer is the bundle's program or the SDK's
+/// library. The snapshot has no consumer if loading cannot be simulated here.
 Snapshot collect_deployment(const Host& host, const Deployment& deployment, CollectOptions options);
 
 } // namespace cudoctor

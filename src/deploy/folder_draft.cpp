@@ -100,11 +100,27 @@ void FolderDraft::publish() {
             throw Failure(Message("bundle.in-use").with("path", path));
         }
     }
-    for (const auto& name : old) {
-        remove_tree(*context_, paths.join(folder_, name));
-    }
-    for (const auto& path : context_->host->entries(draft_)) {
-        context_->editor->rename(path, paths.join(folder_, paths.name(path)));
+    // The old entries go into the draft, so that they can come back if a later step fails.
+    const Strings fresh = context_->host->entries(draft_);
+    std::vector<std::pair<std::string, std::string>> moved;
+    const auto move_entry = [&](const std::string& from, const std::string& to) {
+        if (!context_->editor->rename(from, to)) {
+            throw Failure(Message("bundle.in-use").with("path", from));
+        }
+        moved.emplace_back(from, to);
+    };
+    try {
+        for (const auto& name : old) {
+            move_entry(paths.join(folder_, name), place(draft_name + ("/" + name)));
+        }
+        for (const auto& path : fresh) {
+            move_entry(path, paths.join(folder_, paths.name(path)));
+        }
+    } catch (const Failure&) {
+        for (; !moved.empty(); moved.pop_back()) {
+            context_->editor->rename(moved.back().second, moved.back().first);
+        }
+        throw;
     }
     published_ = true;
 }

@@ -6,7 +6,7 @@
 namespace cudoctor {
 namespace {
 
-/// The builds are compared by their CUDA, which a wheel from PyPI does not have in its version.
+/// Ignores the version's build suffix, which PyPI's wheels lack. judge_builds compares the CUDA.
 const Dependency* find_unmet(const Release& asker, const Release& asked) {
     return find_first(asker.dependencies, [&](const Dependency& dependency) {
         return dependency.package == asked.package &&
@@ -14,7 +14,7 @@ const Dependency* find_unmet(const Release& asker, const Release& asked) {
     });
 }
 
-/// A difference in the last number only is often harmless.
+/// A mismatch only in the patch version is often harmless, so it is a warning.
 CompanionFault unmet(const Release& asker, const Dependency& dependency, const Release& asked) {
     const Version wanted = Version::parse(dependency.pin());
     const bool close = wanted.first(2) == Version::parse(asked.version).first(2);
@@ -87,8 +87,7 @@ std::optional<CompanionFault> judge_companion(const Companion& rule, const Relea
         return fault;
     }
     auto fault = rule.free_from.known() ? judge_builds(rule, companion, anchor) : std::nullopt;
-    // These are built on a stable interface, and load unless they test the anchor's CUDA
-    // themselves.
+    // These releases use a stable ABI, and load unless they check the anchor's CUDA themselves.
     if (fault && is_free && (!rule.any_minor_from.known() || anchor.device != Device::Cuda)) {
         fault->severity = Severity::Warning;
     }

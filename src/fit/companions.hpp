@@ -7,7 +7,7 @@
 
 namespace cudoctor {
 
-/// One release of a package, whether it is installed or lies in a wheel.
+/// One release of a package, either installed or in a wheel file.
 struct Release {
     std::string package;
     std::string version;
@@ -23,7 +23,7 @@ struct CompanionFault {
 
 std::optional<CompanionFault> judge_companion(const Companion& rule, const Release& companion,
                                               const Release& anchor);
-/// True if both are known, and their majors differ.
+/// True if both CUDA versions are known and their major versions differ.
 bool cuda_differs(const Version& one, const Version& other);
 
 } // namespace cudoctor

@@ -8,7 +8,7 @@
 namespace cudoctor {
 
 bool driver_is_too_old(const Driver& driver, const Version& cuda, Os os) {
-    // The level outranks the version: NVIDIA's forward-compatibility package raises only the level.
+    // Trust the CUDA level over the version: NVIDIA's forward-compatibility package raises only it.
     const Version& level = driver.cuda_level;
     if (!cuda.known() || (level.known() && level >= cuda.first(2))) {
         return false;
@@ -35,7 +35,7 @@ std::optional<DriverShortfall> judge_driver(const Requirements& requirements,
     const Driver& driver = machine.driver;
     const Version& cuda = requirements.cuda;
     const auto gpus = machine.gpus_in_use();
-    // A stub, or a driver's files on a machine without a card, report a level too.
+    // A stub library, or a driver installed on a machine without a GPU, reports a CUDA level too.
     const bool drives_nothing = gpus.empty() ? driver.cuda.outcome != ProbeOutcome::NotAsked
                                              : gpus.front()->source == GpuSource::Pci;
     if (!requirements.uses_gpu || drives_nothing) {

@@ -19,7 +19,7 @@ bool runs(const GpuTarget& target, const Version& capability) {
     return capability >= built && (!bound_to_major || capability.major() == built.major());
 }
 
-/// What is certain outranks what is not.
+/// Returns a sort key that grows with severity. A certain misfit outranks an uncertain one.
 auto gravity(const GpuVerdict& verdict) {
     return std::pair(
         verdict.certain && !verdict.fits(),
@@ -49,7 +49,7 @@ GpuVerdict judge_by_cuda(const Requirements& requirements, const Version& capabi
     if (generation.last_cuda.known() && cuda > generation.last_cuda) {
         return {CodeFit::GpuTooOld, Basis::LastCuda};
     }
-    // A build that names only its major takes whichever minor the machine has.
+    // A build that names only a CUDA major version uses whichever minor version is installed.
     const bool predates = cuda.known() && cuda < generation.first_cuda.first(cuda.size());
     return {requirements.code_unseen && predates ? CodeFit::Ptx : CodeFit::Cubin, Basis::FirstCuda};
 }
@@ -86,7 +86,7 @@ GpuVerdict judge_capability(const Requirements& requirements, const Version& cap
     if (requirements.ranges) {
         return judge_by_ranges(*requirements.ranges, capability);
     }
-    if (requirements.parts.empty()) { // It has no kernels, and runs wherever its libraries do.
+    if (requirements.parts.empty()) { // A build without kernels runs wherever its libraries do.
         return {};
     }
     GpuVerdict worst = judge_by_cuda(requirements, capability);
@@ -114,7 +114,7 @@ GpuVerdict judge_gpu(const Requirements& requirements, const Gpu& gpu) {
 }
 
 std::vector<GpuRange> gpu_ranges(const Requirements& requirements) {
-    // No code is for this generation, so what holds for it holds for all later ones.
+    // No build targets capability 99.9, so its verdict holds for all later GPUs too.
     constexpr int distant = 999;
     std::vector<GpuRange> ranges;
     bool open = false;

@@ -14,18 +14,18 @@ struct GpuVerdict {
     enum class Basis : std::uint8_t { Floor, LastCuda, FirstCuda, Code, Range };
     CodeFit fit = CodeFit::Cubin;
     Basis basis = Basis::Code;
-    const GpuPart* part = nullptr; ///< This points into the requirements, if one part decided.
+    const GpuPart* part = nullptr; ///< Points to the requirements' deciding part, if there is one.
     bool certain = true;
-    bool compiles_ptx = false; ///< True also where the PTX is meant to be compiled.
+    bool compiles_ptx = false; ///< True if the driver compiles PTX, even where that is by design.
 
     bool fits() const { return fit == CodeFit::Cubin; }
     bool fails() const { return certain && fit > CodeFit::Ptx; }
 };
 
-/// Says how a GPU runs a binary with these targets, of which there must be some.
+/// Returns how a GPU runs a binary with these targets. `targets` must not be empty.
 CodeFit judge_targets(const std::vector<GpuTarget>& targets, const Version& capability);
 GpuVerdict judge_capability(const Requirements& requirements, const Version& capability);
-/// A GPU that may be one of several chips gets the benefit of the doubt.
+/// If the GPU may be one of several chips, this returns the best of their verdicts.
 GpuVerdict judge_gpu(const Requirements& requirements, const Gpu& gpu);
 /// Returns the capabilities on which nothing is certain to fail, in ascending order.
 std::vector<GpuRange> gpu_ranges(const Requirements& requirements);

@@ -9,7 +9,7 @@ namespace cudoctor {
 
 enum class PlatformFault : std::uint8_t { System, Processor, Glibc };
 
-/// A program may run under an emulation that a library in another process cannot have.
+/// `is_program` matters because 64-bit Windows runs 32-bit programs, but loads no 32-bit library.
 std::optional<PlatformFault> judge_platform(const Requirements& requirements, const System& system,
                                             bool is_program = false);
 inline bool lacks_avx_for(const Requirements& requirements, const System& system) {

@@ -10,10 +10,10 @@ namespace cudoctor {
 namespace {
 
 PtxUse ptx_use_of(std::string_view product, const Version& release) {
-    if (product == "tensorrt") { // It refuses a GPU that it does not know.
+    if (product == "tensorrt") { // TensorRT refuses a GPU that it does not know.
         return PtxUse::Refused;
     }
-    // Only from 9 on does cuDNN promise to work through its PTX.
+    // cuDNN promises forward compatibility through PTX only since version 9.
     const bool meant = product == "cudnn" ? release.major() >= 9 : profile_of(product).few_kernels;
     return meant ? PtxUse::Meant : PtxUse::Slow;
 }
@@ -40,7 +40,7 @@ GpuPart listed_part(const Build& build) {
             .decisive = !build.unconfirmed};
 }
 
-/// NVIDIA's other libraries keep kernels outside the fatbins: those of cuFFT 11.4 show sm_52 alone.
+/// Other NVIDIA libraries keep kernels outside their fatbins: cuFFT 11.4 lists only sm_52.
 bool code_tells(const InspectedFile& file) {
     const std::string& product = file.build.product;
     return !file.code.targets.empty() && (find_component(product) == nullptr ||
@@ -51,9 +51,9 @@ void add_read_code(const InspectedFile& file, Requirements& requirements) {
     const std::string& product = file.build.product;
     const Version release = Version::parse(file.build.version);
     GpuPart part = part_of_code(product, release, file.code);
-    // Of other packages we do not know which of their libraries is the one that counts.
+    // For other packages, it is unknown which library holds the essential kernels.
     part.decisive = product == "cudnn" || profile_of(product).one_kernel_library;
-    if (file.is_binary()) { // The few kernels that it has for a GPU may be all that a program uses.
+    if (file.is_binary()) { // A program may need only the few kernels that this file has for a GPU.
         part.decisive = false;
         requirements.parts.push_back(
             part_of_code(product, release, {file.code.path, file.libraries.front().targets}));
@@ -93,7 +93,7 @@ Requirements requirements_of(const Consumer& consumer, Os os) {
                               .uses_gpu = consumer.device == Device::Cuda,
                               .cuda = consumer.cuda,
                               .code_unseen = consumer.targets.empty()};
-    // A program's imports tell only its CUDA major, which rules out too little.
+    // A program's imports reveal only its CUDA major version, which rules out too few GPUs.
     if (!requirements.uses_gpu || (consumer.is_native() && requirements.code_unseen)) {
         return requirements;
     }
@@ -105,7 +105,7 @@ Requirements requirements_of(const Consumer& consumer, Os os) {
             find_build(consumer.package, consumer.version, os, consumer.cuda);
         if (listed != nullptr && !listed->unconfirmed) {
             requirements.parts.push_back(listed_part(*listed));
-            requirements.parts.back().decisive = false; // Somebody else may have built this one.
+            requirements.parts.back().decisive = false; // The installed build may be a custom one.
         }
     }
     return requirements;

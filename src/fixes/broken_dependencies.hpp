@@ -8,30 +8,28 @@
 
 namespace cudoctor {
 
-// What a change of packages does to the requirements of the others.
-
 struct BrokenDependency {
     Package asker;
     Dependency dependency;
-    /// A package of another name that has the same modules, as onnxruntime-gpu has onnxruntime's.
+    /// Names another package with the same modules, such as onnxruntime-gpu for onnxruntime.
     std::string substitute;
 
     Message describe() const;
 };
 
-/// The requirements that are met before and not afterwards, of the packages that stay.
+/// Returns the remaining packages' dependencies that are met before a change but not afterwards.
 std::vector<BrokenDependency> find_newly_broken(const std::vector<Package>& before,
                                                 const std::vector<Package>& afterwards);
 
-/// What one or several pip commands name.
+/// The packages that one or more pip commands install or remove.
 struct NamedPackages {
     Strings removed;
     std::vector<Dependency> installed;
     bool reinstalls = false;
-    bool resolves = false; ///< pip may install dependencies too.
+    bool resolves = false; ///< True if pip may install dependencies too.
 };
-/// An installation into a folder of its own names nothing, and nor do steps for another
-/// environment.
+/// Ignores installations into a separate folder. Returns nothing if a manual step changes the
+/// environment, because pip then sees other packages.
 NamedPackages packages_named_in(const Fix& steps);
 
 } // namespace cudoctor

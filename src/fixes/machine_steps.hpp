@@ -5,16 +5,15 @@
 #include "model/finding.hpp"
 #include "model/snapshot.hpp"
 
-// The steps of a fix that concern the driver and the search path.
 namespace cudoctor {
 
-/// Installing the driver, no newer than the GPU can have. `minimum` may be unknown.
+/// Returns steps to install a driver that still supports the GPU. `minimum` may be unknown.
 Fix driver_steps(const Machine& machine, const Version& minimum);
 
-/// Points CUDA_PATH or CUDA_HOME at a toolkit of this major, or else says to install one.
+/// Points CUDA_PATH or CUDA_HOME at a toolkit of this major version, or asks to install one.
 FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda);
 
-/// Takes folders off LD_LIBRARY_PATH, or off PATH on Windows; nothing if none is on it.
+/// Removes folders from LD_LIBRARY_PATH (PATH on Windows). Returns nothing if none is listed there.
 std::optional<FixStep> remove_from_library_path(const Snapshot& snapshot, const Strings& folders);
 FixStep prepend_to_library_path(const Snapshot& snapshot, const Strings& folders);
 

@@ -33,7 +33,7 @@ Strings installed_among(const Python& python, Strings names) {
     return names;
 }
 
-/// The wheels of two CUDA majors share their files, so the old build's must go with it.
+/// Returns the NVIDIA wheels to remove with the old build, because CUDA majors share file names.
 Strings wheels_bound_to(const Snapshot& snapshot, const Consumer& consumer) {
     Strings wheels;
     for (const auto& dependency : consumer.dependencies) {
@@ -53,7 +53,7 @@ Strings wheels_bound_to(const Snapshot& snapshot, const Consumer& consumer) {
 } // namespace
 
 PackageTool tool_of(const Python& python) {
-    // A package got into a managed Python with that option, and pip will not touch it without.
+    // pip changes an externally managed Python only with --break-system-packages.
     return {python.executable, python.package("pip") == nullptr && python.kind == PythonKind::Uv,
             python.externally_managed};
 }

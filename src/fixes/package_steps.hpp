@@ -4,24 +4,24 @@
 #include "model/snapshot.hpp"
 #include "tables/builds.hpp"
 
-// The steps of a fix that go through the environment's own pip or uv.
+// These fix steps use the environment's own pip or uv.
 namespace cudoctor {
 
 PackageTool tool_of(const Python& python);
-/// These two get pip first, if the environment has none.
+/// These two functions install pip first if the environment lacks it.
 Fix install_steps(const Python& python, Message text, InstallPackages install);
 Fix uninstall_steps(const Python& python, Message text, const Strings& packages);
-/// Writes a package's files anew, and touches no other package.
+/// Reinstalls one package without touching any other.
 Fix reinstall_steps(const Snapshot& snapshot, const Build& build);
-/// Has pip bring the package's dependencies to the versions that it asks for.
+/// Makes pip install the package's dependencies in the versions that it requires.
 Fix complete_steps(const Snapshot& snapshot, const Build& build);
-/// Swaps a companion for the release that goes with `anchor`.
+/// Replaces a companion with the release that matches `anchor`.
 Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& rule);
-/// Swaps the installed framework for `build`, along with the packages that are bound to it.
+/// Replaces the installed framework with `build`, along with the packages that are bound to it.
 Fix replace_steps(const Snapshot& snapshot, const Consumer& consumer, const Build& build);
 
-/// The swap for a build that uses the GPU, with the driver or Python that it needs; empty if no
-/// known build does.
+/// Returns steps to switch to a GPU build, including any change of driver or Python that it needs.
+/// The result is empty if no known build can use the GPU.
 Fix gpu_build_steps(const Snapshot& snapshot, const Consumer& consumer);
 Fix cpu_build_steps(const Snapshot& snapshot, const Consumer& consumer);
 /// Sends the user to the framework's own list of builds.

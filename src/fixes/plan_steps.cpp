@@ -11,7 +11,7 @@
 namespace cudoctor {
 namespace {
 
-/// pip would keep an installed build of the same version, and two packages' files would mix.
+/// These packages must go, or pip would keep a same-version build or mix two packages' files.
 Strings packages_in_the_way(const PackagePlan& plan, const Snapshot& machine) {
     Strings names;
     for (const Build* build : plan.builds) {

@@ -8,7 +8,7 @@ namespace cudoctor {
 enum class PlanFormat : std::uint8_t { Pip, Uv, Requirements };
 constexpr auto names_of(PlanFormat /*tag*/) { return enum_names("pip", "uv", "requirements"); }
 
-/// Returns the commands that install a plan, and all else that must be installed.
+/// Returns the steps that install a plan's packages, and the driver and libraries that they need.
 Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat format);
 
 } // namespace cudoctor

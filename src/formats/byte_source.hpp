@@ -11,23 +11,22 @@
 
 namespace cudoctor {
 
-/// Small enough to stay in the processor's cache between unpacking and hashing.
+/// A chunk is small enough to stay in the processor's cache between unpacking and hashing.
 constexpr std::size_t chunk_size = std::size_t{256} << 10U;
 
-/// Bytes that come in order. Whatever reads one may meet a FormatError.
+/// Supplies bytes in order. Reading may throw FormatError.
 class ByteSource {
 public:
     virtual ~ByteSource() = default;
-    /// How many bytes it put into `buffer`; 0 only at the end.
+    /// Returns the number of bytes written to `buffer`, which is 0 only at the end.
     virtual std::size_t read(std::span<char> buffer) = 0;
 };
 
-/// A range of a file, which must outlive it.
+/// Reads a range of a file. The file must outlive this object.
 class FileSource final : public ByteSource {
 public:
     FileSource(const File& file, ByteRange range) : file_(&file), left_(range) {}
     std::size_t read(std::span<char> buffer) override;
-    /// Has the last `count` bytes come again.
     void unread(std::uint64_t count) { left_ = {left_.offset - count, left_.size + count}; }
 
 private:
@@ -35,11 +34,11 @@ private:
     ByteRange left_;
 };
 
-/// Hands all that is left to `take`, in chunks as large as `buffer`.
+/// Passes the remaining bytes to `take`, in chunks no larger than `buffer`.
 void drain(ByteSource& source, std::span<char> buffer,
            const std::function<void(std::string_view)>& take);
 
-/// A range of a file as a file of its own. `file` must outlive it.
+/// Presents a range of `file` as a separate file. `file` must outlive the view.
 std::unique_ptr<File> view_of(const File& file, ByteRange range);
 inline std::unique_ptr<File> view_of(const File& file) { return view_of(file, {0, file.size()}); }
 

@@ -7,7 +7,7 @@ namespace cudoctor {
 bool is_past_json_limits(std::string_view text) {
     constexpr std::size_t depth_limit = 256;
     constexpr std::size_t key_limit = 4096;
-    std::vector<std::size_t> keys{0}; // So far, at each open level.
+    std::vector<std::size_t> keys{0}; // Counts the keys so far at each open level.
     bool in_string = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];

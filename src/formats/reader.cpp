@@ -40,7 +40,7 @@ std::string Reader::bytes(ByteRange range) {
 
 std::string Reader::text(std::uint64_t offset) {
     constexpr std::size_t length_limit = 65536;
-    // A small file's entries can all point at one long text.
+    // The total is limited because all entries of a small file can point at one long string.
     const std::uint64_t total_limit = (std::uint64_t{16} << 20U) + 16 * size();
     std::string result;
     for (bool ended = false; !ended;) {

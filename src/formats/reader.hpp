@@ -12,7 +12,7 @@
 
 namespace cudoctor {
 
-/// Thrown inside the parsers only; `guarded` turns it into a result at their public functions.
+/// Only the parsers throw this error. `guarded` turns it into a result at their public functions.
 struct FormatError : std::exception {
     explicit FormatError(FileError why) : reason(why) {}
     FileError reason;
@@ -38,7 +38,7 @@ struct ByteRange {
     std::uint64_t size = 0;
 };
 
-/// Little-endian fields of a file, bounds-checked, through a small cache of pages.
+/// Reads little-endian fields of a file, with bounds checks and a small page cache.
 class Reader {
 public:
     explicit Reader(std::unique_ptr<File> file) : file_(std::move(file)) {}
@@ -57,8 +57,8 @@ public:
     }
     std::uint64_t u64(std::uint64_t offset) { return number(offset, 8); }
     std::string bytes(ByteRange range);
-    /// Up to the next zero byte. TooLarge past 64 KiB, or once all the texts read are far larger
-    /// than the file.
+    /// Reads up to the next zero byte. Throws TooLarge past 64 KiB, or once all the strings read
+    /// are together far larger than the file.
     std::string text(std::uint64_t offset);
 
 private:

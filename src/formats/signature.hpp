@@ -9,13 +9,12 @@
 
 namespace cudoctor {
 
-/// What a file's first bytes say that it is.
 enum class FileSignature : std::uint8_t { Zip, Gzip, Xz, Tar, Pe, Elf, Markup, Text, Empty, Other };
 
-/// None if reading fails.
+/// Returns nullopt if the read fails.
 std::optional<std::string> read_start(const File& file, std::size_t size = 4096);
 FileSignature signature_of(std::string_view start);
-/// The title of a web page, or else the first words of a text.
+/// Returns the title of a web page, or else the first words of a text.
 std::string headline_of(std::string_view start);
 
 } // namespace cudoctor

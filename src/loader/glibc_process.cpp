@@ -5,7 +5,7 @@
 namespace cudoctor {
 namespace {
 
-/// These are compiled into the loader; the layout of the system tells which set it has.
+/// The default folders are compiled into the loader, so they are inferred from the system's layout.
 Strings default_folders_of(const Host& host, Architecture architecture) {
     const std::string triplet =
         architecture == Architecture::Arm64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
@@ -28,7 +28,7 @@ GlibcProcess::GlibcProcess(ImageStore& images, const std::string& program, Strin
       library_path_(
           expand(replace_all(host().variable_text("LD_LIBRARY_PATH"), ";", ":"), this->program())),
       cache_(read_host_ld_cache(host())) {
-    // The kernel loads the loader, by path. A library names none, and gets the one that we have.
+    // The kernel loads the interpreter by path. A library names none, so cudoctor's own is used.
     for (const auto& file : {this->program(), host().facts().own_program}) {
         if (const auto& header = images.header(file); header && !header->interpreter.empty()) {
             keep(try_load({.name = header->interpreter}));
@@ -45,7 +45,7 @@ Strings GlibcProcess::expand(std::string_view list, const std::string& owner) co
     Strings folders = host().paths().split_list(list);
     std::string& origin = origins_[owner];
     if (origin.empty() && has_text(list, "ORIGIN")) {
-        // The kernel takes "$ORIGIN/.." from where the folder really is.
+        // The kernel resolves "$ORIGIN/.." from the folder's real path.
         origin = host().real_path(host().paths().parent(owner));
     }
     for (auto& folder : folders) {

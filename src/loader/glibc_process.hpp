@@ -10,7 +10,7 @@
 
 namespace cudoctor {
 
-/// The library search of glibc; docs/loaders.md states the rules and their limits.
+/// Simulates glibc's library search. docs/loaders.md states the rules and their limits.
 class GlibcProcess final : public Process {
 public:
     GlibcProcess(ImageStore& images, const std::string& program, Strings first_folders = {});
@@ -18,17 +18,17 @@ public:
 private:
     std::vector<Place> places_for(const std::string& name, const std::vector<const Module*>& chain,
                                   const LoadRequest& request) const override;
-    /// The folders of a search path, with $ORIGIN standing for the folder of `owner`.
+    /// Splits a search path into folders, and replaces $ORIGIN with the folder of `owner`.
     Strings expand(std::string_view list, const std::string& owner) const;
     Strings rpath_folders(const std::vector<const Module*>& chain) const;
 
-    mutable std::map<std::string, std::string> origins_; ///< By owner.
+    mutable std::map<std::string, std::string> origins_; ///< Caches each owner's $ORIGIN.
     Strings default_folders_;
     Strings library_path_;
     std::vector<CachedLibrary> cache_;
 };
 
-/// The entries of /etc/ld.so.cache; none if it is absent or damaged, as for the loader.
+/// Reads /etc/ld.so.cache. An absent or damaged cache counts as empty, as it does for the loader.
 std::vector<CachedLibrary> read_host_ld_cache(const Host& host);
 
 } // namespace cudoctor

@@ -15,9 +15,9 @@ public:
     explicit ImageStore(const Host& host) : host_(&host) {}
 
     const Host& host() const { return *host_; }
-    /// The reference lasts as long as the store.
+    /// The returned reference stays valid as long as the store.
     const FileResult<ImageHeader>& header(const std::string& path);
-    /// For more than the header. No file stays open in the store: there may be thousands.
+    /// Opens a file for full reading. The store keeps no file open, as there may be thousands.
     FileResult<std::unique_ptr<Image>> open(const std::string& path) const;
 
 private:

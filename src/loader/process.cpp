@@ -39,7 +39,7 @@ Load Process::try_load(const LoadRequest& request) const {
         int hops = 0;
     };
     Load load;
-    // Breadth first, as glibc does: the order decides whose search path finds a shared dependency.
+    // glibc loads breadth first, and the order decides whose search path finds a shared dependency.
     std::deque<Wanted> queue{{request.name, request.caller.empty() ? program_ : request.caller}};
     for (; !queue.empty(); queue.pop_front()) {
         const Wanted& wanted = queue.front();
@@ -86,10 +86,10 @@ std::string Process::loaded_path(const std::string& name) const {
 
 Module Process::module_of(const Resolution& resolution, const ImageHeader& header,
                           bool imported) const {
-    // What dlopen loads inherits no RPATH from its caller.
+    // A library that dlopen loads inherits no RPATH from the caller.
     Module module{.path = resolution.chosen()->place.path,
                   .loader = imported ? resolution.requester : ""};
-    // glibc knows a library by its soname and the name that was asked for, not by its file name.
+    // glibc knows a library by its soname and by the requested name, not by its file name.
     module.names = host().is_windows() ? Strings{host().paths().name(module.path)}
                                        : Strings{resolution.name, header.soname};
     return module;

@@ -9,69 +9,68 @@
 
 namespace cudoctor {
 
-/// The flags of LoadLibraryEx, with Windows' values. They hold for the dependencies too.
+/// These flags of LoadLibraryEx have Windows' values. They apply to the dependencies too.
 namespace dll_search {
 constexpr std::uint32_t altered_path = 0x8;
 constexpr std::uint32_t library_folder = 0x100;
 constexpr std::uint32_t program_folder = 0x200;
 constexpr std::uint32_t added_folders = 0x400;
 constexpr std::uint32_t system32 = 0x800;
-constexpr std::uint32_t default_folders = 0x1000; ///< The three before it.
-/// What Python passes from 3.8 on.
+constexpr std::uint32_t default_folders = 0x1000; ///< This flag implies the three above.
+/// Python passes these flags from 3.8 on.
 constexpr std::uint32_t modern_python = default_folders | library_folder;
 } // namespace dll_search
 
-/// A call of LoadLibrary or dlopen.
+/// Describes a call of LoadLibrary or dlopen.
 struct LoadRequest {
-    std::string name;         ///< A bare name or a full path.
-    std::string caller;       ///< The path of the loaded file that calls; the program if empty.
-    std::uint32_t search = 0; ///< Of `dll_search`. glibc has no such thing.
+    std::string name;         ///< The name is a bare name or a full path.
+    std::string caller;       ///< This is the calling module's path, or empty for the program.
+    std::uint32_t search = 0; ///< Holds `dll_search` flags, which glibc ignores.
 };
 
 struct Module {
     std::string path;
-    Strings names;      ///< A request for one of these gets this module without a search.
-    std::string loader; ///< The path of the module that imports it, if one does.
+    Strings names;      ///< A request for one of these names gets this module without a search.
+    std::string loader; ///< This is the path of the importing module, if there is one.
 };
 
-/// What a request does. Unlike the real loader it goes on after a failure, to find them all.
+/// Records a simulated load. Unlike a real load, it continues after a failure to find them all.
 struct Load {
-    std::vector<Resolution> steps; ///< The first is the request's own.
-    std::vector<Module> modules;   ///< The ones it adds.
+    std::vector<Resolution> steps; ///< The first step resolves the requested name.
+    std::vector<Module> modules;   ///< The load adds these modules to the process.
 
     bool succeeds() const;
 };
 
-/// A process as its loader sees it: the modules in it, and where it looks for more.
+/// Models a process as its loader sees it: the loaded modules, and where to search for more.
 class Process {
 public:
     virtual ~Process() = default;
 
-    /// Changes nothing; `keep` does.
+    /// Simulates a load without changing the process. `keep` adds the loaded modules.
     Load try_load(const LoadRequest& request) const;
     void keep(const Load& load);
-    /// The load of the program itself.
+    /// Returns the load of the program itself.
     const Load& start_up() const { return start_up_; }
     Strings loaded_paths() const;
     Architecture architecture() const { return architecture_; }
-    /// Whether the system vouches for what this file imports and exports.
+    /// True if the file belongs to the system, so that its imports and exports are not checked.
     virtual bool is_trusted(const std::string& /*path*/) const { return false; }
-    /// The path of the loaded module with this name, or empty.
+    /// Returns the path of the loaded module with this name, or an empty string.
     std::string loaded_path(const std::string& name) const;
 
 protected:
-    /// `first_folders` are searched before all others, as no real loader does: a bundle takes its
-    /// files from them.
+    /// `first_folders` are searched first, unlike in a real loader. A bundle copies from them.
     Process(ImageStore& images, std::string program, Strings first_folders);
 
-    /// Loads the program. Separate from the constructor, because it calls the functions below.
+    /// Loads the program. The constructor cannot, because loading calls virtual functions.
     void start();
-    /// Where to look for a bare name, in order. `chain` holds the module that asks, the one that
-    /// imports that, and so on.
+    /// Returns the places to search for a bare name, in order. `chain` holds the requesting module,
+    /// the module that imports it, and so on.
     virtual std::vector<Place> places_for(const std::string& name,
                                           const std::vector<const Module*>& chain,
                                           const LoadRequest& request) const = 0;
-    /// Whether the system supplies the name without a file.
+    /// True if the system provides the name without a file.
     virtual bool is_virtual(const std::string& /*name*/) const { return false; }
 
     ImageStore& images() const { return *images_; }

@@ -20,7 +20,7 @@ Strings missing_versions(ImageStore& images, const Resolution& step, const std::
     const auto& importer = images.header(step.requester);
     const auto& exporter = images.header(provider);
     Strings missing;
-    // A library without any versions only earns a warning from the loader.
+    // The loader only warns about a library that defines no versions at all.
     if (importer && exporter && !exporter->versions_defined.empty()) {
         for (const auto& need : importer->versions_needed) {
             if (need.library == step.name && !need.weak &&

@@ -9,7 +9,7 @@
 
 namespace cudoctor {
 
-/// Why the loader looks in a place.
+/// Says why the loader looks in a place.
 enum class SearchRule : std::uint8_t {
     FullPath,
     AlreadyLoaded,
@@ -32,7 +32,7 @@ constexpr auto names_of(SearchRule /*tag*/) {
                       "rpath", "ld-library-path", "runpath", "ld-cache", "default-folder");
 }
 
-/// A file that the loader tries.
+/// A place is a file path that the loader tries.
 struct Place {
     std::string path;
     SearchRule rule = SearchRule::FullPath;
@@ -40,10 +40,10 @@ struct Place {
 
 enum class Verdict : std::uint8_t {
     Chosen,
-    Shadowed,          ///< It would load, but the search ends before it.
-    WrongArchitecture, ///< Passed over.
-    Damaged,           ///< The search ends here, in failure.
-    Unreadable,        ///< We were not allowed to look, so what happens is unknown.
+    Shadowed,          ///< The file would load, but the search ends before it.
+    WrongArchitecture, ///< The loader skips the file.
+    Damaged,           ///< The search fails at this file.
+    Unreadable,        ///< The file could not be read, so the outcome is unknown.
 };
 constexpr auto names_of(Verdict /*tag*/) {
     return enum_names("chosen", "shadowed", "wrong-architecture", "damaged", "unreadable");
@@ -54,13 +54,13 @@ struct Candidate {
     Verdict verdict = Verdict::Chosen;
 };
 
-/// One search for one name.
+/// Records one search for one name.
 struct Resolution {
     std::string name;
-    std::string requester;             ///< The path of the file that asks.
-    std::vector<Place> searched;       ///< In order, to the end even after a hit.
-    std::vector<Candidate> candidates; ///< The places that hold a file.
-    Strings forwarded;                 ///< The symbols wanted, if the requester only forwards them.
+    std::string requester;             ///< This is the path of the requesting file.
+    std::vector<Place> searched;       ///< Lists all places in order, even those after a hit.
+    std::vector<Candidate> candidates; ///< Lists the places where a file exists.
+    Strings forwarded;                 ///< Lists the symbols that the requester forwards here.
 
     const Candidate* find(Verdict verdict) const {
         for (const auto& candidate : candidates) {

@@ -8,22 +8,22 @@
 
 namespace cudoctor {
 
-/// The DLL search of Windows; docs/loaders.md states the rules and their limits.
+/// Simulates the DLL search of Windows. docs/loaders.md states the rules and their limits.
 class WindowsProcess final : public Process {
 public:
-    /// `path` holds PATH's entries as written. A packaged program is one from the Microsoft Store.
+    /// `path` holds PATH's entries as written. A store app is one from the Microsoft Store.
     WindowsProcess(ImageStore& images, std::string program, Strings path, bool is_store_app,
                    Strings first_folders = {});
 
-    /// As `os.environ["PATH"] = ...` does inside the process.
+    /// Simulates `os.environ["PATH"] = ...` inside the process.
     void prepend_to_path(const Strings& folders);
-    /// AddDllDirectory.
+    /// Simulates AddDllDirectory.
     void add_dll_folder(const std::string& folder);
-    /// SetDllDirectory. An empty `folder` only takes the current one out of the search.
+    /// Simulates SetDllDirectory. An empty `folder` only stops the search of the current folder.
     void set_dll_folder(const std::string& folder) { dll_folder_ = folder; }
-    /// SetDefaultDllDirectories.
+    /// Simulates SetDefaultDllDirectories.
     void set_default_search(std::uint32_t flags) { default_search_ = flags; }
-    /// As it now is inside the process.
+    /// Returns PATH with the changes made inside the process.
     const Strings& path() const { return path_; }
     bool is_trusted(const std::string& path) const override;
 
@@ -37,7 +37,7 @@ private:
     Strings path_;
     std::optional<std::string> dll_folder_;
     std::uint32_t default_search_ = 0;
-    Strings added_folders_; ///< The latest first.
+    Strings added_folders_; ///< The most recently added folder comes first.
     Strings known_dlls_;
     std::string system_folder_;
     bool is_store_app_;

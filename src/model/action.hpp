@@ -10,26 +10,24 @@
 
 #include "model/machine.hpp"
 
-// An action is data. The line that a person may type and what the executor does both derive from
-// it.
+// An action is data. Both the command that a user can type and the executor's work derive from it.
 namespace cudoctor {
 
-/// Only a person can take this step, so `fix` leaves the whole way to them.
+/// Only the user can take this step, so `fix` leaves the whole sequence of steps to the user.
 struct Manual {
     Strings command;
-    /// True if pip meets other packages after this step than the environment has today.
+    /// True if this step changes which packages a later pip command will find.
     bool changes_environment = false;
     bool operator==(const Manual& other) const = default;
 };
 
-/// This step matters only to a person who types the others.
+/// A hint matters only to a user who types the other steps.
 struct Hint {
     Strings command;
-    bool in_plan = true; ///< True if the plan of `fix` shows it too.
+    bool in_plan = true; ///< True if the plan of `fix` shows the hint too.
     bool operator==(const Hint& other) const = default;
 };
 
-/// The pip or uv of one environment.
 struct PackageTool {
     std::string python;
     bool is_uv = false;
@@ -38,15 +36,15 @@ struct PackageTool {
 };
 
 struct InstallPackages {
-    Strings packages; ///< Each is a line of PEP 508.
+    Strings packages; ///< Each entry is a PEP 508 requirement.
     Strings index_options;
-    std::string target; ///< The packages replace this folder, if they are to stay out of the site.
+    std::string target; ///< If set, the packages replace this folder and stay out of the site.
     bool reinstall = false;
     bool with_dependencies = true;
     bool from_mirror = false; ///< True if --mirror applies. Its address may hold a password.
     PackageTool tool;
 
-    /// Returns what follows `pip install`.
+    /// Returns the arguments that follow `pip install`.
     Strings arguments() const;
     bool operator==(const InstallPackages& other) const = default;
 };
@@ -57,7 +55,7 @@ struct RemovePackages {
     bool operator==(const RemovePackages& other) const = default;
 };
 
-/// This installs one of NVIDIA's archives, which its manifests have yet to name.
+/// Installs one of NVIDIA's archives. Its address is looked up later, in NVIDIA's manifests.
 struct InstallComponent {
     std::string component;
     Version version;
@@ -89,9 +87,9 @@ struct RenameFile {
     bool operator==(const RenameFile& other) const = default;
 };
 
-// The remaining actions occur only in plans, and have no line to type.
+// The remaining actions occur only in plans, and have no command that a user could type.
 
-/// A change to a variable such as PATH, which gives the same however often it is made.
+/// Changes a list variable such as PATH. Repeating the change has no further effect.
 struct ListChange {
     std::string name;
     Strings front;
@@ -99,7 +97,7 @@ struct ListChange {
     bool operator==(const ListChange& other) const = default;
 };
 
-/// These changes last, in the user's settings or in the environment's start-up hook.
+/// These changes persist, in the user's settings or in the environment's start-up hook.
 struct VariableChanges {
     std::vector<ListChange> lists;
     std::vector<std::pair<std::string, std::string>> set;
@@ -109,13 +107,13 @@ struct VariableChanges {
     bool operator==(const VariableChanges& other) const = default;
 };
 
-/// This moves a file into the backups.
+/// Moves a file into the backups.
 struct SetAside {
     std::string path;
     bool operator==(const SetAside& other) const = default;
 };
 
-/// This has the start-up hook load the right copy before a wrong one that is not the target's own.
+/// Makes the start-up hook load the right copy before a wrong copy that the target does not own.
 struct BypassCopy {
     std::string path;
     bool operator==(const BypassCopy& other) const = default;
@@ -123,7 +121,7 @@ struct BypassCopy {
 
 struct Destination {
     std::string folder;
-    std::optional<Toolkit> toolkit; ///< With a toolkit, each file goes where that has its kind.
+    std::optional<Toolkit> toolkit; ///< If a toolkit is set, the files follow its layout.
     bool operator==(const Destination& other) const = default;
 };
 
@@ -157,7 +155,7 @@ using Action = std::variant<Manual, Hint, InstallPackages, RemovePackages, Insta
                             MakeLink, ChangeVariable, RenameFile, VariableChanges, SetAside,
                             BypassCopy, DownloadArchive, UnpackArchive, InstallWheel>;
 
-/// Returns the program and the arguments that do the same, if a program can.
+/// Returns the command that performs the action, or an empty list if there is none.
 Strings command_of(const Action& action);
 
 } // namespace cudoctor

@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// A code's page of data/codes.toml, in one language.
+/// Holds a code's page from data/codes.toml, in one language.
 struct CodePage {
     std::string code;
     std::string title;
@@ -16,7 +16,7 @@ struct CodePage {
 };
 CodePage page_of(Code code, Language language);
 
-/// The page's advice, for where too little is known to give a command.
+/// Returns the advice on the code's page, for use when too little is known to give a command.
 Fix general_fix(Code code);
 
 } // namespace cudoctor

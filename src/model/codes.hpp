@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <string_view>
 
-// This is the table of codes. Among findings of one severity its order is theirs, with the deeper
-// cause first. The columns of a CODE after its two names are those of CodeTraits. A RULE names a
-// function that judges a whole snapshot by itself, and `diagnose` calls each of them.
+// Findings of equal severity are sorted in the order of this table, which has the deeper causes
+// first. After its two names, a CODE has the fields of CodeTraits. A RULE names a function that
+// checks a whole snapshot on its own, and `diagnose` calls each of them.
 // clang-format off
 #define CUDOCTOR_CODES(CODE, RULE) \
     CODE(ChangeUnfinished, "change-unfinished", Framework, ByUser, false) \
@@ -77,14 +77,14 @@
 
 namespace cudoctor {
 
-/// The layers of the stack, from the bottom up.
+/// The layers of the software stack are listed from the bottom up.
 enum class Layer : std::uint8_t { Gpu, Driver, Cuda, Cudnn, Framework };
 
-/// Who may take the steps of a fix. ByHook also keeps their variables within the environment.
+/// Says who may apply a fix. `ByHook` sets variables in the environment's start-up hook if it can.
 enum class Repairable : std::uint8_t { ByUser, Automatic, ByHook };
 
 struct CodeTraits {
-    Layer layer = Layer::Framework; ///< A finding on one of NVIDIA's libraries has that one's.
+    Layer layer = Layer::Framework; ///< A finding on an NVIDIA library takes that library's layer.
     Repairable repairable = Repairable::ByUser;
     bool stops_loading = false; ///< True if the fault makes a library fail to load.
 };

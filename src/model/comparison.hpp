@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "formats/arrays/npy.hpp"
 
-// What `compare` finds. B is the reference, as in numpy.isclose(A, B).
+// These types hold the results of `compare`. B is the reference, as in numpy.isclose(A, B).
 namespace cudoctor {
 
 /// An element passes if |a - b| <= absolute + relative * |b|.
@@ -18,7 +18,7 @@ struct Tolerance {
     double relative = 0;
 };
 
-/// What the user asked for. A preset stands for rounding, so it adapts to the values.
+/// A preset limit allows for rounding error, so it adapts to the values. An explicit one does not.
 struct RequestedTolerance {
     Tolerance limits;
     bool absolute_is_preset = false;
@@ -29,10 +29,10 @@ struct Element {
     Shape index;
     ArrayValue a = 0;
     ArrayValue b = 0;
-    Tolerance tolerance; ///< The one that this element was held to.
+    Tolerance tolerance;
 };
 
-/// Of the elements that are NaN on neither side.
+/// Accumulates the differences of the elements that are NaN on neither side.
 struct Spread {
     double max = 0;
     long double sum = 0;
@@ -50,19 +50,19 @@ struct Spread {
 
 struct ComparedPair {
     std::string name;
-    // One that is absent from its folder has no layout.
+    // A file that is missing from its folder has no layout.
     std::string path_a;
     std::string path_b;
     std::optional<ArrayLayout> a;
     std::optional<ArrayLayout> b;
 
-    Tolerance tolerance;        ///< The widest that was applied to an element.
-    std::uint64_t elements = 0; ///< 0 unless both are there, of one shape.
-    std::uint64_t beyond = 0;   ///< The tolerance.
+    Tolerance tolerance;        ///< This is the widest tolerance applied to any element.
+    std::uint64_t elements = 0; ///< The count is 0 unless both arrays exist and have one shape.
+    std::uint64_t beyond = 0;   ///< This counts the elements that exceed the tolerance.
     std::uint64_t nans = 0;
     Spread absolute;
-    Spread relative;              ///< Without those where only b is 0.
-    std::optional<Element> worst; ///< The first with the largest absolute difference.
+    Spread relative;              ///< Elements where only b is 0 are left out.
+    std::optional<Element> worst; ///< This is the first with the largest absolute difference.
     std::optional<Element> first_beyond;
     std::optional<Element> first_nan;
 
@@ -73,14 +73,14 @@ struct ComparedPair {
 struct Comparison {
     std::string a;
     std::string b;
-    Tolerance tolerance; ///< As it was asked for.
+    Tolerance tolerance; ///< This is the requested tolerance, not the applied one.
     std::vector<ComparedPair> pairs;
-    Strings skipped; ///< The names of the files in the folders that hold no outputs.
+    Strings skipped; ///< These files in the folders hold no outputs.
 };
 
-/// To three digits: "1.23e-05".
+/// Formats a number to three significant digits, as in "1.23e-05".
 std::string figure_text(double value);
-/// "[0, 3]: 0.25 against 0.5"
+/// Returns text such as "[0, 3]: 0.25 against 0.5".
 Message describe_element(const Element& element);
 
 } // namespace cudoctor

@@ -7,7 +7,7 @@
 
 #include "base/enum_names.hpp"
 
-// The part of a Snapshot that `--deep` adds.
+// These types are the part of a Snapshot that `--deep` adds.
 namespace cudoctor {
 
 enum class DeepStepKind : std::uint8_t { Kernel, Library, Import, Convolution };
@@ -25,25 +25,25 @@ constexpr auto names_of(SkipReason /*tag*/) {
     return enum_names("no-gpu", "cpu-build", "no-import", "no-test", "not-started");
 }
 
-/// What a real process loaded, or a real library said, against what the files had told.
+/// Records that a real process loaded another file or version than the simulation predicted.
 struct PredictionMismatch {
     std::string name;
-    std::string predicted; ///< A path or a version; empty for "nothing".
+    std::string predicted; ///< This is a path or a version, or empty if nothing was predicted.
     std::string real;
 };
 
-/// One child process, and how it went.
+/// Records the result of one child process.
 struct DeepStep {
     DeepStepKind kind = DeepStepKind::Kernel;
-    std::string subject; ///< A GPU's name, a library's path or a framework's title.
+    std::string subject; ///< The subject is a GPU's name, a library's path or a framework's title.
     std::string consumer;
     DeepOutcome outcome = DeepOutcome::Skipped;
     SkipReason skipped_for = SkipReason::NotStarted;
-    std::string stage;     ///< The last thing that it began.
-    std::string detail;    ///< The child's own words on its failure.
-    std::int64_t code = 0; ///< A call's error, or the signal or status that ended the child.
-    std::string version;   ///< As the library or framework states it.
-    /// Of a convolution: the largest difference from the exact result, if it ran there.
+    std::string stage;     ///< This is the last stage that the child began.
+    std::string detail;    ///< This is the child's own error message.
+    std::int64_t code = 0; ///< This is a call's error, or the child's signal or exit status.
+    std::string version;   ///< The library or framework reported this version.
+    /// A convolution records its largest difference from the exact result on each device it ran on.
     std::optional<double> cpu_error;
     std::optional<double> gpu_error;
     std::vector<PredictionMismatch> mismatches;

@@ -6,7 +6,7 @@
 #include "model/finding.hpp"
 #include "model/requirements.hpp"
 
-// The wording that several rules and the summary share.
+// Several rules and the summary share this wording. A comment in quotes is a sample of the result.
 namespace cudoctor {
 
 inline Evidence because(Message text) { return {Evidence::Kind::Because, std::move(text)}; }
@@ -25,22 +25,22 @@ Message describe_file(const LibraryFile& file, const Paths& paths);
 Evidence describe_code(const GpuCode& code);
 /// "compute capability 7.5 to 8.9, 9.0 or later through PTX"
 Message describe_ranges(const std::vector<GpuRange>& ranges);
-/// These say what a file is built for, and what the machine has in its place.
+/// The next two functions contrast what a file was built for with what the machine has.
 Evidence contrast(const std::string& key, std::string_view wanted, std::string_view present);
 Evidence contrast_glibc(const Version& wanted, const Version& present);
 /// "1.25 GB"
 std::string size_text(std::uint64_t bytes);
 /// "image: float32 [?, 3, 224, 224]"
 std::string describe_tensor(const TensorSpec& tensor);
-/// A signal or an exit status as it is usually written.
+/// Formats a signal or an exit status: in decimal up to 255, and in hexadecimal above that.
 std::string describe_status(std::int64_t status);
 /// "import PyTorch"
 Message describe_step(const DeepStep& step);
 /// "skipped: no GPU is in use"
 Message describe_outcome(const DeepStep& step);
-/// What the loader does with the copy, and why it looks there.
+/// Says what the loader does with the copy, and why it searches that folder.
 Evidence describe_copy(const LibraryCopy& copy, const Paths& paths);
-/// The folders that the loader tries, in short, with the whole list as details.
+/// Summarises the folders that the loader searches, with the full list as details.
 Evidence describe_search(const LibraryUse& use);
 
 } // namespace cudoctor

@@ -12,7 +12,7 @@
 
 namespace cudoctor {
 
-/// An error will fail; a warning may, and says when.
+/// An error means that the program will fail. A warning means that it may, and says when.
 enum class Severity : std::uint8_t { Error, Warning, Note };
 constexpr auto names_of(Severity /*tag*/) { return enum_names("error", "warning", "note"); }
 
@@ -20,7 +20,7 @@ struct Evidence {
     enum class Kind : std::uint8_t { Found, Searched, Needs, Because, Quote };
     Kind kind = Kind::Because;
     Message text;
-    std::vector<Message> details; ///< Shown to a person only on request.
+    std::vector<Message> details; ///< The details are shown only on request.
 
     bool operator==(const Evidence& other) const = default;
 };
@@ -31,14 +31,13 @@ constexpr auto names_of(Evidence::Kind /*tag*/) {
 struct FixStep {
     Message text;
     Action action;
-    /// Marks the steps of a second way, to be taken in place of the first and not after it.
+    /// True if the step belongs to the alternative way, which replaces the first way.
     bool alternative = false;
 
     bool operator==(const FixStep& other) const = default;
 };
 using Fix = std::vector<FixStep>;
 
-/// Returns the actions of one kind among the steps.
 template <typename Kind>
 std::vector<const Kind*> actions_of(const Fix& steps) {
     std::vector<const Kind*> actions;
@@ -57,10 +56,10 @@ struct Finding {
     Message message;
     std::vector<Evidence> evidence;
     Fix fix;
-    std::vector<Finding> consequences; ///< These go away with their cause.
+    std::vector<Finding> consequences; ///< Repairing this finding also removes these.
     std::string consumer;              ///< This is set if the finding concerns one consumer alone.
 
-    /// Returns a name that the same fault has in every run and language.
+    /// Returns an id that is the same for this fault in every run and language.
     std::string id() const;
     Layer layer() const;
     /// Returns the steps of the first way, or of the alternative one.
@@ -72,7 +71,7 @@ using Findings = std::vector<Finding>;
 
 bool has_error(const Findings& findings);
 
-/// The steps that a command is about to take. The executor takes these and no others.
+/// A plan lists the steps that a command is about to take. The executor takes no others.
 struct Plan {
     Findings reasons;
     Fix steps;

@@ -11,7 +11,7 @@
 #include "model/finding.hpp"
 #include "model/snapshot.hpp"
 
-// What `inspect` learns of files. Plain data, in no language and about no machine.
+// These types hold what `inspect` learns about files. They depend on no language or machine.
 namespace cudoctor {
 
 enum class FileKind : std::uint8_t {
@@ -30,7 +30,7 @@ constexpr auto names_of(FileKind /*tag*/) {
                       "weights", "checkpoint");
 }
 
-/// Altered: the archive is sound, and its content is not what its RECORD says.
+/// `Altered` means that the archive is valid, but its content does not match its RECORD.
 enum class Integrity : std::uint8_t { Unchecked, Intact, Altered, Damaged, CutShort, ErrorPage };
 constexpr auto names_of(Integrity /*tag*/) {
     return enum_names("unchecked", "intact", "altered", "damaged", "cut-short", "error-page");
@@ -45,23 +45,23 @@ struct Fault {
         Hash,
         Absent,
         Text,
-        // These say nothing against the file.
+        // The next kinds do not mean that the file is damaged.
         Unsupported,
         OverLimit,
         Unreadable
     };
     Kind kind = Kind::Structure;
-    std::string detail; ///< The entry, if it concerns one; for Text, what the text says.
+    std::string detail; ///< This is the affected entry, if any. For `Text`, it is the headline.
 };
 constexpr auto names_of(Fault::Kind /*tag*/) {
     return enum_names("crc", "stream", "structure", "no-end", "hash", "absent", "text",
                       "unsupported", "over-limit", "unreadable");
 }
 
-/// What something is, and what it was built for, as far as one source tells.
+/// Says what a file is and what it was built for, according to one source.
 struct BuildFacts {
-    std::string product; ///< A framework's or a component's id.
-    std::string package; ///< Of a wheel, as pip compares it.
+    std::string product; ///< This is the id of a framework or a component.
+    std::string package; ///< A wheel's package name is normalised as pip does it.
     std::string version;
     std::optional<Os> os;
     Architecture architecture = Architecture::Unknown;
@@ -71,13 +71,13 @@ struct BuildFacts {
     Version tensorrt;
     Version glibc;
     std::optional<bool> avx;
-    std::string math; ///< "mkl" or "openblas".
+    std::string math; ///< The math library is "mkl" or "openblas".
     std::string compiler;
-    std::string crt; ///< MSVC's option for its C++ runtime, without the slash: "MT", "MDd".
+    std::string crt; ///< This is MSVC's C++ runtime option without the slash, as in "MT" or "MDd".
     std::vector<WheelTag> tags;
 };
 
-/// A piece of a name, and one thing that it means.
+/// Pairs a piece of a file name with one of its meanings.
 struct NameField {
     std::string text;
     std::string key;
@@ -85,13 +85,13 @@ struct NameField {
 };
 
 struct DecodedName {
-    FileKind kind = FileKind::Unknown; ///< By its ending.
+    FileKind kind = FileKind::Unknown; ///< The file name's extension decides the kind.
     BuildFacts build;
     std::vector<NameField> fields;
-    std::string wheel_name; ///< As pip needs it spelt.
+    std::string wheel_name; ///< This is the file name in the form that pip requires.
 };
 
-/// The name says one thing, and the content another.
+/// Records a fact on which a file's name and its content disagree.
 struct Disagreement {
     std::string key;
     std::string named;
@@ -106,11 +106,10 @@ struct InspectedLibrary {
     std::vector<GpuTarget> targets;
 };
 
-/// One of a model's two files.
 struct ModelFile {
-    std::string path; ///< Empty if none was found.
+    std::string path; ///< The path is empty if no file was found.
     std::optional<FileError> error;
-    std::string headline; ///< What it says, if it is a text in place of the file.
+    std::string headline; ///< This is set if the file holds text, such as a Git LFS pointer.
     bool is_checkpoint = false;
 };
 
@@ -118,8 +117,8 @@ struct InspectedModel {
     ModelFile graph_file;
     ModelGraph graph;
     ModelFile weights_file;
-    std::vector<TensorSpec> stored; ///< In the weights file.
-    bool separate_weights = false;  ///< A file for each, as Paddle 1 could save them.
+    std::vector<TensorSpec> stored; ///< The weights file holds these tensors.
+    bool separate_weights = false;  ///< True if each weight has its own file, as Paddle 1 allowed.
 
     bool has_graph() const { return !graph_file.path.empty() && !graph_file.error; }
 };
@@ -128,34 +127,33 @@ struct InspectedFile {
     std::string path;
     std::string name;
     FileKind kind = FileKind::Unknown;
-    bool name_only = false; ///< It is not on the disk.
+    bool name_only = false; ///< True if the file is not on the disk.
     bool in_pip_cache = false;
     bool has_unknown_payload = false; ///< True if data of no stated length is appended to it.
     std::uint64_t size = 0;
 
     Integrity integrity = Integrity::Unchecked;
     std::vector<Fault> faults;
-    /// A tar has no directory, so only another pass over all of it could tell them again.
+    /// A tar has no index, so its entries are kept to avoid reading the whole archive again.
     std::vector<ArchiveEntry> tar_entries;
-    std::int64_t entries = 0; ///< The files in an archive.
-    std::int64_t hashes = 0;  ///< Those of them that were compared with RECORD.
+    std::int64_t entries = 0; ///< This counts the files in an archive.
+    std::int64_t hashes = 0;  ///< This counts the files that were compared with RECORD.
 
     DecodedName named;
-    BuildFacts build; ///< From the content, then from the name, then from the tables.
+    BuildFacts build; ///< The content takes priority, then the name, then the tables.
     std::vector<Disagreement> disagreements;
-    std::string rename_to;     ///< For a wheel whose name pip refuses, the right path.
-    bool rename_taken = false; ///< Another file has that path.
+    std::string rename_to;     ///< This is the correct path of a wheel whose name pip refuses.
+    bool rename_taken = false; ///< True if another file already has the path `rename_to`.
 
     std::string requires_python;
     std::vector<Dependency> dependencies;
     std::vector<InspectedLibrary> libraries;
-    GpuCode code; ///< Of the main library, without its stray targets.
-    Strings
-        needs; ///< Of an SDK: the libraries that it loads and does not hold, the system's apart.
+    GpuCode code;  ///< This is the main library's code, without targets that have few kernels.
+    Strings needs; ///< An SDK loads these non-system libraries but does not contain them.
     std::optional<InspectedModel> model;
 
     bool is_binary() const { return kind == FileKind::Library || kind == FileKind::Program; }
-    /// Whether a fault of the file could have gone unseen.
+    /// True if the inspection could have missed a fault in the file.
     bool is_unexamined() const {
         return name_only || has_unknown_payload || kind == FileKind::Unknown ||
                (integrity == Integrity::Unchecked && !faults.empty());
@@ -163,13 +161,13 @@ struct InspectedFile {
     bool is_broken() const { return integrity > Integrity::Intact; }
 };
 
-/// What the fix adds to the name of a damaged entry, so that pip no longer finds it.
+/// The repair appends this to the name of a damaged cache entry, so that pip does not find it.
 constexpr const char* set_aside_ending = ".damaged";
 
 struct Inspection {
     std::vector<InspectedFile> files;
-    Strings pip_caches; ///< The folders that were searched.
-    Strings skipped;    ///< The files in the folders that are of no kind that can be inspected.
+    Strings pip_caches;
+    Strings skipped; ///< These files in the folders are of no kind that can be inspected.
 };
 
 struct TargetMachine {
@@ -179,13 +177,13 @@ struct TargetMachine {
 
 struct Assessment {
     Findings findings;
-    /// For each file, whether nothing rules it out on the machine; none if too little is known.
+    /// Each file's entry is true if nothing rules the file out, and unset if too little is known.
     std::vector<std::optional<bool>> fits;
 };
 
-/// "cuDNN 8.6.0", "nvidia-cudnn-cu12 9.1.0.70"; empty if it is neither a product nor a package.
+/// Returns a title such as "cuDNN 8.6.0", or "" if the build has neither a product nor a package.
 std::string release_title(const BuildFacts& build);
-/// "CUDA 11.8", for the key and the value of a name's field.
+/// Returns text such as "CUDA 11.8" for the key and the value of a `NameField`.
 Message describe_field(const std::string& key, const std::string& value);
 
 } // namespace cudoctor

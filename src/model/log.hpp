@@ -11,24 +11,24 @@
 namespace cudoctor {
 
 struct Quote {
-    std::int64_t line = 0; ///< 0 for what is no line of the log, such as an exit status.
+    std::int64_t line = 0; ///< The number is 0 for text outside the log, such as an exit status.
     std::string text;
 };
 
-/// A message that data/logs/ knows.
+/// A symptom is a log message that matches a signature in data/logs/.
 struct Symptom {
     std::string id;
     Code code = Code::HarmlessMessage;
     Severity severity = Severity::Error;
-    std::string library; ///< The one that it names, if any.
+    std::string library; ///< The message names this library, if any.
     Message message;
-    Fix fix;                   ///< Empty where the rules have to make it.
-    std::vector<Code> follows; ///< The causes that would explain it.
-    bool either_age = false;   ///< The GPU may as well be too old as too new.
+    Fix fix;                   ///< The fix is empty if the rules must supply it.
+    std::vector<Code> follows; ///< Any of these causes would explain the symptom.
+    bool either_age = false;   ///< True if the GPU could be either too old or too new.
     std::vector<Quote> quotes;
 };
 
-/// An error code of one of NVIDIA's libraries, or of Windows.
+/// A status is an error code of an NVIDIA library or of Windows.
 struct StatusCode {
     std::string family;
     std::int64_t number = 0;
@@ -37,7 +37,6 @@ struct StatusCode {
     bool operator==(const StatusCode& other) const = default;
 };
 
-/// The line that a fact comes from.
 struct FactSource {
     enum class Topic : std::uint8_t { Gpu, Driver, Build, Toolkit, Package };
     Topic topic = Topic::Gpu;
@@ -50,26 +49,24 @@ struct CommandEnding {
     bool by_signal = false;
 };
 
-/// One statement of a log about a GPU.
 struct GpuMention {
-    std::string pattern; ///< Each tool numbers the GPUs in its own way.
-    std::string number;  ///< Empty if the statement has none.
+    std::string pattern; ///< The pattern identifies the tool, as each numbers the GPUs differently.
+    std::string number;  ///< The number is empty if the log gives none.
     std::string name;
     Version capability;
     Quote quote;
 };
 
-/// All that a log tells.
 struct LogReading {
     Snapshot facts;
-    bool os_known = false; ///< Else the snapshot's is only a default.
+    bool os_known = false; ///< If this is false, the OS in `facts` is only a default.
     Version cudnn;
     std::vector<FactSource> sources;
-    std::vector<GpuMention> gpu_mentions; ///< Those that no later one has replaced.
-    std::vector<Symptom> symptoms;        ///< The more specific first.
+    std::vector<GpuMention> gpu_mentions; ///< A later mention of a GPU replaces an earlier one.
+    std::vector<Symptom> symptoms;        ///< The more specific symptoms come first.
     std::vector<StatusCode> statuses;
     bool empty = true;
-    bool lost_text = false; ///< True if some of its bytes could not be read as text.
+    bool lost_text = false; ///< True if some bytes of the log could not be decoded.
     std::optional<CommandEnding> ending;
 };
 

@@ -22,7 +22,7 @@ constexpr auto names_of(Shell /*tag*/) {
 struct Variable {
     std::string name;
     std::string value;
-    bool names_missing_folder = false; ///< For variables that should name a folder.
+    bool names_missing_folder = false; ///< This is checked only for variables that name a folder.
 };
 
 struct System {
@@ -32,31 +32,29 @@ struct System {
     Version glibc;
     Shell shell = Shell::Bash;
     bool wsl = false;
-    bool has_wsl_driver = false; ///< Windows has put its driver in /usr/lib/wsl/lib.
+    bool has_wsl_driver = false; ///< True if Windows has put its driver in /usr/lib/wsl/lib.
     bool container = false;
     bool has_apt = false;
     std::string current_folder;
     std::string home;
-    std::vector<Variable> variables; ///< Only those that bear on the diagnosis.
-    /// Windows: the size that the page files may grow to; none if Windows chooses it.
+    std::vector<Variable> variables; ///< Only the variables relevant to the diagnosis are kept.
+    /// Windows' page files may grow to this size. It is unset if Windows manages the size.
     std::optional<std::int64_t> page_file_mib;
-    Strings saved_path; ///< Windows: the PATH that a new terminal gets.
+    Strings saved_path; ///< On Windows, a new terminal gets this PATH.
 
     const Variable* variable(std::string_view name) const;
-    /// PATH on Windows, LD_LIBRARY_PATH on Linux.
     std::string_view library_path_name() const {
         return os == Os::Windows ? "PATH" : "LD_LIBRARY_PATH";
     }
     Strings library_path() const;
 };
 
-/// A graphics card on the PCI bus.
+/// An adapter is a graphics card on the PCI bus.
 struct Adapter {
     std::uint16_t vendor = 0;
     std::uint16_t device = 0;
     std::string name;
 
-    /// Such as "10de:2504".
     std::string pci_id() const;
 };
 
@@ -67,11 +65,11 @@ constexpr auto names_of(GpuSource /*tag*/) {
 
 struct Gpu {
     std::string name;
-    /// One, unless it was looked up by a name that several chips share; none if unknown.
+    /// The list is empty if unknown, and has several entries if several chips share the GPU's name.
     std::vector<Version> capabilities;
     GpuSource source = GpuSource::Cuda;
-    bool visible = true;         ///< To CUDA programs in this environment.
-    std::int64_t memory_mib = 0; ///< 0 if unknown.
+    bool visible = true;         ///< True if CUDA programs in this environment see the GPU.
+    std::int64_t memory_mib = 0; ///< The size is 0 if it is unknown.
     std::int64_t free_mib = 0;
 };
 
@@ -80,13 +78,12 @@ constexpr auto names_of(ProbeOutcome /*tag*/) {
     return enum_names("not-asked", "absent", "answered", "failed", "timed-out", "crashed");
 }
 
-/// One way of asking the driver, and how it went.
 struct Probe {
     ProbeOutcome outcome = ProbeOutcome::NotAsked;
-    std::string path;      ///< Of the library or program.
-    std::string step;      ///< The last call that it began.
-    std::int64_t code = 0; ///< That call's error, or the signal or exception of a crash.
-    std::string detail;    ///< The loader's or the program's own words.
+    std::string path;      ///< This library or program was queried.
+    std::string step;      ///< This is the last call that the probe began.
+    std::int64_t code = 0; ///< This is the call's error, or a crash's signal or exception.
+    std::string detail;    ///< This is the loader's or the program's own message.
 
     bool is_stuck() const {
         return outcome == ProbeOutcome::TimedOut || outcome == ProbeOutcome::Crashed;
@@ -95,16 +92,16 @@ struct Probe {
 
 struct Driver {
     Version version;
-    Version cuda_level; ///< The newest CUDA that it has all features of.
+    Version cuda_level; ///< This is the newest CUDA version that the driver supports in full.
     bool level_from_table = false;
-    Version kernel_module; ///< Linux.
+    Version kernel_module; ///< Only Linux has this version.
     int time_limit_seconds = 0;
     Probe cuda;
     Probe nvml;
     Probe nvidia_smi;
 };
 
-/// The system, the driver and the GPUs, which every environment on a computer shares.
+/// Holds the facts that all environments on a computer share.
 struct Machine {
     System system;
     std::vector<Adapter> adapters;
@@ -116,7 +113,7 @@ struct Machine {
     std::vector<const Gpu*> gpus_in_use() const;
 };
 
-/// What led us to a folder.
+/// Says how a folder was found.
 enum class Origin : std::uint8_t { Variable, SearchPath, DefaultFolder, Conda, Wheel, Framework };
 constexpr auto names_of(Origin /*tag*/) {
     return enum_names("variable", "search-path", "default-folder", "conda", "wheel", "framework");
@@ -130,30 +127,30 @@ struct Toolkit {
     bool operator==(const Toolkit& other) const = default;
 };
 
-/// The nvcc that a build would run, and the C++ compiler that it would call.
+/// Describes the nvcc that a build would run, and the host C++ compiler that nvcc would call.
 struct Compilers {
-    std::string nvcc; ///< Empty if there is none.
+    std::string nvcc; ///< The path is empty if no nvcc was found.
     Version cuda;
-    std::string limits_source; ///< The header that states the next two.
-    Version oldest_host; ///< GCC's major, or MSVC's toolset such as 14.39. Either may be unknown.
+    std::string limits_source; ///< This header states `oldest_host` and `newest_host`.
+    Version oldest_host; ///< Each limit is a GCC major, an MSVC toolset such as 14.39, or unknown.
     Version newest_host;
-    std::string host; ///< A program or a toolset's folder; empty if it is unknown.
+    std::string host; ///< This is a program or a toolset's folder, or empty if unknown.
     Version host_version;
-    std::string fitting_host; ///< Another one on the machine, within the limits.
+    std::string fitting_host; ///< This other installed compiler is within the limits.
 };
 
 struct LibraryFile {
     std::string path;
     Architecture architecture = Architecture::Unknown;
     Version version;
-    Version abi;                ///< The number in its soname or DLL name.
-    Version cuda;               ///< For cuDNN, the CUDA that it was built for.
-    std::string fingerprint;    ///< Differs between builds, also where the version is unknown.
-    std::int64_t link_time = 0; ///< Of a DLL, in seconds.
-    Strings imports;            ///< Of its imports, those that belong to a component.
+    Version abi;                ///< This is the number in the soname or the DLL's name.
+    Version cuda;               ///< A cuDNN library was built for this CUDA version.
+    std::string fingerprint;    ///< Two builds differ in this, even if they have no version.
+    std::int64_t link_time = 0; ///< Only a DLL has a link time. The unit is seconds.
+    Strings imports;            ///< Only the imports that belong to a known component are kept.
 };
 
-/// One of NVIDIA's libraries on the disk, whether or not anything loads it.
+/// Describes one of NVIDIA's libraries on the disk, whether or not anything loads it.
 struct InstalledLibrary {
     LibraryFile file;
     Origin origin = Origin::DefaultFolder;

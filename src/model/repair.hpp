@@ -8,12 +8,12 @@
 #include "model/finding.hpp"
 #include "model/machine.hpp"
 
-// What the commands that change the machine plan and report.
+// These types hold the plans and reports of the commands that change the machine.
 namespace cudoctor {
 
 struct ToolkitChoice {
     Toolkit toolkit;
-    std::vector<LibraryFile> cudnn; ///< In it, or installed apart for its CUDA.
+    std::vector<LibraryFile> cudnn; ///< These are in the toolkit, or installed apart for its CUDA.
     bool active = false;
 };
 
@@ -22,36 +22,36 @@ constexpr auto names_of(ChangeState /*tag*/) {
     return enum_names("unfinished", "finished", "undone", "pruned");
 }
 
-/// One run of a command, as the journal has it.
+/// The journal records one change for each run of a command.
 struct RecordedChange {
     std::string id;
     ChangeState state = ChangeState::Unfinished;
-    std::string time; ///< UTC, as in 2026-12-25T18:00:00Z.
+    std::string time; ///< The time is in UTC, as in 2026-12-25T18:00:00Z.
     Strings command;
     std::uint64_t backup_bytes = 0;
 
-    /// To read, not to run: a word with a space is in quotes.
+    /// Returns the command for display only. It quotes words with spaces, and escapes nothing.
     std::string command_text() const;
-    /// Rounded up, so that a small backup does not read as none.
+    /// Rounds up, so that a small backup does not show as 0.
     std::int64_t backup_megabytes() const;
 };
 
 struct LoadedLibrary {
     std::string path;
-    std::string version; ///< As it states it; empty if it does not.
+    std::string version; ///< The library reports this version. It is empty if there is none.
 };
 
 struct RepairReport {
     Fix steps;
-    std::string change;                ///< The number to give `undo`; empty if nothing was changed.
-    Strings files;                     ///< What was written, moved away or brought back.
-    Findings findings;                 ///< What is left, or what stands in the way.
-    std::vector<LoadedLibrary> loaded; ///< By a child process, as a proof.
+    std::string change; ///< `undo` takes this number. It is empty if nothing was changed.
+    Strings files;      ///< These files were written, moved away or restored.
+    Findings findings;  ///< These findings remain, or block the change.
+    std::vector<LoadedLibrary> loaded; ///< A child process loaded these as a test.
     std::vector<Message> notes;
     std::optional<Message> error;
-    std::optional<std::vector<ToolkitChoice>> toolkits; ///< Of `use`.
+    std::optional<std::vector<ToolkitChoice>> toolkits; ///< Only `use` sets this.
     Version chosen_cuda; ///< `use` sets this to the version of the toolkit that it has picked.
-    std::optional<std::vector<RecordedChange>> changes; ///< Of `undo --list`.
+    std::optional<std::vector<RecordedChange>> changes; ///< Only `undo --list` sets this.
 };
 
 } // namespace cudoctor

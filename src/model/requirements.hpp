@@ -8,12 +8,12 @@
 
 namespace cudoctor {
 
-/// What it means for a part that a GPU can run only its PTX.
+/// Says whether a part that runs only through its PTX is slow, works as designed, or refuses.
 enum class PtxUse : std::uint8_t { Slow, Meant, Refused };
 
-/// One thing in a build that must suit the GPU: its own kernels, or a library that it needs.
+/// A part must support the GPU. It is the build's own kernels, or a library that the build needs.
 struct GpuPart {
-    Version oldest; ///< These are compute capabilities, and either may be unknown.
+    Version oldest; ///< `oldest` and `newest` are compute capabilities. Either may be unknown.
     Version newest;
     GpuCode code;
     PtxUse ptx = PtxUse::Slow;
@@ -21,26 +21,26 @@ struct GpuPart {
     bool decisive = true;    ///< False if a program may work although this part does not fit.
 };
 
-/// Compute capabilities on which a program runs.
+/// A program runs on the compute capabilities in this range.
 struct GpuRange {
     Version from;
-    Version to;       ///< This is unknown if all later ones do too.
+    Version to;       ///< The version is unknown if the range has no upper limit.
     bool ptx = false; ///< True if the driver must compile PTX first.
 };
 
-/// What a build needs of a machine, whether it was read from an install, a file, a name, a table or
-/// a manifest. What is unknown rules nothing out.
+/// Says what a build needs from a machine. The source may be an installation, a file, a name, a
+/// table or a manifest. An unknown value rules nothing out.
 struct Requirements {
     std::optional<Os> os;
     Architecture architecture = Architecture::Unknown;
     Version glibc;
     bool avx = false;
     bool uses_gpu = false;
-    bool imports_driver = false; ///< True if it does not even start without a driver.
+    bool imports_driver = false; ///< True if the build cannot start without a driver.
     Version cuda;
     std::vector<GpuPart> parts;
-    bool code_unseen = false; ///< True if its kernels were not read, so that its CUDA has to tell.
-    /// A manifest keeps these in place of the parts.
+    bool code_unseen = false; ///< True if the kernels were not read, so the CUDA version decides.
+    /// A manifest stores these ranges instead of the parts.
     std::optional<std::vector<GpuRange>> ranges;
 };
 

@@ -52,7 +52,7 @@ std::vector<const LibraryUse*> Consumer::brought_by(const LibraryUse& use,
                                                     const Paths& paths) const {
     std::vector<const LibraryUse*> brought;
     Strings loaders;
-    // A library is recorded after the one that asks for it.
+    // A library is recorded after the library that requests it, so one pass is enough.
     for (const auto& other : libraries) {
         const bool asked = &other != &use && contains(loaders, paths.key(other.needed_by));
         if (asked) {

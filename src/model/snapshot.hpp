@@ -22,42 +22,42 @@ constexpr auto names_of(PythonKind /*tag*/) {
 }
 
 struct Package {
-    std::string name; ///< As pip compares it.
+    std::string name; ///< The name is normalised as pip does it.
     std::string version;
-    std::string site;     ///< The folder that it is installed in.
-    std::string metadata; ///< Its .dist-info or .egg-info.
+    std::string site;
+    std::string metadata; ///< This is the path of the .dist-info or .egg-info.
 
     bool from_conda = false;
-    /// Of other packages than those below, only the requirements that a fix could break.
+    /// An ordinary package keeps only the dependencies that a repair could break.
     std::vector<Dependency> dependencies;
-    // These are read only for the frameworks, their companions and NVIDIA's wheels.
-    std::string variant;      ///< Such as "cu124" or "cpu", where its files tell.
-    Strings lost_files;       ///< Code that its RECORD lists and that is gone.
-    std::string other_python; ///< The Python of its wheel's tag, if that is not this one.
+    // The next fields are read only for the frameworks, their companions and NVIDIA's wheels.
+    std::string variant;      ///< The package's files may name a variant, such as "cu124" or "cpu".
+    Strings lost_files;       ///< RECORD lists these code files, but they are missing.
+    std::string other_python; ///< This is set if the wheel's tag names another Python version.
 
     std::string title() const { return name + " " + version; }
 };
 
-/// What `fix` has an environment do at each start. See docs/fix.md.
+/// `fix` installs this hook, which an environment runs at each start. See docs/fix.md.
 struct StartupHook {
     struct Setting {
         std::string name;
         std::string value;
     };
-    Strings folders; ///< Windows: they go first on PATH.
+    Strings folders; ///< On Windows, these folders go first on PATH.
     std::vector<Setting> variables;
-    std::vector<Setting> preloads; ///< A module, and a library that loads just before it.
+    std::vector<Setting> preloads; ///< Each entry names a module and a library to load before it.
 };
 
-/// A module that an editable install serves through a finder, and not through the import path.
+/// An editable install serves this module through a finder, not through the import path.
 struct EditableModule {
     std::string name;
-    std::string folder;         ///< The source folder, which holds its __init__.py.
-    std::string site;           ///< The folder that holds the finder.
+    std::string folder;         ///< This source folder holds the module's __init__.py.
+    std::string site;           ///< This folder holds the finder.
     bool precedes_path = false; ///< True if Python asks the finder before the import path.
 };
 
-/// The metadata or the files of a framework that `import` does not find as a package.
+/// A framework has left metadata or files here, but `import` does not find it as a package.
 struct FrameworkRemains {
     std::string framework;
     std::string path;
@@ -68,47 +68,46 @@ struct Python {
     Version version;
     Architecture architecture = Architecture::Unknown;
     std::string executable;
-    std::string program; ///< What really runs: a Windows venv only starts its base's python.exe.
+    std::string program; ///< This is the real process: a Windows venv starts its base's python.exe.
     std::string prefix;
     std::string base_prefix;
     bool program_is_gone = false;
-    bool home_is_wrong = false;  ///< PYTHONHOME names a folder without its standard library.
-    std::string fatal_path_file; ///< A .pth file whose encoding ends its start.
+    bool home_is_wrong = false; ///< True if PYTHONHOME names a folder without the standard library.
+    std::string fatal_path_file; ///< The encoding of this .pth file makes Python fail at start-up.
     bool conda_base = false;
-    bool is_store_app = false;       ///< From the Microsoft Store, or a venv on such a Python.
-    bool externally_managed = false; ///< pip refuses to install into it.
-    std::string site;                ///< Where pip installs.
+    bool is_store_app = false;       ///< True for a Microsoft Store Python, or a venv on one.
+    bool externally_managed = false; ///< True if pip refuses to install into this Python.
+    std::string site;                ///< pip installs into this folder.
     std::string user_site;
-    Strings import_path; ///< sys.path, without the standard library and the script's folder.
-    std::vector<EditableModule> editables; ///< Only those of frameworks.
+    Strings import_path; ///< This is sys.path without the standard library and the script's folder.
+    std::vector<EditableModule> editables; ///< Only the modules of frameworks are listed.
     std::vector<Package> packages;
     std::vector<FrameworkRemains> remains;
-    std::string mkl_openmp; ///< The OpenMP runtime of a conda NumPy that uses MKL.
+    std::string mkl_openmp; ///< A conda NumPy that uses MKL loads this OpenMP runtime.
     StartupHook hook;
 
-    /// The first on the import path, or null.
+    /// Returns the first package of this name on the import path, or null.
     const Package* package(std::string_view name) const;
 };
 
-/// How the interpreter was chosen.
 struct PythonChoice {
     bool named_by_user = false;
-    std::string store_alias;  ///< The Store's placeholder, if that is what `python` runs.
-    std::string behind_alias; ///< The real interpreter later on PATH.
-    std::string launcher;     ///< A script or shim first on PATH that we cannot see through.
+    std::string store_alias;  ///< This is set if `python` runs the Microsoft Store's placeholder.
+    std::string behind_alias; ///< This real interpreter comes after the placeholder on PATH.
+    std::string launcher;     ///< This script or shim is first on PATH, and its target is unknown.
 };
 
-/// A line of an activation script whose effect only running it would show.
+/// The effect of this line of an activation script cannot be known without running the script.
 struct UnclearSetting {
     std::string script;
     std::int64_t line = 0;
     std::string variable;
 };
 
-/// The environment's activation scripts, as far as they set variables that bear on the diagnosis.
+/// Lists the environment's activation scripts that set variables relevant to the diagnosis.
 struct Activation {
-    Strings counted;     ///< The snapshot's variables are those that these scripts leave.
-    Strings not_counted; ///< These are for another shell, or the target does not run them.
+    Strings counted;     ///< The snapshot's variables include the effect of these scripts.
+    Strings not_counted; ///< These scripts are for another shell, or the target does not run them.
     std::vector<UnclearSetting> unclear;
 };
 
@@ -116,26 +115,26 @@ struct LibraryCopy {
     LibraryFile file;
     SearchRule rule = SearchRule::FullPath;
     Verdict verdict = Verdict::Chosen;
-    bool has_the_symbols = false; ///< Of a shadowed copy: it has what the chosen one lacks.
+    bool has_the_symbols = false; ///< True if this shadowed copy has what the chosen copy lacks.
 };
 
-/// A library that a framework loads, and what the loader will make of the request.
+/// Records a request for a library, and how the loader will resolve it.
 struct LibraryUse {
     std::string name;
-    std::string needed_by; ///< A path.
-    bool by_name = false;  ///< Opened at run time, not through an import table.
+    std::string needed_by; ///< This is the path of the file that requests the library.
+    bool by_name = false;  ///< True if the library is opened at run time, not by an import table.
     Feature feature = Feature::Import;
-    std::vector<Place> searched; ///< Folders.
+    std::vector<Place> searched;
     std::vector<LibraryCopy> copies;
-    Strings missing_symbols; ///< Or symbol versions: wanted of the chosen copy, and not in it.
+    Strings missing_symbols; ///< The chosen copy lacks these required symbols or symbol versions.
     std::string symbols_needed_by;
-    Strings undefined_symbols; ///< Wanted by the chosen copy, and in no loaded library.
-    Version toolset_needed;    ///< Of the C++ runtime, where the chosen copy is too old to work.
-    std::string owner;         ///< The package that installed it, if it is gone or damaged.
+    Strings undefined_symbols; ///< The chosen copy needs these, and no loaded library has them.
+    Version toolset_needed;    ///< This is set if the chosen C++ runtime is too old to work.
+    std::string owner;         ///< This package installed the library that is gone or damaged.
 
     const LibraryCopy* find(Verdict verdict) const;
     const LibraryCopy* chosen() const { return find(Verdict::Chosen); }
-    /// Whether it will not load, or not link.
+    /// True if the library will fail to load or to link.
     bool is_gap() const {
         return chosen() == nullptr || !missing_symbols.empty() || !undefined_symbols.empty() ||
                toolset_needed.known();
@@ -145,23 +144,22 @@ struct LibraryUse {
 enum class Device : std::uint8_t { Unknown, Cpu, Cuda, Other };
 constexpr auto names_of(Device /*tag*/) { return enum_names("unknown", "cpu", "cuda", "other"); }
 
-/// The GPU code in a library.
 struct GpuCode {
     std::string path;
     std::vector<GpuTarget> targets;
 };
 
-/// The package, or its extra, that brings NVIDIA's libraries where the framework finds them.
+/// This package, or extra of a package, installs NVIDIA's libraries where the framework finds them.
 struct CudaExtra {
-    std::string request; ///< For pip, such as "tensorflow[and-cuda]==2.22.0"; empty if none.
+    std::string request; ///< pip installs this if it is set, as in "tensorflow[and-cuda]==2.22.0".
     std::vector<Dependency> dependencies;
 };
 
-/// What a framework loads in a program that has done something else first.
+/// Lists the libraries that a framework loads if the program has done something else first.
 struct ImportOrderVariant {
+    /// `Preloaded` means that the program has called the framework's own preload function.
     enum class Kind : std::uint8_t { Preloaded, AfterImportOf, AfterUseOf };
-    Kind kind =
-        Kind::Preloaded; ///< Preloaded: it has called the framework's own function for that.
+    Kind kind = Kind::Preloaded;
     std::string other;
     std::vector<LibraryUse> libraries;
 };
@@ -169,52 +167,52 @@ constexpr auto names_of(ImportOrderVariant::Kind /*tag*/) {
     return enum_names("preloaded", "after-import-of", "after-use-of");
 }
 
-/// A program, a library or a call of ctypes has this id.
+/// A native program, a library or a ctypes call has this consumer id.
 constexpr const char* native_id = "native";
 
 /// A consumer is anything that loads libraries: a Python package, or a native program or library.
 struct Consumer {
     std::string id = native_id; ///< Any id is valid. data/frameworks.toml gives traits to some.
     std::string title;
-    Architecture architecture = Architecture::Unknown; ///< Of its process.
-    bool is_store_app = false;                         ///< Its process is a Store program.
-    std::string module;                                ///< What a program imports.
-    std::string package; ///< The distribution; empty if none claims the folder.
+    Architecture architecture = Architecture::Unknown; ///< This is the architecture of the process.
+    bool is_store_app = false; ///< True if the process is a Microsoft Store app.
+    std::string module;        ///< A program imports the consumer by this name.
+    std::string package;       ///< This distribution owns the folder. It is empty if none does.
     std::string version;
     bool from_conda = false;
     std::string folder;
-    /// The sources of an editable install. Its compiled files are in `folder`, which may differ.
+    /// An editable install has its sources here. Its compiled files are in `folder`.
     std::string source_folder;
-    std::string hidden_folder; ///< Another copy, later on the import path.
+    std::string hidden_folder; ///< This folder holds another copy, later on the import path.
     Device device = Device::Unknown;
     Version cuda;
     Version cudnn;
-    std::string build_source; ///< The file that says all this.
+    std::string build_source; ///< The device and the versions above were read from this file.
     std::vector<GpuTarget> targets;
     std::string targets_source;
-    std::vector<Dependency> dependencies; ///< NVIDIA's wheels that it depends on.
+    std::vector<Dependency> dependencies; ///< Only NVIDIA's wheels are listed.
     CudaExtra cuda_extra;
-    bool needs_toolkit = false; ///< NVIDIA's wheels do not serve it.
+    bool needs_toolkit = false; ///< True if the consumer cannot use NVIDIA's wheels.
     bool needs_avx = false;
     std::vector<LibraryUse> libraries;
-    std::vector<GpuCode> library_code;        ///< Of the cuDNN and the TensorRT that it loads.
-    std::vector<ImportOrderVariant> variants; ///< Only those that change what it loads.
+    std::vector<GpuCode> library_code; ///< This is the code of the loaded cuDNN and TensorRT.
+    std::vector<ImportOrderVariant> variants; ///< Only variants that change the loads are listed.
 
     bool is_native() const { return id == native_id; }
     const FrameworkProfile& profile() const { return profile_of(id); }
-    /// The same framework with the libraries of one of its circumstances.
+    /// Returns a copy of this consumer that has the variant's libraries.
     Consumer under(const ImportOrderVariant& variant) const;
 
     const Dependency* dependency_for(const Component& component) const;
     const LibraryUse* library(const std::string& name, const Paths& paths) const;
-    /// The libraries that load because of `use`, directly or not, in their order.
+    /// Returns the libraries that load because of `use`, directly or not, in load order.
     std::vector<const LibraryUse*> brought_by(const LibraryUse& use, const Paths& paths) const;
-    /// The main library of the cuDNN that it calls, if that loads. A framework that preloads a
-    /// whole folder may have another major in its process too, unused.
+    /// Returns the main library of the cuDNN that the consumer calls, or null. A framework that
+    /// preloads a whole folder may also load another major version, which it does not use.
     const LibraryUse* main_cudnn() const;
 };
 
-/// The same among any libraries, for a framework that was built with `wanted`.
+/// Returns the main cuDNN library that a framework built with cuDNN `wanted` calls, or null.
 const LibraryUse* find_main_cudnn(const std::vector<LibraryUse>& libraries, const Version& wanted);
 
 struct LoadOf {
@@ -227,7 +225,7 @@ struct UnreadableFile {
     FileError reason = FileError::ReadFailed;
 };
 
-/// What one target brings to a machine: its Python, its consumers, and the libraries in its reach.
+/// Holds the facts about one target: its Python, its consumers and the libraries it can reach.
 struct Environment {
     std::vector<Toolkit> toolkits;
     std::vector<InstalledLibrary> libraries;
@@ -238,7 +236,7 @@ struct Environment {
     Compilers compilers;
     std::vector<UnreadableFile> unreadable;
     std::vector<DeepStep> deep;
-    std::string unfinished_change; ///< The number of a repair that was cut off, or still runs.
+    std::string unfinished_change; ///< This is the number of an interrupted or running repair.
 
     const Consumer* consumer(std::string_view id) const;
     const Consumer* consumer_of_package(std::string_view package) const;
@@ -246,12 +244,12 @@ struct Environment {
 
 /// A snapshot holds all that the rules know, as plain data in no language.
 struct Snapshot : Machine, Environment {
-    /// Whether it is a CUDA build, and not merely a package for both on a machine with no GPU.
+    /// True for a CUDA build, unless it also serves the CPU and the machine has no GPU.
     bool wants_gpu(const Consumer& consumer) const;
     bool has_cuda_build() const;
-    /// One main library of cuDNN per folder and major version.
+    /// Returns one main cuDNN library per folder and major version.
     std::vector<InstalledLibrary> cudnn_installs() const;
-    /// The installer's toolkit that holds `path`, or null.
+    /// Returns the toolkit from NVIDIA's installer that contains `path`, or null.
     const Toolkit* toolkit_holding(const std::string& path) const;
 };
 

@@ -10,42 +10,39 @@ namespace cudoctor {
 
 enum class Stream : std::uint8_t { Output, Error };
 
-/// Writes UTF-8 text without the credentials in it. All of our own output passes through here.
+/// Writes UTF-8 text with credentials redacted. All of cudoctor's own output passes through here.
 void write_text(Stream stream, std::string_view text);
-/// Writes UTF-8 text in the encoding that the reader of the stream expects, and hides nothing. It
-/// is for a script that a shell will run.
+/// Writes UTF-8 text unredacted, in the encoding that the reader expects. Use it for shell scripts.
 void write_exact_text(Stream stream, std::string_view text);
 void write_bytes(Stream stream, std::string_view bytes);
 
-/// Hands a child's output on to standard error without the credentials in it. It holds each line
-/// back until its end, since a credential may be split between two reads.
+/// Relays a child's output to standard error with credentials redacted. It buffers each line until
+/// its end, since a credential may be split between two reads.
 class OutputRelay {
 public:
     void feed(std::string_view bytes);
-    /// Writes a last line that has no end.
+    /// Writes the last line if it has no line break.
     void finish();
 
 private:
     std::string pending_;
 };
 
-/// Whether standard output is a terminal that takes colour codes. Switches them on if need be.
+/// Enables colour codes if needed. Returns true if standard output is a terminal that shows them.
 bool enable_colour();
-/// The columns of the terminal that standard output goes to; 0 if it goes to none.
+/// Returns the width in columns, or 0 if standard output is not a terminal.
 std::size_t terminal_width();
-/// Whether a person watches standard error.
 bool error_is_terminal();
-/// Whether a person could answer a question.
 bool input_is_terminal();
-/// Whether Explorer has opened a console for this program alone, as on a double click.
+/// True if Explorer opened a console for this program alone, as on a double click.
 bool window_closes_with_us();
-/// Has a write to a pipe that nobody reads fail, and not end the process in the middle of a change.
+/// Makes a write to a closed pipe fail instead of killing the process in the middle of a change.
 void outlive_closed_pipes();
-/// The next line typed, as UTF-8; empty at the end of the input.
+/// Returns the next typed line as UTF-8, or an empty string at the end of the input.
 std::string read_answer();
-/// The user's language as a tag such as "zh_CN"; empty if the system does not say.
+/// Returns the user's language as a tag such as "zh_CN", or an empty string if it is unknown.
 std::string system_locale();
-/// The program's arguments as UTF-8, without its own name.
+/// Returns the arguments as UTF-8, without the program's name.
 Strings program_arguments(int argc, char** argv);
 
 } // namespace cudoctor

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "os/text_encoding.hpp"
 
@@ -102,6 +103,15 @@ FileResult<std::string> Host::read_text(const std::string& path) const {
         return bytes.error();
     }
     return to_text(*bytes).text;
+}
+
+FileResult<std::string> Host::read_local_text(const std::string& path) const {
+    const auto bytes = read_bytes(path);
+    if (!bytes) {
+        return bytes.error();
+    }
+    const std::string text = decode_marked_text(*bytes);
+    return is_valid_utf8(text) ? text : from_system_code_page(text);
 }
 
 bool processor_lacks_avx() {

@@ -4,7 +4,7 @@
 
 namespace cudoctor {
 
-/// Whether the file exists and nobody may run it. Windows has no such bit.
+/// True if the file exists and nobody may run it. Always returns false on Windows.
 bool lacks_execute_bit(const std::string& path);
 
 } // namespace cudoctor

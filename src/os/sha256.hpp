@@ -6,14 +6,14 @@
 
 namespace cudoctor {
 
-/// By Windows' own provider or by OpenSSL, either of which uses the processor's SHA instructions.
+/// Hashes with Windows' CNG or with OpenSSL. Both use the processor's SHA instructions.
 class Sha256 {
 public:
     Sha256();
     ~Sha256();
 
     void add(std::string_view bytes);
-    /// The 32 bytes of the digest. Nothing may be added afterwards.
+    /// Returns the 32 bytes of the digest. Do not call `add` afterwards.
     std::string finish();
 
 private:

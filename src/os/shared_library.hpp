@@ -4,17 +4,17 @@
 
 namespace cudoctor {
 
-/// A library that is really loaded, for good. Its code runs, so only a child process makes one.
+/// Really loads a library, and never unloads it. Its code runs, so use it only in a child process.
 class SharedLibrary {
 public:
     explicit SharedLibrary(const std::string& name);
 
     bool loaded() const { return handle_ != nullptr; }
-    /// The loader's own words for why it is not.
+    /// Returns the loader's error message if the library did not load.
     const std::string& error() const { return error_; }
     std::string path() const;
 
-    /// Null if the library does not export `name`.
+    /// Returns null if the library does not export `name`.
     template <typename Signature>
     Signature* function(const char* name) const {
         return reinterpret_cast<Signature*>(address_of(name));

@@ -11,11 +11,11 @@
 namespace cudoctor {
 namespace {
 
-/// A name that no cache of the system's holds, so that the server is asked.
+/// No system cache holds this name, so looking it up reaches the server.
 constexpr std::string_view absent_name = "cudoctor-looks-for-nothing";
 
-/// For a thread that may never end, so nothing waits for it, even at exit. It is not detached:
-/// MinGW 10 then hands the record of a thread that is still exiting to the next one, which crashes.
+/// Leaks a thread that may never end, so that nothing waits for it, even at exit. Detaching would
+/// crash: MinGW 10 then reuses the record of a thread that is still exiting for the next thread.
 void leave_behind(std::future<void> walk) {
     static auto* const walks = new std::vector<std::future<void>>;
     static std::mutex mutex;
@@ -23,19 +23,18 @@ void leave_behind(std::future<void> walk) {
     walks->push_back(std::move(walk));
 }
 
-/// Walks each route in a thread of its own, and returns where those are that have not arrived. They
-/// are left behind.
+/// Visits each route's paths in its own thread. Abandons stuck threads and returns their paths.
 Strings find_stuck(const std::vector<Strings>& routes, Touch touch,
                    std::chrono::milliseconds patience) {
     struct Board {
         std::mutex mutex;
-        Strings places; ///< Empty for one that has arrived.
+        Strings places; ///< Holds each thread's current path, or "" once it has finished.
     };
     const auto board = std::make_shared<Board>();
     for (const auto& route : routes) {
         board->places.push_back(route.front());
     }
-    // Not a condition variable: its steady time limit takes glibc 2.30.
+    // Futures replace a condition variable, whose steady-clock timeout needs glibc 2.30.
     std::vector<std::future<void>> arrivals;
     for (const auto& route : routes) {
         const auto report = [board, index = arrivals.size()](const std::string& place) {
@@ -56,7 +55,7 @@ Strings find_stuck(const std::vector<Strings>& routes, Touch touch,
         if (arrival.wait_until(deadline) == std::future_status::timeout) {
             leave_behind(std::move(arrival));
         } else {
-            arrival.get(); // Walks it here, if the system had no thread to give.
+            arrival.get(); // The walk runs here if the system could not start a thread.
         }
     }
     const std::scoped_lock held(board->mutex);
@@ -65,7 +64,7 @@ Strings find_stuck(const std::vector<Strings>& routes, Touch touch,
     return stuck;
 }
 
-/// From the top down, so that it sticks at the mount or share and not at one folder on it.
+/// Lists the path's ancestors from the root down, so that a probe hangs at the mount or share.
 Strings route_to(const Paths& paths, const std::string& path) {
     Strings route{path};
     while (paths.parent(route.back()) != route.back()) {

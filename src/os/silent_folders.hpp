@@ -5,20 +5,20 @@
 
 #include "base/paths.hpp"
 
-// A network folder whose server is gone holds whoever looks into it, for a minute or for ever, and
-// no system call has a time limit. So other threads look first.
+// A network folder whose server is gone blocks any access, for a minute or forever, and no system
+// call has a time limit. Other threads therefore probe the folders first.
 namespace cudoctor {
 
 /// Asks the system about a path, and may never return.
 using Touch = void (*)(const std::string& path);
 
-/// Each host has one of these, so a new host gives a folder that was silent another chance.
+/// Each host has its own instance, so a new host probes an unresponsive folder again.
 class SilentFolders {
 public:
-    /// Returns those of the absolute `folders` that do not answer within five seconds. All are
-    /// asked at once, and each only once.
+    /// Returns the absolute `folders` that do not answer within five seconds. All are probed in
+    /// parallel, and each only once.
     Strings find(const Paths& paths, const Strings& folders, Touch touch);
-    /// True if the path lies on a mount or share that has been found silent.
+    /// True if the path lies on a mount or share that did not answer.
     bool holds(const Paths& paths, const std::string& path) const;
 
 private:

@@ -11,7 +11,7 @@ namespace cudoctor {
 namespace {
 
 std::string detect(std::string_view bytes) {
-    // uchardet weighs how many characters it has seen, so a few must be shown to it several times.
+    // uchardet's confidence grows with the characters it has seen, so a short sample is repeated.
     constexpr std::ptrdiff_t enough = 24;
     constexpr std::size_t sample_size = 4096;
     const auto first =
@@ -31,8 +31,7 @@ std::string detect(std::string_view bytes) {
 
 DecodedText to_text(std::string_view bytes, const std::string& encoding) {
     std::string text = decode_marked_text(bytes);
-    // uchardet 0.0.7 cannot be asked about UTF-8, because it takes an emoji for an invalid
-    // sequence.
+    // uchardet 0.0.7 cannot detect UTF-8, because it takes an emoji for an invalid sequence.
     if (encoding.empty() && is_valid_utf8(text)) {
         return {std::move(text), "UTF-8"};
     }

@@ -7,16 +7,15 @@
 namespace cudoctor {
 
 struct DecodedText {
-    std::string text;     ///< This is UTF-8.
+    std::string text;     ///< The text is UTF-8.
     std::string encoding; ///< The bytes were read in this encoding.
-    bool complete = true; ///< False if some bytes were no text in it.
+    bool complete = true; ///< False if some bytes were invalid in that encoding.
 };
 
-/// Turns bytes from outside into text. Without an `encoding`, uchardet names that of bytes which
-/// are not Unicode already.
+/// Converts bytes to UTF-8. Without an `encoding`, uchardet detects one unless they are Unicode.
 DecodedText to_text(std::string_view bytes, const std::string& encoding = {});
 
-/// Calls the system's converter. The result is none if that does not have the encoding.
+/// Calls the system's converter. Returns nullopt if the system does not support the encoding.
 std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::string& encoding);
 
 } // namespace cudoctor

@@ -14,7 +14,7 @@ namespace {
 /// JSON has no infinity and no NaN.
 Json number_json(double value) { return std::isfinite(value) ? Json(value) : Json(); }
 
-/// An integer that a double would round stays an integer.
+/// Writes a value as an integer if a double would round it.
 Json value_json(ArrayValue value) {
     const auto rounded = static_cast<double>(value);
     if (!std::isfinite(rounded) || rounded == value) {
@@ -59,7 +59,7 @@ void add_figures(Json& json, const ComparedPair& pair) {
     json["rtol"] = pair.tolerance.relative;
 }
 
-/// All the pairs as one, under the name of that with the worst element.
+/// Merges all pairs into one, which takes the name of the pair with the worst element.
 ComparedPair total_of(const Comparison& comparison) {
     ComparedPair total{.tolerance = comparison.tolerance};
     for (const auto& pair : comparison.pairs) {

@@ -13,13 +13,13 @@ std::vector<SummaryRow> summarise_bundle(const BundleManifest& manifest, bool ve
 std::vector<SummaryRow> summarise_project(const BuildFacts& sdk, const std::string& sdk_path,
                                           const InspectedModel& model);
 
-/// `check` on a project or a bundle, on this machine.
+/// Renders `check` of a project or a bundle on this machine.
 std::string render_deployment_text(const Deployment& deployment, const Snapshot& snapshot,
                                    const SiteVerdict& verdict, const TextStyle& style);
 std::string render_deployment_json(const Deployment& deployment, const Snapshot& snapshot,
                                    const SiteVerdict& verdict, Language language);
-/// The same on reported machines. `own` are the findings that hold on all of them, which each
-/// machine's include. There is an outlook for each machine.
+/// Renders `check` of a project or a bundle on reported machines, each with an entry in `results`.
+/// `own` holds the machine-independent findings, which each machine's findings also include.
 std::string render_sites_text(const Deployment& deployment, const Findings& own,
                               const std::vector<ReportedMachine>& machines,
                               const std::vector<RunsOn>& results, const TextStyle& style);
@@ -27,7 +27,7 @@ std::string render_sites_json(const Deployment& deployment,
                               const std::vector<ReportedMachine>& machines,
                               const std::vector<RunsOn>& results, Language language);
 
-/// What `new` and `bundle` have made.
+/// The result of `new` or `bundle`.
 struct Creation {
     std::string folder;
     bool written = false;

@@ -9,15 +9,15 @@ namespace {
 
 bool is_word_character(char c) { return is_alphanumeric(c) || !is_ascii(c); }
 
-/// The rules compare a library's file name with the name that a program asks for.
+/// Binaries keep their names, because the rules compare them with the names that programs import.
 bool is_code_file(std::string_view name) {
     static const RE2 ending(R"((?i).*\.(?:so(?:\.[\d.]+)?|dll|pyd|exe))", RE2::Latin1);
     return RE2::FullMatch(std::string(name), ending);
 }
 
-/// The length of the path that starts `text`. In a sentence, a space in its last part ends it.
+/// Returns the length of the leading path. In a sentence, a space in its last part ends the path.
 std::size_t path_length(std::string_view text, bool in_sentence) {
-    // The two bytes skipped may be a drive.
+    // The search skips two bytes, which may be a drive such as "C:".
     std::size_t end = std::min(text.find_first_of(";:\"\n", 2), text.size());
     for (const char* stop : {" /", "' ", "', "}) {
         end = in_sentence ? std::min(end, text.find(stop)) : end;
@@ -45,7 +45,7 @@ Strings letter_runs(std::string_view text) {
 }
 
 bool FolderNames::is_allowed(const std::string& word, bool follows_dot) const {
-    // A long number may be a login, unless it is a part of a version such as 14.44.35207.
+    // A long number may be a login, unless it is part of a version such as 14.44.35207.
     static const RE2 number(R"((?i)[xvr]?\d{1,4}t?|\d+x|[a-z]|用户\d*|目录\d+)");
     static const RE2 long_number(R"(\d{5})");
     if (RE2::FullMatch(word, number) || (follows_dot && std::ranges::all_of(word, is_digit))) {
@@ -60,7 +60,7 @@ bool FolderNames::is_allowed(const std::string& word, bool follows_dot) const {
 
 std::string FolderNames::substitute_for(const std::string& word) {
     const std::size_t number = numbers_.try_emplace(lower(word), numbers_.size() + 1).first->second;
-    // The rules ask whether a path is ASCII, and whether an entry of PATH is meant for CUDA.
+    // The substitute preserves what the rules test: whether a path is ASCII and mentions CUDA.
     return std::string(has_text(lower(word), "cud") ? "CUDA-" : "") +
            (std::ranges::all_of(word, is_ascii) ? "DIR" : "目录") + std::to_string(number);
 }
@@ -88,7 +88,7 @@ std::string FolderNames::filter_path(std::string_view path) {
             end == path.size() && is_code_file(name) ? std::string(name) : filter_folder(name);
         filtered += path.substr(end, 1);
         path.remove_prefix(std::min(end + 1, path.size()));
-        // What lies deeper was named by the packages, which the report lists anyway.
+        // Packages chose the names below site-packages, and the report lists the packages anyway.
         if (equal_ignoring_case(name, "site-packages") || name == "dist-packages") {
             return filtered.append(path);
         }

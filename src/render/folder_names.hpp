@@ -9,15 +9,14 @@
 
 namespace cudoctor {
 
-/// Lets only listed words into the folders' names of a report. No list of what to remove could hold
-/// every colleague, customer and server that a path may name.
+/// Redacts the folder names in a report with an allowlist of words. No denylist could cover every
+/// colleague, customer and server that a path may name.
 class FolderNames {
 public:
-    /// `allowed` are in lower case.
+    /// The `allowed` words must be in lower case.
     explicit FolderNames(const Strings& allowed) : allowed_(allowed.begin(), allowed.end()) {}
 
-    /// The text with a substitute for each other word in its paths. A word always gets the same
-    /// one.
+    /// Replaces the unlisted words in the text's paths. A word always gets the same substitute.
     std::string filter(std::string_view text);
 
 private:
@@ -30,7 +29,7 @@ private:
     std::map<std::string, std::size_t> numbers_;
 };
 
-/// The runs of ASCII letters in the text, in lower case.
+/// Returns the runs of ASCII letters in the text, in lower case.
 Strings letter_runs(std::string_view text);
 
 } // namespace cudoctor

@@ -12,7 +12,7 @@ std::string render_inspection_text(const Inspection& inspection, const TargetMac
                                    const Assessment& assessment, const TextStyle& style);
 std::string render_inspection_json(const Inspection& inspection, const System& system,
                                    const Assessment& assessment, Language language);
-/// One line of at most 79 columns, without its end.
+/// Returns one line of at most 79 columns, without a newline.
 std::string render_progress(const std::string& name, std::uint64_t done, std::uint64_t total);
 
 } // namespace cudoctor

@@ -106,7 +106,7 @@ std::string render_requirements(const PlanReport& report, Language language) {
     for (const auto& step : report.steps) {
         const auto* const install = std::get_if<InstallPackages>(&step.action);
         for (const auto& argument : install != nullptr ? install->arguments() : Strings()) {
-            // One file has one main index, and the pins' suffixes pick among the others.
+            // A requirements file has one main index. The pins' suffixes select among extra ones.
             text += argument.starts_with("--")
                         ? replace_all(argument, "--index", "--extra-index") + " "
                         : argument + "\n";

@@ -9,7 +9,7 @@ namespace cudoctor {
 
 std::string render_plan_text(const PlanReport& report, const TextStyle& style);
 std::string render_plan_json(const PlanReport& report, Language language);
-/// A requirements.txt, with all else as its comments.
+/// Returns a requirements.txt. Findings and steps without a command become its comments.
 std::string render_requirements(const PlanReport& report, Language language);
 
 } // namespace cudoctor

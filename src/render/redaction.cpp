@@ -21,7 +21,7 @@ Strings listed_words(std::string_view list) {
     return letter_runs(load_data("report-words.toml").text(list));
 }
 
-/// The words of paths and names that a diagnosis depends on. Jetson's default user is "nvidia".
+/// Returns the words that redaction must keep for the diagnosis, such as Jetson's user "nvidia".
 Strings meaningful_words(const Snapshot& snapshot) {
     std::string names;
     for (const auto& gpu : snapshot.gpus) {
@@ -36,7 +36,7 @@ Strings meaningful_words(const Snapshot& snapshot) {
     }
     for (const auto& package :
          snapshot.python ? snapshot.python->packages : std::vector<Package>()) {
-        // The user's own packages may bear their name, and no rule knows those.
+        // The user's own packages may contain the user's name, and no rule needs them.
         names += package.dependencies.empty() && component_of_package(package.name) == nullptr
                      ? ""
                      : package.name + " ";
@@ -54,7 +54,7 @@ Strings meaningful_words(const Snapshot& snapshot) {
     return words;
 }
 
-/// Replaces the names of users and hosts, wherever they stand.
+/// Replaces user names and host names anywhere in a text.
 class NameFilter {
 public:
     NameFilter(const Snapshot& snapshot, const Identity& identity)
@@ -73,7 +73,7 @@ public:
         }
     }
 
-    /// Every home folder names a user, who may be mentioned elsewhere too.
+    /// Learns user names from the home folders in `text`, because they may appear elsewhere too.
     void learn(const std::string& text) {
         static const RE2 home{std::string(home_pattern)};
         re2::StringPiece rest(text);
@@ -99,17 +99,17 @@ public:
     }
 
 private:
-    /// Where a name is replaced. A short or common one would also match what is no name.
+    /// The places in which a name is replaced. A short or common name would match other text too.
     enum class Reach : std::uint8_t { HomeFolder, WholeWord, InsideWords };
     struct Name {
-        std::string text; ///< In lower case.
+        std::string text; ///< The text is in lower case.
         std::string substitute;
         Reach reach = Reach::WholeWord;
     };
 
     /// A login may carry its domain, as "CORP\alice" and "alice@corp.example" do.
     void add_login(const std::string& login) {
-        // A name outside ASCII, or with a space, is itself the cause of some faults.
+        // The substitute stays non-ASCII or keeps a space, because such names cause some faults.
         std::string substitute = std::ranges::all_of(login, is_ascii) ? "USER" : "用户";
         substitute += has_text(login, " ") ? " NAME" : "";
         substitute += users_ > 0 ? std::to_string(users_ + 1) : "";
@@ -124,7 +124,7 @@ private:
     void add_host(const std::string& host) {
         add(host, "HOST");
         add(std::string(before(host, ".")), "HOST");
-        // A last label alone, such as "local", names nobody.
+        // A top-level label alone, such as "local", identifies nobody.
         for (auto domain = after(host, "."); has_text(domain, "."); domain = after(domain, ".")) {
             add(std::string(domain), "HOST");
         }
@@ -176,11 +176,11 @@ private:
 
     Strings meaningful_;
     std::string home_;
-    std::vector<Name> names_; ///< The longest first.
+    std::vector<Name> names_; ///< The longest name comes first.
     int users_ = 0;
 };
 
-/// Whether the rules read the variable's value, or it is one of NVIDIA's documented switches.
+/// True if the rules read the variable's value, or NVIDIA documents the variable.
 bool is_known_variable(const std::string& name) {
     static const RE2 known(
         R"((?i)(?:ld_library_|python)?path|ld_preload|virtual_env|conda_prefix|kmp_\w+|flags_\w+_dir)"
@@ -192,7 +192,7 @@ bool is_known_variable(const std::string& name) {
            });
 }
 
-/// The survey takes every variable that starts with "cud", to catch misspellings.
+/// Drops or masks unrelated variables. The collector takes all that start with "cud", for typos.
 void keep_listed_variables(System& system, const Findings& findings) {
     static const RE2 harmless(R"((?i)(?:-?\d{1,2}(?:[.,]\d{1,3})*|true|false|on|off)?)");
     static const RE2 address(R"((\w+://)(?:[^/\s]*@)?([\w.-]+(?::\d+)?)(?:[/?#][^@]*)?)");

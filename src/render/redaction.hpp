@@ -5,16 +5,15 @@
 
 namespace cudoctor {
 
-/// The names that the system knows its user and itself by, in any form: "CORP\alice",
-/// "alice@corp.example", "gpu7.corp.example".
+/// The names of the user and the machine, in any form: "CORP\alice", "alice@corp.example" or
+/// "gpu7.corp.example".
 struct Identity {
     Strings users;
-    Strings hosts; ///< Domains too.
+    Strings hosts; ///< The hosts include domains.
 };
 
-/// The same machine with the same findings, for strangers to read. Folders' names and variables'
-/// values go in only where they are of a listed kind. Users, hosts, GPU UUIDs and credentials are
-/// taken out of all other text.
+/// Returns a snapshot that is safe to share and gives the same findings. Folder names and variable
+/// values pass through allowlists. Users, hosts, GPU UUIDs and credentials are removed everywhere.
 Snapshot redact(Snapshot snapshot, const Findings& findings, const Identity& identity);
 
 } // namespace cudoctor

@@ -6,13 +6,13 @@
 #include "model/repair.hpp"
 #include "render/text/text.hpp"
 
-// What `fix`, `install`, `use` and `undo` print.
+// These functions render the output of `fix`, `install`, `use` and `undo`.
 namespace cudoctor {
 
-/// What a person is asked to approve.
+/// Renders the steps that the user is asked to approve, after the reasons for them.
 std::string render_proposal(const System& system, const Findings& reasons, const Fix& steps,
                             const TextStyle& style);
-/// All but its steps and its error.
+/// Renders the report without its steps and its error.
 std::string render_repair_text(const System& system, const RepairReport& report,
                                const TextStyle& style);
 std::string render_repair_json(const System& system, const RepairReport& report, Language language);

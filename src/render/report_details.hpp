@@ -12,7 +12,7 @@ struct DetailSection {
     Strings lines;
 };
 
-/// What a maintainer would ask for next: the system, its variables and the packages.
+/// Returns the details that a maintainer would ask for: the system, its variables and the packages.
 std::vector<DetailSection> report_details(const Snapshot& snapshot);
 
 } // namespace cudoctor

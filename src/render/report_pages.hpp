@@ -5,16 +5,16 @@
 
 #include "render/text/text.hpp"
 
-// The reports for people. `made_by` is our own name and version.
+// In these reports, `made_by` is cudoctor's name and version.
 namespace cudoctor {
 
 std::string render_markdown(const Snapshot& snapshot, const Findings& findings,
                             std::string_view made_by, const TextStyle& style);
-/// One page that loads nothing and runs no script.
+/// Returns a self-contained page that loads nothing and runs no script.
 std::string render_html(const Snapshot& snapshot, const Findings& findings,
                         std::string_view made_by, const TextStyle& style);
 
-/// Whether the text is a report in any of its formats, as some version of cudoctor saved it.
+/// True if the text is a report that any version of cudoctor saved, in any format.
 bool is_saved_report(std::string_view text);
 
 } // namespace cudoctor

@@ -1,4 +1,4 @@
-// Tells a saved report from a file of the user's that has the same name.
+// Distinguishes a saved report from a user's file that has the same name.
 #include <algorithm>
 #include <array>
 
@@ -9,7 +9,7 @@
 namespace cudoctor {
 namespace {
 
-/// Whether it is a report's title, in either language and of any version.
+/// Accepts the title in either language and from any version.
 bool is_title(std::string_view text) {
     const std::string program = "cudoctor " + std::string(before(after(text, "cudoctor "), " "));
     return Version::parse(after(program, " ")).known() &&
@@ -25,7 +25,7 @@ bool is_json_report(std::string_view text) {
            json.contains("snapshot");
 }
 
-/// People write their question around a report, and that must not be lost.
+/// Rejects a report with added text, because users write questions there that must not be lost.
 bool is_markdown_report(std::string_view text) {
     const Strings lines = split_lines(text);
     if (lines.size() < 2 || !is_title(after(lines.front(), "### "))) {

@@ -15,9 +15,9 @@ struct SummaryRow {
     Layer layer = Layer::Framework;
 };
 
-/// The stack from the GPU up. A layer that is absent and optional has no row.
+/// Returns rows for the stack from the GPU up. An optional layer that is absent has no row.
 std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose);
-/// The same for as much as a log tells.
+/// Returns rows for the parts of the stack that a log reveals.
 std::vector<SummaryRow> summarise_log(const LogReading& reading);
 
 } // namespace cudoctor

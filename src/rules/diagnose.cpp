@@ -40,7 +40,7 @@ public:
 
 private:
     Findings findings_on(const Consumer& consumer) {
-        // A build that cannot even start has to go, so nothing else about it matters.
+        // A build that cannot even start must be replaced, so its other faults do not matter.
         for (const auto check : {check_processor, check_wheel_tag}) {
             if (auto finding = check(*snapshot_, consumer)) {
                 return {std::move(*finding)};
@@ -136,7 +136,7 @@ Findings diagnose(const Snapshot& snapshot) {
     CUDOCTOR_CODES(CUDOCTOR_SKIP, CUDOCTOR_RUN_RULE)
     protect_packages(snapshot, findings);
     name_startup_hook(snapshot, findings);
-    sort_by_depth(findings); // A failed step hangs under the deepest cause that explains it.
+    sort_by_depth(findings); // This order puts a failed step under its deepest cause.
     add_deep_results(snapshot, findings);
     return finish(snapshot, std::move(findings));
 }

@@ -10,7 +10,7 @@ namespace cudoctor {
 
 /// Runs every rule, and sorts the findings.
 Findings diagnose(const Snapshot& snapshot);
-/// Also says what was not judged, for a command that gives a verdict on its target.
+/// Runs `diagnose` and reports what was not judged, for commands that give a verdict on a target.
 Findings diagnose_target(const Snapshot& snapshot);
 /// Runs only the rules on libraries and files.
 Findings diagnose_libraries(const Snapshot& snapshot);
@@ -38,26 +38,26 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Consumer
 Findings check_import_order(const Snapshot& snapshot, const Consumer& consumer);
 
 // These rules depend on what the others have found.
-/// Leaves out the packages that one of the `others` already has installed again.
+/// Skips the packages that a fix in `others` already reinstalls.
 Findings check_lost_files(const Snapshot& snapshot, const Findings& others);
-/// Leaves out the frameworks that one of the `others` already calls broken.
+/// Skips the frameworks that already have an error in `others`.
 Findings check_coverage(const Snapshot& snapshot, const Findings& others);
 void add_deep_results(const Snapshot& snapshot, Findings& findings);
-/// Also makes warnings of the errors that an unclear line may remove.
+/// Also downgrades to warnings the errors that an unclear script line may repair.
 void add_unclear_activation(const Snapshot& snapshot, Findings& findings);
-/// Leaves a fix to the user, and says why, where pip would replace a package of conda's or break
-/// what another package requires.
+/// Leaves a fix to the user, with the reason, if pip would replace a conda package or break another
+/// package's dependency.
 void protect_packages(const Snapshot& snapshot, Findings& findings);
-/// Adds to the evidence where the start-up hook of an earlier `fix` supplies the faulty library.
+/// Adds evidence if the start-up hook of an earlier `fix` supplies the faulty library.
 void name_startup_hook(const Snapshot& snapshot, Findings& findings);
 
-/// Errors come first, and among them the deepest cause.
+/// Sorts the findings by severity, errors first, and then puts the deepest cause first.
 void sort_by_depth(Findings& findings);
-/// The root's fix is the only one: a consequence's own would lead the user away from it.
+/// Drops the consequence's own fix, which would lead the user away from the root's fix.
 void add_consequence(Finding& root, Finding consequence);
 /// True if no GPU in use can run a GPU build of any framework, since cuDNN has never supported it.
 bool gpus_are_obsolete(const Machine& machine);
-/// The loss is an error where the GPU is wanted, which it is unless every consumer is a CPU build.
+/// Losing the GPU is an error, unless the snapshot has consumers and none is a CUDA build.
 Severity severity_of_gpu_loss(const Snapshot& snapshot);
 
 } // namespace cudoctor

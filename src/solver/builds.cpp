@@ -10,7 +10,7 @@ const Product* product_of(const Consumer& consumer) {
     return find_first(products(), [&](const Product& p) { return p.framework == consumer.id; });
 }
 
-/// The other CUDA builds that are installed, as far as the tables know them.
+/// Returns requests that pin the other installed CUDA frameworks that the tables know.
 Requests neighbours_of(const Snapshot& snapshot, const Consumer& consumer) {
     Requests requests;
     for (const auto& other : snapshot.consumers) {
@@ -99,7 +99,7 @@ std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const
         }
     }
     if (newest != nullptr) {
-        // The tables do not tell which of the later releases an index of PyTorch's has.
+        // The tables do not say which of the later releases each PyTorch index has.
         return rule.package + "==" +
                (anchor.options.empty() ? newest->version
                                        : Version::parse(newest->version).first(2).text() + ".*");
@@ -113,7 +113,7 @@ Build installed_build(const Snapshot& snapshot, const Consumer& consumer) {
                 .version = std::string(before(consumer.version, "+")),
                 .cuda = consumer.cuda};
     const Version release = Version::parse(consumer.version);
-    // PyPI's wheels may have a local part in their version file, but not in their name.
+    // A PyPI wheel may have a local version suffix in its version file but not in its metadata.
     const Package* const package = snapshot.python.value().package(consumer.package);
     const std::string named = package != nullptr ? package->version : build.version;
     for (const auto& [releases, marker, options] : consumer.profile().indexes) {

@@ -5,22 +5,22 @@
 
 #include "solver/fit.hpp"
 
-// The solver as the fixes use it: for one framework that is installed.
+// The fixes use these functions to pick another build of one installed framework.
 namespace cudoctor {
 
-/// What a pick may ask the user to change besides the package.
+/// The changes that a pick may require of the user besides replacing the package.
 enum class AllowedChanges : std::uint8_t { None, Driver, DriverAndPython };
 
-/// A build of the framework that runs on the newest GPU in use: the installed version if there is
-/// one, else the newest of its major, else the newest. One that goes with the other frameworks
-/// installed comes first.
+/// Returns a build that runs on the newest GPU in use. It prefers the installed version, then the
+/// newest of the same major version, then the newest of all. Compatibility with the other installed
+/// frameworks outranks these preferences.
 std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Consumer& consumer,
                                     AllowedChanges allowed);
-/// Likewise for the CPU, of a Python package.
+/// Returns a CPU build of a Python package, with the version preferences of pick_gpu_build.
 std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Consumer& consumer);
-/// What pip must be told so that it takes the release of a companion that goes with `anchor`.
+/// Returns the pip requirement that selects the companion release that matches `anchor`.
 std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor);
-/// The installed build itself, with the place to get it from again.
+/// Describes the installed build, including the index from which to reinstall it.
 Build installed_build(const Snapshot& snapshot, const Consumer& consumer);
 
 } // namespace cudoctor

@@ -10,13 +10,13 @@ std::string cudnn_range(const Build& build) {
     return ">=" + build.cudnn.text() + ",<" + std::to_string(build.cudnn.major() + 1);
 }
 
-/// All that it asks of the environment, its own version included.
+/// Returns everything that the build requires of the environment, including its own version.
 std::vector<Dependency> demands_of(const Build& build) {
     std::vector<Dependency> demands = build.dependencies;
     demands.push_back({build.product->id, "==" + Version::parse(build.version).text()});
     append(demands, wheels_needed_by(build));
-    // A process has one library of a name, also where no package owns it: PyTorch for Windows
-    // holds its own.
+    // A process loads only one cuDNN per major version, even if no package owns the file. PyTorch
+    // for Windows, for example, bundles its own.
     if (build.cudnn.known()) {
         const auto* pinned = find_first(build.dependencies, [](const Dependency& r) {
             return r.package.starts_with("nvidia-cudnn") && r.specifiers.starts_with("==");
@@ -62,7 +62,7 @@ std::optional<Message> Clashes::find(const Build& one, const Build& other) {
     if (one.product->is_archive || other.product->is_archive) {
         return std::nullopt; // An SDK's programs have their own process and folder.
     }
-    // The wheels of two majors write into the same folders.
+    // NVIDIA's wheels for two CUDA major versions install into the same folders.
     if (cuda_differs(one.cuda, other.cuda)) {
         return Message("plan.other-cuda")
             .with("cuda", one.cuda.first(1))
@@ -97,7 +97,7 @@ std::vector<Dependency> wheels_needed_by(const Build& build) {
         if (known.empty()) {
             continue;
         }
-        // From CUDA 12 on, a build may call what the runtime of its own minor has added.
+        // Since CUDA 12, a build may call functions that were added in its own minor version.
         const bool has_floor = id == "cudart" && build.cuda.major() >= 12;
         wheels.push_back({known.front().package, has_floor ? ">=" + build.cuda.text() : ""});
         if (id == "cudnn") {

@@ -9,11 +9,11 @@
 
 namespace cudoctor {
 
-/// Tells which known builds cannot share an environment. It remembers its answers, because one
-/// search asks the same questions thousands of times.
+/// Finds builds that cannot share an environment. It caches its answers, because one search asks
+/// the same questions thousands of times.
 class Clashes {
 public:
-    /// Returns why the two cannot share an environment, if they cannot.
+    /// Returns why the two builds cannot share an environment, or nothing if they can.
     std::optional<Message> find(const Build& one, const Build& other);
     bool exists(const Build* one, const Build* other);
 
@@ -26,7 +26,7 @@ private:
     std::map<std::pair<const Build*, const Build*>, bool> pairs_;
 };
 
-/// Returns the ranges of NVIDIA's wheels that a build needs and does not bring, if wheels serve it.
+/// Returns the NVIDIA wheels that a build needs but does not install, unless it needs a toolkit.
 std::vector<Dependency> wheels_needed_by(const Build& build);
 
 } // namespace cudoctor

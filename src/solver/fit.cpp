@@ -56,7 +56,7 @@ MachineFacts facts_of(const Snapshot& snapshot) {
         }
     }
     Version& driver = site.driver.version;
-    if (driver.size() == 1) { // A branch alone means its newest build.
+    if (driver.size() == 1) { // A bare branch number stands for the newest driver of that branch.
         driver = {driver.major(), 999};
     }
     if (!driver.known() && !site.driver.cuda_level.known() && site.last_driver().known()) {

@@ -7,31 +7,30 @@
 #include "model/snapshot.hpp"
 #include "tables/builds.hpp"
 
-// These functions put the verdicts of fit/ on a known build into the words of a plan.
 namespace cudoctor {
 
-/// The solver varies these facts of a machine. What is unknown rules nothing out.
+/// The solver varies these facts of a machine. An unknown fact rules out no build.
 struct MachineFacts {
     Os os = Os::Linux;
     Version glibc;
     bool lacks_avx = false;
     Version python;
-    std::string gpu;                   ///< This is empty if there is none.
+    std::string gpu;                   ///< The name is empty if there is no GPU.
     std::vector<Version> capabilities; ///< A build must run on each chip that the name may mean.
     Driver driver;
-    bool trusts_unconfirmed = false; ///< An unconfirmed build's architectures rule nothing out.
+    bool trusts_unconfirmed = false; ///< True to ignore the GPU targets of unconfirmed builds.
 
-    /// Returns the newest branch of the driver that the GPU can have, if there is a last one.
+    /// Returns the last driver branch for the GPU, or an unknown version if support continues.
     Version last_driver() const;
     MachineFacts with_driver(const Version& version) const;
-    /// Returns the same GPU and driver, under a Linux with a Python of its own.
+    /// Returns the facts for WSL: the same GPU and driver, Linux, and an unknown Python.
     MachineFacts in_wsl() const;
 };
-/// Takes the newest of the GPUs in use. Without a driver it counts on the newest one for that GPU.
+/// Uses the newest GPU in use. If no driver is installed, it assumes the newest one for that GPU.
 MachineFacts facts_of(const Snapshot& snapshot);
 
 struct Misfit {
-    /// In the order in which they are tested, so a later one came closer.
+    /// The kinds are tested in this order, so a build with a later kind came closer to fitting.
     enum class Kind : std::uint8_t {
         System,
         Avx,

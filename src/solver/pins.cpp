@@ -18,7 +18,7 @@ std::vector<Dependency> demands_on(const std::string& package, const BuildSet& b
     return demands;
 }
 
-/// A tried release that all of the set allows. Empty if a package pins one itself.
+/// Returns a pin of a tested release that all builds allow, or "" if a build already pins one.
 std::string pin_wheel(const std::string& package, const Build& build, const BuildSet& builds,
                       const MachineFacts& site) {
     const auto demands = demands_on(package, builds);
@@ -40,8 +40,8 @@ std::string pin_wheel(const std::string& package, const Build& build, const Buil
     return {};
 }
 
-/// A companion that suits several releases of its anchor is not built for every CUDA of theirs, so
-/// the anchor's index may end at an earlier one.
+/// A companion that suits several anchor releases is not built for each of their CUDA versions. The
+/// anchor's index may therefore have only an older release, so the pin is an upper bound.
 std::string pin_of(const Build& build, const BuildSet& builds) {
     const bool is_free = std::ranges::any_of(build.dependencies, [&](const Dependency& r) {
         return r.package == build.product->anchor && r.pin().empty();
@@ -97,7 +97,7 @@ std::vector<InstallPackages> installations_for(const PackagePlan& plan, const Ma
         add(contains(build->options, "--find-links") ? build->options : Strings(), build->pins);
         add({}, wheels_for(*build, plan.builds, site));
     }
-    // PyPI last: what it brings would otherwise count as a dependency of another build.
+    // PyPI goes last, so that its packages do not satisfy another index's dependencies.
     std::ranges::stable_partition(by_index,
                                   [](const auto& group) { return !group.index_options.empty(); });
     return by_index;

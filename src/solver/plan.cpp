@@ -14,7 +14,7 @@ struct Solution {
     BuildSet builds;
 };
 
-/// The nearest to `present` first; without one, the newest first.
+/// Returns Python versions, the nearest to `present` first, or the newest first if it is unknown.
 std::vector<Version> pythons_around(const Version& present) {
     std::vector<Version> pythons;
     for (const auto& build : known_builds()) {
@@ -31,7 +31,7 @@ std::vector<Version> pythons_around(const Version& present) {
     return pythons;
 }
 
-/// The builds of a release differ by Python, so their places in the table do not compare.
+/// Returns a sort key for a set. Table positions would not do: a release's builds vary by Python.
 auto rank_of(const BuildSet& builds) {
     std::vector<std::pair<Version, Version>> rank;
     for (const Build* build : builds) {
@@ -40,7 +40,7 @@ auto rank_of(const BuildSet& builds) {
     return rank;
 }
 
-/// The drivers that first run a newer CUDA, as far as this GPU can have them, the oldest first.
+/// Returns the minimum drivers for newer CUDA versions that still support this GPU, oldest first.
 std::vector<Version> newer_drivers(const MachineFacts& site) {
     std::vector<Version> drivers;
     for (const auto& build : known_builds()) {
@@ -56,7 +56,7 @@ std::vector<Version> newer_drivers(const MachineFacts& site) {
     return drivers;
 }
 
-/// From the least trouble to the most.
+/// Returns the changes to try, ordered from the least effort for the user to the most.
 std::vector<PlanAlternative> possible_alternatives(const Requests& requests,
                                                    const MachineFacts& site, Device device) {
     std::vector<PlanAlternative> alternatives;
@@ -137,7 +137,7 @@ private:
         return best;
     }
 
-    /// Why a build cannot take the place of the one picked for its product.
+    /// Returns why a build cannot replace the one picked for its product.
     std::optional<Misfit> reject(const Build& build, const MachineFacts& site,
                                  const BuildSet& picked) {
         if (auto misfit = find_misfit(build, site)) {
@@ -152,7 +152,7 @@ private:
         return std::nullopt;
     }
 
-    /// For each release newer than the picked one, the reason of its build that came closest.
+    /// Rejects each release newer than the picked one, with the reason of its closest build.
     void add_rejections(const Request& request, const MachineFacts& site, Device device,
                         const BuildSet& picked, std::vector<Rejection>& rejections) {
         const auto* own =
@@ -225,8 +225,7 @@ private:
 
     Obstacle find_obstacle(const Requests& requests, const MachineFacts& site, Device device) {
         Obstacle obstacle{.conflict = smallest_conflict(requests, site, device)};
-        // All but the last have a set, and against that the last one's builds show what is in the
-        // way.
+        // The other requests are solvable, so test the last request's builds against their set.
         const Requests others(obstacle.conflict.begin(), obstacle.conflict.end() - 1);
         const auto solved = solve(others, site, device);
         add_rejections(obstacle.conflict.back(), site, device, solved ? solved->builds : BuildSet(),

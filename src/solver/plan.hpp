@@ -8,40 +8,40 @@
 
 namespace cudoctor {
 
-/// Releases in a row that fail for one reason.
+/// Consecutive releases that are rejected for the same reason.
 struct Rejection {
     const Product* product = nullptr;
-    Strings versions; ///< The newest first.
-    Version cuda;     ///< Only where another build of the release was picked.
+    Strings versions; ///< The newest version comes first.
+    Version cuda;     ///< The CUDA is set only if another build of this release was picked.
     Misfit misfit;
 };
 
-/// One change after which a set exists. Of its parts, those that stay as they are are empty.
+/// One change that makes the requests solvable. The fields that need no change are empty.
 struct PlanAlternative {
-    std::optional<std::size_t> free_request; ///< Whose constraint has to go.
+    std::optional<std::size_t> free_request; ///< The index of the request to unconstrain.
     Version driver;
     Version python;
     Version glibc;
     bool wsl = false;
-    bool separate = false; ///< Each request alone has a set.
+    bool separate = false; ///< True if each request is solvable in an environment of its own.
     BuildSet outcome;
 };
 
-/// Why no set exists for a device.
+/// Explains why no set of builds exists for a device.
 struct Obstacle {
-    Requests conflict; ///< No smaller part of the requests fails too.
+    Requests conflict; ///< A minimal subset of the requests that cannot be solved.
     std::vector<Rejection> rejections;
     std::optional<PlanAlternative> alternative;
 };
 
 struct PackagePlan {
-    std::optional<Device> device; ///< None if nothing fits.
-    Version python;               ///< The site's, or the one that was chosen for it.
+    std::optional<Device> device; ///< The device is empty if nothing fits.
+    Version python;               ///< The machine's Python, or the one that the solver chose.
     BuildSet builds;
-    std::vector<Rejection> rejections; ///< Of all that is newer.
-    /// To the GPU if there is one that goes unused, or to any set if nothing fits.
+    std::vector<Rejection> rejections; ///< These explain why no newer release was picked.
+    /// Explains why the GPU goes unused, or why nothing fits at all.
     std::optional<Obstacle> obstacle;
-    bool rests_on_a_guess = false; ///< It takes a build whose known architectures lack this GPU.
+    bool rests_on_a_guess = false; ///< True if a build's unconfirmed GPU targets lack this GPU.
 };
 
 struct PlanReport {
@@ -51,7 +51,7 @@ struct PlanReport {
     Findings findings;
 };
 
-/// The newest set that uses the GPU, or else the newest for the CPU.
+/// Returns the newest set of builds that uses the GPU, or else the newest set for the CPU.
 PackagePlan make_plan(const Requests& requests, const MachineFacts& site);
 
 /// Returns a line such as "PyTorch 2.9.0 to 2.16.0: it has no wheel for Python 3.9".

@@ -5,7 +5,7 @@
 namespace cudoctor {
 namespace {
 
-/// Drops every build that no build of some other request goes with. False if that empties a list.
+/// Drops builds that clash with every choice of another request. Returns false if a list empties.
 bool narrow(std::vector<BuildSet>& choices, Clashes& clashes) {
     for (bool changed = true; changed;) {
         changed = false;

@@ -11,31 +11,30 @@ namespace cudoctor {
 
 struct Request {
     const Product* product = nullptr;
-    std::string specifiers; ///< As pip's; "==2.6.0+cu124" picks a build too.
-    std::string package;    ///< Such as cupy-cuda12x, if the name that was typed fixes the CUDA.
+    std::string specifiers; ///< These use pip's syntax. "==2.6.0+cu124" also selects a build.
+    std::string package;    ///< The typed package name, if it implies a CUDA (cupy-cuda12x).
     bool only_confirmed = false;
     Version cuda;          ///< The CUDA that a GPU build must have, as in jax[cuda12].
     bool only_cpu = false; ///< True for jax[cpu] and tensorflow-cpu.
 
     bool allows(const Build& build) const;
-    /// As it would be typed.
+    /// Returns the request in command-line syntax.
     std::string text() const;
     bool is_constrained() const {
         return !specifiers.empty() || !package.empty() || cuda.known() || only_cpu;
     }
 };
 using Requests = std::vector<Request>;
-/// One for each request.
+/// A set holds one build for each request.
 using BuildSet = std::vector<const Build*>;
 
-/// A companion is built like its anchor in the set, and comes from the same index. Any other build
-/// is its own variant.
+/// Returns the build that decides `build`'s CUDA and index: its anchor in the set, or else itself.
 const Build& variant_of(const Build& build, const BuildSet& set);
 
-/// The builds that a request allows for the GPU or the CPU, the newest first.
+/// Returns the builds that a request allows for the device, newest first.
 BuildSet candidates_for(const Request& request, Device device);
-/// The set with the newest build for the first request, of those the newest for the second, and so
-/// on. For the GPU, all of it uses the GPU.
+/// Returns the compatible set with the newest build for the first request, then for the second, and
+/// so on. For Device::Cuda, every build in the set uses the GPU.
 std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts& site,
                                    Device device, Clashes& clashes);
 

@@ -69,7 +69,7 @@ Build read_row(const DataNode& row, Os os) {
     return build;
 }
 
-/// A wheel from PyTorch's own index pins NVIDIA's wheels of its CUDA, and not those of PyPI's.
+/// A wheel from PyTorch's own index pins the NVIDIA wheels for its CUDA, which may not be PyPI's.
 void take_variant(Build& build, const DataNode& release) {
     if (build.cuda.known() && release.version("cuda") == build.cuda) {
         build.local.clear();
@@ -113,7 +113,7 @@ std::vector<const DataNode*> releases_of(const std::string& package, Os os) {
     return releases;
 }
 
-/// jax is only the front of jaxlib, and asks for packages of its own.
+/// Merges in a front-end package, such as jax for jaxlib, which has dependencies of its own.
 void add_front(const Build& build, const std::string& front, std::vector<Build>& builds) {
     for (const DataNode* release : releases_of(front, build.os)) {
         const Strings pythons = release->texts("python");

@@ -6,61 +6,61 @@
 
 #include "tables/packages.hpp"
 
-// data/builds.toml, joined with data/releases.toml. The former explains the fields.
+// These tables join data/builds.toml, which explains the fields, with data/releases.toml.
 namespace cudoctor {
 
-/// What a user asks for, whichever package provides it.
+/// A product is the thing that a user asks for, whichever package provides it.
 struct Product {
     std::string id;
     std::string title;
     Strings names;
-    std::string framework; ///< This is empty for a companion or an archive.
-    std::string anchor;    ///< The product whose build it follows, as torchvision does torch's.
+    std::string framework; ///< The id is empty for a companion or an archive.
+    std::string anchor;    ///< The product whose build this one must match (torch for torchvision).
     bool needs_avx = false;
     bool is_archive = false;
 };
 const std::vector<Product>& products();
-/// By its id, another name, or one of its packages; null if there is none.
+/// Returns the product with this id, alias or package name, or null.
 const Product* find_product(std::string_view name);
 
-/// The builds of Paddle Inference's archives stand under this name.
+/// The tables list Paddle Inference's archives under this package name.
 constexpr const char* sdk_package = "paddle-inference";
 
-/// One thing that can be installed.
+/// One installable wheel or archive.
 struct Build {
     const Product* product = nullptr;
     std::string package;
     std::string version;
     Os os = Os::Linux;
-    Version first_python; ///< Unknown for an archive.
+    Version first_python; ///< The Python range is unknown for an archive.
     Version last_python;
     Version glibc;
-    Version cuda; ///< Unknown for a CPU build.
+    Version cuda; ///< The version is unknown for a CPU build.
     Version cudnn;
     std::vector<GpuTarget> targets;
-    Version oldest_gpu; ///< These two stand in for `targets`; the second may be unknown.
+    Version oldest_gpu; ///< This range replaces `targets`. Its upper end may be unknown.
     Version newest_gpu;
     std::string local;
     std::string extra;
     Strings options;
     std::string url;
     Strings needs;
-    std::vector<Dependency> dependencies; ///< Those of `pins` too.
+    std::vector<Dependency> dependencies; ///< The dependencies include `pins`.
     Strings pins;
     bool unconfirmed = false;
 
-    /// Such as "jax[cuda12]==0.6.2".
+    /// Returns the pip requirement, such as "jax[cuda12]==0.6.2".
     std::string pin() const;
-    /// Where pip finds it, or where the archive is; empty for PyPI.
+    /// Returns the URL of the build's index or archive, or "" for PyPI.
     std::string index() const;
 };
-/// Of each product, the newest release comes first, and of one release the newest CUDA.
+/// Returns all builds, the newest release first, and within a release the newest CUDA first.
 const std::vector<Build>& known_builds();
-/// Returns the one build that has these facts. It returns null if none has, or several have.
+/// Returns the only matching build, or null if none matches or the CUDA version is ambiguous.
 const Build* find_build(std::string_view package, std::string_view version, Os os,
                         const Version& cuda);
 
-/// When releases.toml was generated.
+/// Returns the date on which releases.toml was generated.
 std::string date_of_data();
 
 } // namespace cudoctor

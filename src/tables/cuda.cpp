@@ -62,7 +62,7 @@ Version full_driver_for(const Version& cuda, Os os) {
 Version minimum_driver_for(const Version& cuda, Os os) {
     for (const auto& row : tables().floors) {
         if (row.cuda.major() == cuda.major()) {
-            // 11.0 came out before the driver that its successors need.
+            // CUDA 11.0 predates the minimum driver of the later 11.x releases.
             return cuda.first(2) == Version{11, 0} ? full_driver_for(cuda, os) : row.driver(os);
         }
     }

@@ -7,18 +7,18 @@
 
 namespace cudoctor {
 
-/// The CUDA level of a driver that does not report one; unknown below the table.
+/// Returns the newest CUDA that a driver supports, which is unknown for one older than the table.
 Version cuda_level_of_driver(const Version& driver, Os os);
-/// The oldest driver that has all of a release's features, such as compiling its PTX.
+/// Returns the oldest driver that supports all of a CUDA release, including compiling its PTX.
 Version full_driver_for(const Version& cuda, Os os);
-/// The oldest driver that runs a release's cubins. Unknown for a major beyond the table.
+/// Returns the oldest driver that runs a CUDA's cubins, which is unknown beyond the table.
 Version minimum_driver_for(const Version& cuda, Os os);
 
 struct Generation {
-    std::string name; ///< Empty beyond the table.
+    std::string name; ///< The name is empty for a generation beyond the table.
     Version first_cuda;
-    Version last_cuda;   ///< Unknown while it is still supported.
-    Version last_driver; ///< A branch; likewise.
+    Version last_cuda;   ///< The version is unknown while CUDA still supports the generation.
+    Version last_driver; ///< The last driver branch, which is unknown while support continues.
 };
 const Generation& generation_of(const Version& capability);
 

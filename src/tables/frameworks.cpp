@@ -66,7 +66,7 @@ FrameworkProfile read_profile(const DataNode& table) {
 } // namespace
 
 bool ReleaseRange::holds(const Version& release) const {
-    // Paddle's builds from source call themselves 0.0.0.
+    // Paddle built from source reports version 0.0.0, which counts as the newest release.
     return release == Version{0} ? !before.known()
                                  : release >= since && (!before.known() || release < before);
 }
@@ -92,7 +92,7 @@ DefaultBuild FrameworkProfile::default_build(const Version& release) const {
 Version FrameworkProfile::cuda_of_version(std::string_view version) const {
     const Version release = Version::parse(version);
     const int suffix = Version::parse(after(version, ".post")).major();
-    if (cuda_in_post_release && suffix > 0 && suffix < 1000) { // A longer one is a date.
+    if (cuda_in_post_release && suffix > 0 && suffix < 1000) { // A longer suffix is a date.
         // In 1.x the last digit is cuDNN's major: post107 is CUDA 10.0, not 10.7.
         return {suffix / 10, release.major() == 1 ? 0 : suffix % 10};
     }

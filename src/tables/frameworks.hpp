@@ -10,7 +10,7 @@
 
 namespace cudoctor {
 
-/// The releases from `since` on and before `before`. Either end may be open.
+/// The range includes `since` and excludes `before`. An unknown version leaves that end open.
 struct ReleaseRange {
     Version since;
     Version before;
@@ -28,7 +28,7 @@ struct DefaultBuild {
     Version cudnn;
 };
 
-/// All that one framework does differently from another. data/frameworks.toml explains the fields.
+/// The traits in which frameworks differ. data/frameworks.toml explains the fields.
 struct FrameworkProfile {
     struct Load {
         NamedLoad load;
@@ -41,7 +41,7 @@ struct FrameworkProfile {
         Strings options;
     };
 
-    std::string id; ///< This is empty in the profile of a consumer that the table does not know.
+    std::string id; ///< The id is empty for a consumer that the table does not list.
     std::string title;
     std::string module;
     Strings packages;
@@ -75,17 +75,16 @@ struct FrameworkProfile {
     bool is_known() const { return !id.empty(); }
     /// Returns the libraries that a release opens by name.
     std::vector<NamedLoad> named_loads(const Version& release, Os os) const;
-    /// Returns what a release on PyPI is built for, which is unknown beyond the table.
+    /// Returns the CUDA and cuDNN of a release on PyPI, which are unknown beyond the table.
     DefaultBuild default_build(const Version& release) const;
-    /// Returns the CUDA of a version of its GPU package, such as "1.8.5.post107", if that tells.
+    /// Returns the CUDA that a GPU package's version, such as "1.8.5.post107", implies, if any.
     Version cuda_of_version(std::string_view version) const;
 };
 
 /// The profiles are in the order of the table.
 const std::vector<FrameworkProfile>& framework_profiles();
-/// Returns a profile without any trait for an id that the table does not have.
+/// Returns an empty profile for an id that the table does not list.
 const FrameworkProfile& profile_of(std::string_view id);
-/// Returns the framework that the package installs, or null.
 const FrameworkProfile* framework_of_package(std::string_view package);
 
 } // namespace cudoctor

@@ -11,7 +11,7 @@
 namespace cudoctor {
 namespace {
 
-/// Whether a word of a GPU's name is a brand, a packaging or a memory size, and not the model.
+/// True if this word of a GPU's name is a brand, form factor or memory size, and not the model.
 bool is_incidental(const std::string& word) {
     constexpr std::array<std::string_view, 12> words{"nvidia", "geforce", "tesla",      "with",
                                                      "max",    "q",       "design",     "laptop",
@@ -45,7 +45,7 @@ std::vector<Version> capabilities_where(Test is_the_model) {
     return capabilities;
 }
 
-/// Joins the words of a typed name, without those that say nothing of the chip.
+/// Joins the words of a typed GPU name, leaving out words that do not identify the chip.
 std::string typed_model(std::string_view name) {
     static const RE2 incidental(
         R"(\bmig\b.*|\(r\)|\(tm\)|®|™|nvidia|geforce|tesla|workstation|server|edition|)"
@@ -55,7 +55,7 @@ std::string typed_model(std::string_view name) {
     return join(model_of(text), "");
 }
 
-/// Lists what a short form may stand for, the most literal first.
+/// Returns the models that an abbreviation may mean, the most literal first.
 Strings readings_of(const std::string& model) {
     static const RE2 mobile(R"((.*\d(?:ti)?)(?:m|mobile|notebook|laptop|maxq)(?:gpu)?)");
     static const RE2 super(R"((.*\d(?:ti)?)s)");
@@ -71,12 +71,12 @@ Strings readings_of(const std::string& model) {
     return RE2::FullMatch(model, virtual_gpu, &base) ? Strings{model, base} : Strings{model};
 }
 
-/// Whether `typed` is the listed model without its brand, its generation or both.
+/// True if `typed` is the listed model, perhaps without its brand or its generation.
 bool is_short_for(const std::string& typed, Strings listed) {
     std::erase_if(listed, [](const std::string& word) {
         return word == "workstation" || word == "server" || word == "edition";
     });
-    // A bare number is a GeForce's: nobody who types 4000 means the Quadro 4000 of 2010.
+    // A bare number means a GeForce: nobody who types 4000 means the Quadro 4000 of 2010.
     const bool professional = listed.front() == "quadro" || contains(listed, "ada");
     if (professional && typed.find_first_not_of("0123456789") == std::string::npos) {
         return false;

@@ -10,14 +10,14 @@ namespace cudoctor {
 
 constexpr std::uint16_t nvidia_vendor_id = 0x10DE;
 
-/// Ascending. Several if the name was sold with several chips; none if it is unknown.
+/// Returns the capabilities of all chips sold under this name in ascending order, none if unknown.
 std::vector<Version> capabilities_of_gpu_name(std::string_view name);
-/// The same for a name as people type it: "rtx3060ti", "4070S", "4060 mobile", "A100 80G".
-/// A short name that fits several models, such as "RTX 6000", gives the capabilities of all.
+/// Looks up a name as people type it: "rtx3060ti", "4070S", "4060 mobile", "A100 80G". A short name
+/// that fits several models, such as "RTX 6000", gives the capabilities of all.
 std::vector<Version> capabilities_of_typed_gpu(std::string_view name);
-/// Whether a chip has this capability, or a future one may. A CUDA version such as 12.4 fails.
+/// True if an existing or future chip may have this capability. A CUDA version like 12.4 fails.
 bool is_possible_capability(const Version& capability);
-/// Unknown for an id beyond the table.
+/// Returns an unknown version for a device id that the table does not list.
 Version capability_of_pci_device(std::uint16_t device);
 
 } // namespace cudoctor

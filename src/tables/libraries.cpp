@@ -27,7 +27,7 @@ std::string without_hash(std::string_view stem) {
     return std::string(is_hex(after(stem, "-"), 4) ? before(stem, "-") : stem);
 }
 
-/// From CUDA 13 on, the parts of the toolkit share one folder, and their wheels have no suffix.
+/// Since CUDA 13, the toolkit's wheels share one folder and have no -cuNN suffix.
 bool is_in_shared_wheel_folder(const Component& component, int cuda_major) {
     return cuda_major >= 13 && component.id != "cudnn" && component.id != "nccl";
 }

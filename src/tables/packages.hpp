@@ -30,16 +30,15 @@ struct NumpyLimit {
     Version before;
     bool fails_to_import = false;
 };
-/// The releases that were compiled for NumPy 1 only.
+/// Returns the releases that were compiled for NumPy 1 only.
 const std::vector<NumpyLimit>& numpy_limits();
 
-/// Returns the rule for a package that follows an anchor, or null.
 const Companion* find_companion(std::string_view package);
 
 /// These packages run nvcc when they are used.
 Strings compiling_packages();
 
-/// A package that keeps a framework's models under the user's folder.
+/// A package that stores a framework's models in the user's home folder.
 struct ModelStore {
     std::string package;
     std::string framework;
@@ -47,7 +46,7 @@ struct ModelStore {
 };
 std::vector<ModelStore> model_stores();
 
-/// Products that may fail in one process, although each of their packages fits.
+/// Products that may fail when loaded into one process, although each package fits by itself.
 struct Rivalry {
     Strings products;
     Message note;

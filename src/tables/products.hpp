@@ -7,23 +7,23 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 
-// A product is a framework or one of NVIDIA's components, by its id. See data/products.toml.
+// A product is a framework or an NVIDIA component, named by its id. See data/products.toml.
 namespace cudoctor {
 
-/// Empty for any other package.
+/// Returns "" for a package that belongs to no known product.
 std::string product_of_package(const std::string& package);
-/// Empty for any other id.
+/// Returns "" for an unknown product id.
 std::string title_of_product(const std::string& product);
 
 struct VersionHeader {
     std::string product;
     std::string file;
-    Strings macros; ///< One for each part of the version.
+    Strings macros; ///< Each macro defines one part of the version.
     std::string page;
 };
 const std::vector<VersionHeader>& version_headers();
 
-/// Unknown before the table.
+/// Returns an unknown version for a TensorRT older than the table.
 Version minimum_capability_of_tensorrt(const Version& tensorrt);
 
 } // namespace cudoctor

@@ -37,9 +37,11 @@ def test_code_page_936(windows):
     assert done.stdout.isascii() and Report(done).snapshot["python"]["prefix"] == environment.prefix
 
 
-def test_a_venv_whose_settings_are_in_gbk(windows):
+# Detection alone takes the second name for Greek.
+@pytest.mark.parametrize("name", [CHINESE, "刘洋"])
+def test_a_venv_whose_settings_are_in_gbk(windows, name):
     windows.use_code_page_936()
-    base = installs.python(windows, prefix=rf"C:\{CHINESE}", conda=False)
+    base = installs.python(windows, prefix=rf"C:\{name}", conda=False)
     installs.venv(windows, base, r"C:\project\.venv")
     windows.put(r"C:\project\.venv\pyvenv.cfg", f"home = {base.prefix}\r\n".encode("gbk"))
     assert windows.check(".venv").snapshot["python"]["base_prefix"] == base.prefix

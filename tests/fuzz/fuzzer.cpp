@@ -1,4 +1,4 @@
-// libFuzzer's entry. It owns the command line, so CUDOCTOR_FUZZ_TARGET names the target.
+// libFuzzer owns the command line, so the variable CUDOCTOR_FUZZ_TARGET names the target.
 #include <cstdint>
 
 #include "os/host.hpp"

@@ -1,5 +1,5 @@
-// `replay TARGET FOLDER` runs a target on each file without libFuzzer, so on both systems, and
-// prints whether it was accepted. `replay` alone lists the targets.
+// `replay TARGET FOLDER` runs a target on each file and prints whether the file was accepted. It
+// needs no libFuzzer, so it works on both systems. `replay` alone lists the targets.
 #include <iostream>
 
 #include "os/host.hpp"

@@ -1,7 +1,7 @@
-// Fits the sanitizers to the tests' root folders, which have no /proc.
+// These options adapt the sanitizers to the tests' root folders, which have no /proc.
 
-// A sanitizer's exit status is 1, which is also cudoctor's for an error found, so they abort. The
-// leak check needs /proc; the fuzzer and the unit tests have it.
+// The sanitizers abort, because their exit status 1 is also cudoctor's status for a found error.
+// The leak check needs /proc, which only the fuzzer and the unit tests have.
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 extern "C" const char* __asan_default_options() { return "abort_on_error=1:detect_leaks=0"; }
 extern "C" const char* __ubsan_default_options() { return "abort_on_error=1:print_stacktrace=1"; }

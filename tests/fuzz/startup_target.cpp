@@ -1,4 +1,4 @@
-// The start-up check's own reader, without the file and the driver. Its functions are static.
+// This target fuzzes the start-up check's parser. It includes the source for its static functions.
 #include "sdk/cudoctor_startup.c" // NOLINT(bugprone-suspicious-include)
 
 #include <algorithm>
@@ -10,7 +10,7 @@ bool cudoctor::fuzz::startup_manifest(std::string_view bytes) {
     std::vector<unsigned char> buffer(bytes.size() + 2);
     std::ranges::copy(bytes, buffer.begin());
     const char* const text = keep_ascii(buffer.data(), bytes.size());
-    // Of the exact size, so that ASan sees a read past its end.
+    // The copy has the exact size, so that ASan detects a read past its end.
     const std::vector<char> exact(text, text + strlen(text) + 1);
     const char* const manifest = skip_gaps(exact.data());
     if (is_manifest(manifest) == 0) {

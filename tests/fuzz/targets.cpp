@@ -51,7 +51,7 @@ void show(const std::string& text) {
     promise(!has_text(text, "\x1b"), "a file's escape code reaches the terminal");
 }
 
-/// Two files in one input. Without the mark, both are all of it.
+/// Splits one input into two files. Without the mark, each file is the whole input.
 std::pair<std::string, std::string> halves(std::string_view bytes) {
     constexpr std::string_view mark = "<next file>";
     return {std::string(before(bytes, mark)),
@@ -62,7 +62,7 @@ std::unique_ptr<File> file_of(std::string_view bytes) {
     return std::make_unique<MemoryFile>(std::string(bytes));
 }
 
-/// Whether `inspect` finds no error in them.
+/// True if `inspect` finds no error in the items.
 bool inspect(const Host& host, const Strings& items, const TextStyle& style) {
     const auto inspection = inspect_items(host, items, {});
     if (!inspection) {

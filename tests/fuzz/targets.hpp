@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
-// Each target takes any bytes through a parser, and on through the rules and renderers that trust
-// it. It returns whether the parser accepted them. A crash, an exception or a broken promise is a
-// find.
+// Each target passes arbitrary bytes through a parser, and then through the rules and renderers
+// that trust the parser. It returns whether the parser accepted the bytes. A crash, an exception or
+// a broken invariant is a bug.
 namespace cudoctor::fuzz {
 
 struct Target {
@@ -16,7 +16,7 @@ struct Target {
 bool startup_manifest(std::string_view bytes);
 
 std::span<const Target> targets();
-/// Throws if there is none of this name.
+/// Throws if no target has this name.
 const Target& target_named(std::string_view name);
 
 } // namespace cudoctor::fuzz

@@ -63,5 +63,6 @@ def test_every_symptom_can_be_seen_and_has_an_effect():
 def test_every_phrase_is_used_and_defined():
     rows = [*SYMPTOMS, *FAMILIES, *FILES["facts.toml"]["fact"]]
     patterns = " ".join(pattern for row in rows for pattern in row.get("match", []))
+    patterns += " ".join(COMMON["phrases"].values())
     assert set(re.findall("<(.*?)>", patterns)) == set(COMMON["phrases"])
     assert all(row["source"] for row in rows)

@@ -1,4 +1,4 @@
-// Stands in for both libcuda.so.1 (nvcuda.dll) and libnvidia-ml.so.1 (nvml.dll).
+// This library mocks both libcuda.so.1 (nvcuda.dll) and libnvidia-ml.so.1 (nvml.dll).
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -18,7 +18,7 @@ constexpr int cuda_invalid_ptx = 218;
 constexpr int cuda_not_found = 500;
 constexpr int nvml_not_supported = 3;
 
-/// As NVIDIA documents CUDA_VISIBLE_DEVICES: the list counts up to its first invalid entry.
+/// CUDA_VISIBLE_DEVICES applies up to its first invalid entry, as NVIDIA documents.
 std::vector<Gpu> visible_gpus() {
     std::vector<Gpu> all = stand_in::gpus();
     const char* const variable = std::getenv("CUDA_VISIBLE_DEVICES");
@@ -96,7 +96,7 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
     return 0;
 }
 
-// No PTX runs here: the one kernel that cudoctor launches is done in C++.
+// The mock runs no PTX. It simulates in C++ the one kernel that cudoctor launches.
 int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) { return 0; }
 int cuCtxSetCurrent(void* /*context*/) { return 0; }
 int cuCtxSynchronize() { return 0; }
@@ -141,7 +141,7 @@ int nvmlDeviceGetMemoryInfo(const Gpu* /*device*/, std::uint64_t* total_free_use
 }
 
 int nvmlInit_v2() { return fault("NVML"); }
-// These three are for PyTorch and pynvml.
+// PyTorch and pynvml call the next three functions.
 int nvmlInit() { return nvmlInit_v2(); }
 int nvmlInitWithFlags(unsigned /*flags*/) { return nvmlInit_v2(); }
 int nvmlShutdown() { return 0; }

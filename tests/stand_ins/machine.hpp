@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-// The machine that the stand-in driver pretends to run, as tests/support/machines.py describes it
-// in STAND_IN_* variables.
+// These functions read the machine that the mock driver simulates from the STAND_IN_* variables,
+// which tests/support/machines.py sets.
 namespace stand_in {
 
 inline std::string setting(const std::string& name) {
@@ -24,7 +24,7 @@ struct Gpu {
     int minor = 0;
 };
 
-/// From "name=8.6;name=2.1".
+/// Parses a list such as "name=8.6;name=2.1".
 inline std::vector<Gpu> gpus() {
     std::vector<Gpu> all;
     std::istringstream list(setting("GPUS"));

@@ -1,5 +1,5 @@
-// Stands in for nvidia-smi, with the gaps of old drivers: no CUDA version before 410, and no
-// compute capability before 510. It also answers what the benchmark's peers ask.
+// This program mocks nvidia-smi. Like the real one, it reports no CUDA version before driver 410
+// and no compute capability before 510. It also answers the other tools in the benchmark.
 #include <iostream>
 #include <map>
 

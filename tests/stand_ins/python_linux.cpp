@@ -1,5 +1,5 @@
-// Stands in for an interpreter. It has the real loader open each argument, and prints the path of
-// every library in the process, or "failed".
+// This program mocks an interpreter. It opens each argument with the real loader, and prints the
+// path of every library in the process, or "failed".
 #include <dlfcn.h>
 #include <link.h>
 

@@ -1,5 +1,5 @@
-// Stands in for an interpreter. It takes its arguments in pairs, has the real loader act on them,
-// and prints what it is asked:
+// This program mocks an interpreter. It takes its arguments in pairs, applies each pair to the real
+// loader, and prints the requested results:
 //   path DIR    put DIR first on PATH        add DIR     AddDllDirectory
 //   set DIR     SetDllDirectory              default 0x1000  SetDefaultDllDirectories
 //   0x1100 DLL  LoadLibraryEx, those flags   where NAME  print the loaded module's path, or "-"

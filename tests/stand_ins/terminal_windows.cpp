@@ -1,5 +1,5 @@
-// Stands in for a terminal: runs the rest of its command line with STAND_IN_PATH as PATH. Wine
-// would put the registry's PATH in every new process, which a terminal opened earlier lacks.
+// This mock terminal runs the rest of its command line with STAND_IN_PATH as PATH. Wine would give
+// every new process the registry's PATH, which a terminal that was opened earlier does not have.
 #include <windows.h>
 
 #include <array>
@@ -17,7 +17,7 @@ int main() {
                                           nullptr, &startup, &child) == 0) {
         return 127;
     }
-    // What Explorer starts has its console to itself.
+    // A program that Explorer starts is the only process on its console.
     if (GetEnvironmentVariableW(L"STAND_IN_LEAVE_CONSOLE", nullptr, 0) != 0) {
         FreeConsole();
     }

@@ -23,7 +23,7 @@ private:
     std::string bytes_;
 };
 
-/// Either system in memory, for what Wine or a test's root folder cannot show.
+/// Simulates Windows or Linux in memory, for cases that Wine or a test's root folder cannot cover.
 class MemoryHost final : public Host {
 public:
     explicit MemoryHost(Os os)

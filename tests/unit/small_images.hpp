@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 
-// The smallest PE and ELF files that have imports. The end-to-end tests use real ones.
+// These functions build minimal PE and ELF files with imports. End-to-end tests use real files.
 namespace cudoctor {
 
 inline void poke(std::string& bytes, std::size_t offset, std::uint64_t value, std::size_t width) {
@@ -19,7 +19,7 @@ inline std::string small_pe(const Strings& imports = {}) {
     std::string bytes(1024, '\0');
     poke(bytes, 0, 0x5A4D, 2);
     poke(bytes, 0x3C, 64, 4);
-    poke(bytes, 64, 0x0001'8664'0000'4550, 8); // The signature, x64, one section.
+    poke(bytes, 64, 0x0001'8664'0000'4550, 8); // This sets the signature, x64 and one section.
     poke(bytes, 84, 240, 2);
     poke(bytes, 88, 0x20B, 2);
     poke(bytes, 196, 16, 4);
@@ -43,12 +43,12 @@ inline std::string small_elf(const Strings& imports = {}, std::uint64_t path_tag
     poke(bytes, 0, 0x0102'464C'457F, 6);
     poke(bytes, 18, 62, 2);
     poke(bytes, 32, 64, 8);
-    poke(bytes, 54, 0x0002'0038, 4); // Two program headers.
+    poke(bytes, 54, 0x0002'0038, 4); // The file has two program headers.
     std::size_t entry = 176;
     poke(bytes, 120, 2, 4);
     poke(bytes, 128, entry, 8);
     poke(bytes, 152, bytes.size() - entry, 8);
-    poke(bytes, entry, 5, 8); // The strings count from the start of the file.
+    poke(bytes, entry, 5, 8); // String offsets count from the start of the file.
     const auto add = [&](std::uint64_t tag, const std::string& text) {
         entry += 16;
         poke(bytes, entry, tag, 8);

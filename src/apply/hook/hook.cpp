@@ -63,8 +63,8 @@ private:
 
     StartupHook& rows() { return sections_.front().rows; }
 
-    /// The files that tell one build of the framework from another. A release's version is in the
-    /// path of its metadata, and its CUDA in its version file.
+    /// Returns the files that identify the framework's build. The path of its metadata contains the
+    /// release, and its version file names the CUDA version.
     Strings witnesses_of(const Consumer& consumer) const {
         const Paths paths = host_->paths();
         Strings files{paths.join(consumer.folder, "__init__.py")};
@@ -79,7 +79,7 @@ private:
         return files;
     }
 
-    /// The framework's section comes first, with all that was preloaded for it so far.
+    /// Puts the framework's section first, and moves the framework's existing preloads into it.
     void open_section(const Consumer& consumer) {
         HookSection own{consumer.module, witnesses_of(consumer)};
         for (auto& section : sections_) {
@@ -96,13 +96,13 @@ private:
         sections_.insert(sections_.begin(), std::move(own));
     }
 
-    /// glibc reads LD_LIBRARY_PATH before any hook runs. But a library that is loaded already
-    /// serves whoever asks for its soname.
+    /// glibc reads LD_LIBRARY_PATH before any hook runs, so the hook preloads libraries instead. A
+    /// loaded library satisfies every later request for its soname.
     void preload_in_place_of(const Consumer& consumer, ListChange list) {
         for (const auto& [module, library] : rows().preloads) {
             add_once(list.front, host_->paths().parent(library));
         }
-        // The hook acts after the activation scripts, so they must not undo this change.
+        // The hook runs after the activation scripts, so they must not undo this simulated change.
         const auto activated = host_as_collected(*host_, plain_);
         const Snapshot mended = look(
             *host_with_variables(*activated, changed_environment(*activated, {{list}})), false);
@@ -112,7 +112,7 @@ private:
     }
 
     void preload_differences(const Consumer& before, const Consumer& after) {
-        // What only this terminal's variable finds counts too: an IDE would not have it.
+        // Libraries found only through LD_LIBRARY_PATH count too, because an IDE would not set it.
         const auto differs = [&](const LibraryUse& use) {
             const LibraryUse* const old = before.library(use.name, host_->paths());
             const LibraryCopy* const copy = use.chosen();
@@ -150,8 +150,8 @@ private:
         }
     }
 
-    /// No soname answers to libcudnn.so. A link among the framework's own files would, but it would
-    /// outlast the framework.
+    /// A preload cannot satisfy libcudnn.so, which is not a soname, so this adds an alias library.
+    /// A link in the framework's folder would work too, but would remain after an uninstall.
     void add_alias_if_unversioned(const Consumer& consumer, const LibraryUse& use) {
         const Paths paths = host_->paths();
         const auto& header = images_.header(use.chosen()->file.path);
@@ -164,7 +164,7 @@ private:
         }
     }
 
-    /// Both loaders take a loaded library for any later request of its name.
+    /// On Windows and Linux, a loaded library satisfies every later request for its name.
     void preload_past_wrong_copies(Consumer consumer) {
         Uses uses;
         for (auto& use : consumer.libraries) {
@@ -200,7 +200,7 @@ private:
     const HookChange* change_;
     ImageStore images_;
     Changes changes_;
-    Snapshot plain_; ///< Before any of this, and without preloads.
+    Snapshot plain_; ///< This snapshot is taken before the change, and without preloads.
     std::vector<HookSection> sections_;
 };
 

@@ -5,15 +5,14 @@
 
 namespace cudoctor {
 
-/// What the start-up hook is to do for one consumer.
 struct HookChange {
     std::string consumer;
     VariableChanges variables;
-    Strings bypassed; ///< These wrong copies stay where they are.
+    Strings bypassed; ///< The hook bypasses these wrong copies, which stay on disk.
 };
 
-/// Has the target's Python do for itself, at each start, what the variables would do. The packages
-/// and links of the same repair must be in place. Throws Failure.
+/// Extends the target Python's start-up hook so that it has the effect of the variables. The
+/// packages and links of the same repair must already be in place. Throws Failure.
 void extend_hook(Transaction& transaction, const CollectOptions& target, const HookChange& change);
 
 } // namespace cudoctor

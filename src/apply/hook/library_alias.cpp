@@ -42,7 +42,7 @@ std::string library_alias(const std::string& name, const std::string& target) {
     constexpr std::uint64_t x86_64 = 62;
     constexpr std::uint64_t pt_load = 1;
     constexpr std::uint64_t pt_dynamic = 2;
-    constexpr std::uint64_t pt_gnu_stack = 0x6474e551; // Without it the stack must be executable.
+    constexpr std::uint64_t pt_gnu_stack = 0x6474e551; // Without this, the stack is executable.
     constexpr std::uint64_t page_size = 4096;
     constexpr std::uint64_t dt_needed = 1;
     constexpr std::uint64_t dt_hash = 4;
@@ -53,7 +53,7 @@ std::string library_alias(const std::string& name, const std::string& target) {
     constexpr std::uint64_t dt_soname = 14;
     const std::string strings = '\0' + name + '\0' + target + '\0';
 
-    std::string bytes = "\177ELF\2\1\1"; // 64 bits, little-endian, version 1.
+    std::string bytes = "\177ELF\2\1\1"; // The file is 64-bit, little-endian, ELF version 1.
     bytes.resize(16);
     add_numbers(bytes, 2, {shared_object, x86_64});
     add_numbers(bytes, 4, {1});
@@ -66,8 +66,8 @@ std::string library_alias(const std::string& name, const std::string& target) {
     add_numbers(bytes, 8,
                 {dt_soname, 1, dt_needed, name.size() + 2, dt_hash, hash_at, dt_symtab, symbols_at,
                  dt_syment, symbol_size, dt_strtab, strings_at, dt_strsz, strings.size(), 0, 0});
-    bytes.resize(hash_at);               // The one symbol is the null symbol.
-    add_numbers(bytes, 4, {1, 1, 0, 0}); // One bucket and one chain, both empty.
+    bytes.resize(hash_at);               // The symbol table holds only the null symbol.
+    add_numbers(bytes, 4, {1, 1, 0, 0}); // The hash table has one bucket and one chain, both empty.
     return bytes + strings;
 }
 

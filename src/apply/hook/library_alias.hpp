@@ -4,7 +4,7 @@
 
 namespace cudoctor {
 
-/// The bytes of a Linux library without code, whose soname is `name` and which imports `target`.
+/// Returns the bytes of an empty Linux library that has the soname `name` and imports `target`.
 /// Once it is loaded, `dlopen(name)` returns it, and `dlsym` finds the target's symbols through it.
 std::string library_alias(const std::string& name, const std::string& target);
 

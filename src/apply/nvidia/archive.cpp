@@ -8,7 +8,7 @@ namespace cudoctor {
 namespace {
 
 using Kind = ArchiveEntry::Kind;
-/// Hands the content on, and throws FormatError if it is damaged.
+/// A producer passes an entry's content to `Write`, and throws FormatError if it is damaged.
 using Producer = std::function<void(const Write&)>;
 using Visitor = std::function<void(const ArchiveEntry&, const Producer&)>;
 
@@ -103,7 +103,7 @@ std::map<std::string, std::string> Archive::unpack(const std::string& scratch) c
     if (context_->host->is_folder(file_->path)) {
         return sources;
     }
-    // The files get numbers for names, so nothing that the archive says is a path here.
+    // The unpacked files are numbered, so no name from the archive is used as a path.
     require_space(*context_, scratch, total);
     std::size_t number = 0;
     std::uint64_t done = 0;

@@ -9,16 +9,15 @@
 
 namespace cudoctor {
 
-/// A verified zip or tar, or a folder into which one was unpacked. Each function throws Failure.
+/// An Archive is a verified zip or tar, or an unpacked copy of one. Each function throws Failure.
 class Archive {
 public:
-    /// Refuses one with an entry that could end up outside the folder that it is unpacked into.
+    /// Refuses an archive with an entry that could escape the destination folder.
     Archive(const RepairContext& context, const InspectedFile& file);
 
-    /// Without the folders. Each name is normal, and so is each link's target: an entry's name.
+    /// Returns the files and links, with normalised names. A link's target is an entry name too.
     const std::vector<ArchiveEntry>& entries() const { return entries_; }
-    /// Where each file's content can be copied from, by the entry's name. `scratch` is an empty
-    /// folder for them.
+    /// Unpacks into the empty folder `scratch`. Returns the path of each file, by its entry name.
     std::map<std::string, std::string> unpack(const std::string& scratch) const;
 
 private:

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = ArchiveEntry::Kind;
 
-/// Windows takes these for a drive, a stream, a device or another name.
+/// True if Windows would treat this path component as a drive, a stream, a device or another name.
 bool is_special_on_windows(const std::string& part) {
     const std::string stem = lower(trim(before(part, ".")));
     const bool numbered = stem.size() == 4 && is_digit(stem.back()) &&
@@ -44,7 +44,7 @@ void make_safe(ArchiveEntry& entry, Os os) {
     entry.name = name;
 }
 
-/// A top folder that all entries share is dropped, so what lies beside it is outside too.
+/// A top folder that all entries share is stripped, so a link must not point outside it.
 void require_links_stay_in_top(const std::vector<ArchiveEntry>& entries) {
     const std::string top =
         entries.empty() ? "" : std::string(before(entries.front().name, "/")) + "/";
@@ -59,7 +59,7 @@ void require_links_stay_in_top(const std::vector<ArchiveEntry>& entries) {
     }
 }
 
-/// There a name no longer says where it leads.
+/// An entry below a link could be written anywhere, whatever its name says.
 void require_nothing_below_a_link(const std::vector<ArchiveEntry>& entries, const Paths& paths) {
     std::set<std::string> leaves;
     for (const auto& entry : entries) {

@@ -8,11 +8,11 @@
 
 namespace cudoctor {
 
-/// With forward slashes and no "..", or "." for the top. Empty if it leads outside, or is no plain
-/// name on `os`.
+/// Returns the name with forward slashes and no "..", or "." for the root. Returns "" if the name
+/// escapes the root or is not an ordinary file name on `os`.
 std::string safe_entry_name(const std::string& name, Os os);
-/// The files and links, with safe names. A link's target becomes the name of what it points at.
-/// Throws Failure for the first entry that cannot be trusted.
+/// Returns the files and links with safe names, and resolves each link's target to an entry name.
+/// Throws Failure for the first unsafe entry.
 std::vector<ArchiveEntry> guard_entries(std::vector<ArchiveEntry> entries, Os os);
 
 } // namespace cudoctor

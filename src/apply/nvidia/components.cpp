@@ -43,7 +43,7 @@ PlannedDownload plan_download(const RepairContext& context, const Snapshot& snap
         auto archive = manifests.find(
             source.part_of_cuda && !request.version.known() ? cuda.first(2) : request.version,
             cuda);
-        // A driver runs the builds for earlier CUDAs too.
+        // A driver also runs builds for older CUDA versions.
         for (int major = cuda.major() - 1; any_will_do && !archive && major >= 10; --major) {
             archive = manifests.find(request.version, {major});
         }
@@ -67,7 +67,7 @@ PlannedDownload plan_download(const RepairContext& context, const Snapshot& snap
 Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
                         const DownloadArchive& download) {
     const RepairContext& context = transaction.context();
-    require_rights(context, download.destination.folder); // Before a gigabyte is downloaded.
+    require_rights(context, download.destination.folder); // Fail before the large download.
     const std::string path = download_file(context, download.file);
     const Inspection inspection =
         require_value(inspect_items(*context.host, {path}, context.progress));
@@ -89,11 +89,11 @@ Strings packages_for(const Snapshot& snapshot, const ComponentRequest& request,
     if (!source.part_of_cuda) {
         constexpr std::size_t all_parts = 4;
         const std::string pin = "==" + version.text() + (version.size() < all_parts ? ".*" : "");
-        // TensorRT has had a package for each CUDA only since 10.
+        // TensorRT has a separate package for each CUDA major version only from release 10.
         const bool for_any_cuda =
             request.component == "tensorrt" && version.known() && version.major() < 10;
         const std::string name = source.wheel + (for_any_cuda ? "" : "-cu" + std::to_string(major));
-        // pip may have cached a wheel of TensorRT's front package that names neither of its parts.
+        // pip may have cached a TensorRT wheel that does not depend on its -libs and -bindings.
         Strings dependencies = request.component == "tensorrt"
                                    ? Strings{name, name + "-libs", name + "-bindings"}
                                    : Strings{name};

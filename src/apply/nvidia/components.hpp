@@ -7,14 +7,14 @@
 #include "apply/nvidia/manifests.hpp"
 #include "apply/transaction/transaction.hpp"
 
-// NVIDIA's libraries by their names, such as cudnn@8.9. Each function throws Failure.
+// These functions install NVIDIA libraries by name, such as cudnn@8.9. Each throws Failure.
 namespace cudoctor {
 
 struct ComponentRequest {
     std::string component;
-    Version version; ///< For a part of CUDA, CUDA's own.
+    Version version; ///< For a part of the CUDA toolkit, this is the CUDA version.
 
-    /// None if the text names no component.
+    /// Returns nullopt if the text names no component.
     static std::optional<ComponentRequest> parse(const std::string& text);
     const Downloadable& source() const { return *find_downloadable(component); }
     std::string text() const {
@@ -27,15 +27,15 @@ struct PlannedDownload {
     Destination destination;
 };
 
-/// The CUDA that the target's framework was built for, or else the newest that the driver runs.
+/// Returns the CUDA version of the target's framework, or else the newest that the driver supports.
 Version cuda_of_target(const Snapshot& snapshot);
-/// Reads the manifests, and no archive.
+/// Downloads only the manifests, not the archive.
 PlannedDownload plan_download(const RepairContext& context, const Snapshot& snapshot,
                               const ComponentRequest& request, const DestinationRequest& wanted);
-/// Downloads, verifies and places it. Returns the files.
+/// Downloads, verifies and installs the archive. Returns the installed files.
 Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
                         const DownloadArchive& download);
-/// What pip is to install for it.
+/// Returns the pip requirements that install the component.
 Strings packages_for(const Snapshot& snapshot, const ComponentRequest& request,
                      const Version& cuda);
 

@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// Also if the folder is one of a toolkit's own, such as its bin.
+/// Returns the toolkit at `folder`, which may also be one of its subfolders, such as bin.
 std::optional<Toolkit> toolkit_at(const Host& host, std::string folder) {
     Collector collector(host, false);
     while (contains(Strings{"bin", "lib", "lib64", "x64", "include"},
@@ -27,7 +27,7 @@ bool fits(const InspectedFile& file, const Version& cuda, Os os) {
         const std::size_t parts = wanted.major() < 11 ? std::min<std::size_t>(wanted.size(), 2) : 1;
         return wanted.first(parts) == cuda.first(parts);
     }
-    // CUDA's own libraries tell it by their names.
+    // The file names of CUDA's own libraries show their CUDA version.
     return std::ranges::any_of(file.libraries, [&](const InspectedLibrary& library) {
         const LibraryName name = LibraryName::parse(Paths(os).name(library.file.path));
         const LibraryName wanted = LibraryName::parse(library_file_for_cuda(name.stem, cuda, os));
@@ -71,7 +71,7 @@ Destination choose_destination(const std::vector<Destination>& possible, const I
             return destination;
         }
     }
-    // cuTENSOR has had builds for several CUDAs in one archive.
+    // Some cuTENSOR archives hold builds for several CUDA versions.
     for (const auto& destination : possible) {
         const std::string own = "lib/" + destination.toolkit.value().version.first(1).text() + "/";
         if (std::ranges::any_of(file.libraries, [&](const InspectedLibrary& library) {

@@ -7,19 +7,19 @@
 #include "apply/context.hpp"
 #include "model/inspection.hpp"
 
-// Which folder an archive of NVIDIA's goes into. Each function throws Failure.
+// These functions choose the folder for an NVIDIA archive. Each throws Failure.
 namespace cudoctor {
 
-/// What the user has said of it. Either may be unknown.
+/// The fields hold the user's --into and --cuda options. Either may be unset.
 struct DestinationRequest {
     std::string into;
     Version cuda;
 };
 
-/// The best first: the wished folder, or else the toolkits.
+/// Returns the requested folder, or else the toolkits, with the best first.
 std::vector<Destination> possible_destinations(const Host& host, const Snapshot& snapshot,
                                                const DestinationRequest& wanted);
-/// The first that fits the archive.
+/// Returns the first destination that fits the archive.
 Destination choose_destination(const std::vector<Destination>& possible, const InspectedFile& file,
                                Os os);
 Refusal no_fitting_toolkit(const std::vector<Destination>& possible, const std::string& subject,

@@ -11,12 +11,12 @@
 namespace cudoctor {
 namespace {
 
-/// In a row that bring nothing new.
+/// A download fails after this many consecutive attempts without progress.
 constexpr int attempt_limit = 4;
 constexpr std::size_t text_limit = std::size_t{8} << 20U;
 
 struct Transfer {
-    std::uint32_t status = 0; ///< curl's.
+    std::uint32_t status = 0; ///< This is curl's exit status.
     std::int64_t http_status = 0;
     std::string body;
     std::string complaint;
@@ -38,7 +38,7 @@ std::string find_curl(const Host& host) {
     return path;
 }
 
-/// curl's progress meter only tells us when to look at the file.
+/// Runs curl. Its progress meter is not parsed, and only triggers `on_progress`.
 Transfer transfer(const RepairContext& context, const std::string& url, const Strings& options,
                   const std::function<void()>& on_progress) {
     constexpr std::size_t status_size = 3;

@@ -6,13 +6,12 @@
 
 #include "apply/context.hpp"
 
-// Through the system's curl, so that the user's proxy and certificates apply. Each function throws
-// Failure.
+// Downloads use the system's curl, so the user's proxy and certificates apply. They throw Failure.
 namespace cudoctor {
 
-/// A short document; none if the server says that it has no such thing.
+/// Returns a short document, or nullopt if the server reports that it is not available.
 std::optional<std::string> download_text(const RepairContext& context, const std::string& url);
-/// Goes on with what an earlier run has left. Returns the file, whose hash is right.
+/// Resumes any earlier partial download, verifies the hash, and returns the file's path.
 std::string download_file(const RepairContext& context, const RemoteFile& remote);
 
 } // namespace cudoctor

@@ -13,7 +13,7 @@
 namespace cudoctor {
 namespace {
 
-/// Windows does not say which import it missed.
+/// Windows does not say which dependency is missing, so this function checks the imports.
 Finding describe_failure(const Host& host, const DeepStep& step, const Strings& imports,
                          const Strings& folders) {
     Finding finding{.code = Code::RunFailed,
@@ -64,7 +64,7 @@ void prove_loading(const RepairContext& context, const Snapshot& snapshot, const
         const Strings& imports = images.header(path)->imports;
         const bool wants_driver =
             std::ranges::any_of(imports, is_driver_library) || has_text(step.detail, "libcuda.so");
-        // With a code, it has loaded and only its answer was an error.
+        // A failure with a code means that the library loaded, and only a call into it failed.
         if (step.outcome == DeepOutcome::Passed ||
             (step.outcome == DeepOutcome::Failed && step.code != 0 && step.detail.empty())) {
             report.loaded.push_back({path, step.version});

@@ -6,8 +6,8 @@
 
 namespace cudoctor {
 
-/// Loads each of NVIDIA's libraries among `files` in a child process, which searches their folders
-/// and `folders` first. One that fails is a finding of that `severity`.
+/// Loads each NVIDIA library in `files` in a child process, which searches the libraries' folders
+/// and `folders` first. Each load failure becomes a finding of the given `severity`.
 void prove_loading(const RepairContext& context, const Snapshot& snapshot, const Strings& files,
                    Strings folders, Severity severity, RepairReport& report);
 

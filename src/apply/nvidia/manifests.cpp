@@ -19,7 +19,7 @@ Failure malformed(const std::string& url, const std::string& fault) {
     return Failure(Message("install.bad-manifest").with("url", url).with("fault", fault));
 }
 
-/// Its hash and its name become a path on our disk.
+/// Validates the entry's hash and name, because both become part of a local path.
 RemoteFile read_file(const Json& entry, const std::string& folder, const std::string& url) {
     const auto path = entry.at("relative_path").get<std::string>();
     const Json& size = entry.at("size");
@@ -35,8 +35,7 @@ RemoteFile read_file(const Json& entry, const std::string& folder, const std::st
     return {folder + path, sha256, static_cast<std::uint64_t>(bytes)};
 }
 
-/// A platform has one archive, or one for each of cuda11, cuda12 and so on. The newest CUDA is
-/// first.
+/// A platform has one archive, or one per CUDA major version. Returns the newest CUDA first.
 std::vector<PublishedArchive> read_manifest(const std::string& text, const std::string& key, Os os,
                                             const std::string& folder, const std::string& url) {
     const std::string platform = os == Os::Windows ? "windows-x86_64" : "linux-x86_64";

@@ -13,21 +13,20 @@ namespace cudoctor {
 struct PublishedArchive {
     RemoteFile file;
     std::string version;
-    Version cuda; ///< Unknown if the manifest does not say.
+    Version cuda; ///< The CUDA version is unknown if the manifest does not give it.
     std::string licence_url;
 };
 
-/// A component's redistrib_RELEASE.json files, at NVIDIA or on a mirror. Each function throws
-/// Failure.
+/// Reads a component's redistrib_RELEASE.json files from NVIDIA or a mirror. Errors throw Failure.
 class Manifests {
 public:
     Manifests(const RepairContext& context, const Downloadable& source)
         : context_(&context), source_(&source) {}
 
-    /// The newest for this system that matches `wanted` and the major of `cuda`, where those are
-    /// known.
+    /// Returns the newest archive for this OS that matches `wanted` and the major version of
+    /// `cuda`. An unknown version matches anything.
     std::optional<PublishedArchive> find(const Version& wanted, const Version& cuda);
-    /// Where they were looked for.
+    /// Returns the URLs of the folders that are searched for manifests.
     Strings folders() const;
 
 private:
@@ -36,7 +35,7 @@ private:
 
     const RepairContext* context_;
     const Downloadable* source_;
-    std::map<std::string, std::string> documents_; ///< Empty for one that is not there.
+    std::map<std::string, std::string> documents_; ///< A missing document is cached as "".
 };
 
 } // namespace cudoctor

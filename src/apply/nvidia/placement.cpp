@@ -37,7 +37,7 @@ public:
         }
     }
 
-    /// TensorRT has such links, into its folder `targets`. A toolkit has its own.
+    /// TensorRT's lib, bin and include link into its `targets` folder. A toolkit must keep its own.
     bool is_link_to_standard_folder(const ArchiveEntry& entry) const {
         const Strings parts = parts_of(entry.name);
         return destination_->toolkit && entry.kind == Kind::Link && parts.size() == 1 &&
@@ -51,7 +51,7 @@ public:
         }
         const std::string top = parts.empty() ? "" : lower(parts.front());
         const bool per_cuda = parts.size() > 2 && top == "lib" && is_digit(parts[1].front());
-        // The toolkit's own licence and samples must stay.
+        // The archive must not overwrite the toolkit's own licence and samples.
         if (!is_standard_folder(top) || (per_cuda && parts[1] != build_)) {
             return paths_.join(destination_->folder, product_ + "/" + join(parts, "/"));
         }
@@ -84,10 +84,10 @@ private:
     const Destination* destination_;
     std::string product_;
     bool has_top_ = false;
-    std::string build_; ///< The folder under lib that is for this CUDA, if there are several.
+    std::string build_; ///< If lib/ has a folder per CUDA version, this names the one to use.
 };
 
-/// ldconfig would link the soname to the highest version, and an old part would mix with the new.
+/// Old files must go: ldconfig links a soname to the highest version, so the releases would mix.
 void retire_older_release(const Host& host, const Strings& placed, Changes& changes) {
     const Paths paths = host.paths();
     const auto family = [&](const std::string& path) {

@@ -6,8 +6,8 @@
 
 namespace cudoctor {
 
-/// Puts every file and link of the archive in its place, and moves away what is left of an earlier
-/// release with the same names. Returns the files. Throws Failure.
+/// Installs every file and link of the archive, and moves away the remaining files of any other
+/// release of the same libraries. Returns the installed files. Throws Failure.
 Strings place_archive(Transaction& transaction, const InspectedFile& file, const Archive& archive,
                       const Destination& destination);
 

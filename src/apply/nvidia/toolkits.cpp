@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// /usr and a conda environment hold everything else too, so they are never switched off.
+/// /usr and conda environments also hold other programs, so `use` never takes them off the path.
 bool has_own_folder(const Host& host, const Toolkit& toolkit) {
     const Paths paths = host.paths();
     return toolkit.origin != Origin::Conda && toolkit.origin != Origin::Wheel &&
@@ -17,7 +17,7 @@ bool has_own_folder(const Host& host, const Toolkit& toolkit) {
            !host.is_folder(paths.join(paths.parent(toolkit.folder), "conda-meta"));
 }
 
-/// In a folder that is cuDNN's alone, as its installer and unpacked archives have.
+/// True if this cuDNN has a folder of its own, as from its installer or an unpacked archive.
 bool is_installed_apart(const Snapshot& snapshot, const InstalledLibrary& cudnn) {
     return cudnn.origin != Origin::Wheel && cudnn.origin != Origin::Framework &&
            cudnn.origin != Origin::Conda && cudnn.file.cuda.known() &&
@@ -25,7 +25,7 @@ bool is_installed_apart(const Snapshot& snapshot, const InstalledLibrary& cudnn)
            has_text(lower(snapshot.paths().parent(cudnn.file.path)), "cudnn");
 }
 
-/// One for each major: the toolkit's own, or else the newest apart.
+/// Returns one cuDNN per major version: the toolkit's own, or else the newest separate install.
 std::vector<LibraryFile> cudnn_for(const Snapshot& snapshot, const Toolkit& toolkit, Os os) {
     const Paths paths = snapshot.paths();
     const auto is_inside = [&](const InstalledLibrary& cudnn) {
@@ -51,7 +51,7 @@ std::vector<LibraryFile> cudnn_for(const Snapshot& snapshot, const Toolkit& tool
     return files;
 }
 
-/// By the first entry of PATH that lies in one, or else by the toolkit's variable.
+/// The active toolkit is the first one on PATH, or else the one in CUDA_PATH or CUDA_HOME.
 const ToolkitChoice* find_active(const Host& host, const std::vector<ToolkitChoice>& choices) {
     Strings entries = host.search_path();
     entries.push_back(host.variable("CUDA_PATH").value_or(host.variable_text("CUDA_HOME")));
@@ -87,7 +87,7 @@ ListChange switch_list(const Host& host, const Snapshot& snapshot, const Toolkit
             continue;
         }
         append(list.dropped, folders_in(host, other, inner));
-        for (const auto& entry : entries) { // Also through a link such as /usr/local/cuda.
+        for (const auto& entry : entries) { // An entry may be a link, such as /usr/local/cuda.
             if (paths.is_absolute(entry) && paths.is_within(host.real_path(entry), other.folder)) {
                 add_once(list.dropped, entry);
             }

@@ -8,7 +8,7 @@ namespace cudoctor {
 
 Findings require_sound_and_fitting(const Inspection& inspection, const Snapshot& snapshot) {
     Findings findings = assess(inspection, {snapshot}).findings;
-    // The choice of the destination says more about the toolkits.
+    // choose_destination reports a toolkit mismatch in more detail.
     std::erase_if(findings,
                   [](const Finding& finding) { return finding.code == Code::ToolkitMismatch; });
     for (auto& finding : findings) {

@@ -5,8 +5,7 @@
 
 namespace cudoctor {
 
-/// Throws Refusal unless each file was verified to its end and fits the machine. Returns the
-/// warnings and notes.
+/// Throws Refusal unless every file is fully verified and fits. Returns the warnings and notes.
 Findings require_sound_and_fitting(const Inspection& inspection, const Snapshot& snapshot);
 
 } // namespace cudoctor

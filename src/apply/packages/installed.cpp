@@ -25,7 +25,7 @@ std::string file_list_of(const Paths& paths, const Package& package) {
 }
 
 Strings listed_files(const Host& host, const Package& package, const std::string& list) {
-    const auto text = host.read_text(list);
+    const auto text = host.read_local_text(list);
     if (!text) {
         throw Failure(Message("repair.no-record").with("path", package.metadata));
     }

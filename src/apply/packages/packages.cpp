@@ -14,7 +14,7 @@
 namespace cudoctor {
 namespace {
 
-/// A copy in a base Python's site is not the environment's, and stays.
+/// A package in the base Python's site does not belong to the environment, so it is not replaced.
 bool is_replaceable(const Paths& paths, const Python& python, const std::string& site,
                     const Package& package) {
     return paths.same(package.site, site) ||
@@ -29,7 +29,6 @@ Refusal owned_by_conda(const Strings& names) {
                      .fix = {{Message("fix.owned-by-conda").with("packages", names)}}}});
 }
 
-/// True if the installed release has each of the staged one's files, and no others.
 bool is_installed_already(const RepairContext& context, const Package& staged,
                           const Package* installed) {
     if (installed == nullptr || installed->version != staged.version ||
@@ -37,7 +36,7 @@ bool is_installed_already(const RepairContext& context, const Package& staged,
         return false;
     }
     const Paths paths = context.paths();
-    // What an installer writes by itself differs from run to run.
+    // Files that the installer generates differ between runs, so they are not compared.
     const auto own_files = [&](const Package& package) {
         std::set<std::string> files;
         for (const auto& path :
@@ -91,7 +90,7 @@ public:
         }
     }
 
-    /// conda may have the same files under another name, as its opencv has opencv-python's.
+    /// conda may own the same files under another package name, as with opencv and opencv-python.
     void require_no_file_of_condas() const {
         const Paths paths = host_->paths();
         const std::string folder = paths.join(python_->prefix, "conda-meta");
@@ -109,7 +108,7 @@ public:
         }
     }
 
-    /// pip would replace the whole of a --target.
+    /// Replaces the whole folder, as pip would for a --target.
     void replace_folder(const std::string& folder, const std::string& staged) {
         const Paths paths = host_->paths();
         changes_.pruned_folders.push_back(folder);
@@ -123,7 +122,7 @@ public:
 
 private:
     void remove(const Package& package) {
-        // A RECORD may name any file at all.
+        // A RECORD can name any file, so only files under the prefix are removed.
         const std::string top = prefix_of_site(host_->paths(), package.site);
         for (const auto& path : removable_files(*host_, package, top)) {
             changes_.take_away(path);
@@ -140,10 +139,10 @@ private:
     std::string site_;
     Changes changes_;
     Strings new_files_;
-    Strings overwritten_; ///< Files of packages that stay.
+    Strings overwritten_; ///< These overwritten files belong to packages that stay installed.
 };
 
-/// All wheels go into one call, so that pip puts them in order.
+/// All wheels go into one call, so that pip can order them by their dependencies.
 Strings offline_arguments(Transaction& transaction, const Fix& steps) {
     const Paths paths = transaction.context().paths();
     Strings arguments{"--no-index"};
@@ -176,7 +175,7 @@ void stage_packages(Transaction& transaction, const StagingPrefix& stage, Instal
 } // namespace
 
 std::string install_site(const RepairContext& context, const Python& python) {
-    // pip does the same for a Python that is all users'.
+    // pip also falls back to the user site when a system-wide Python is not writable.
     const bool for_user =
         python.kind == PythonKind::System && !python.user_site.empty() &&
         !context.editor->may_write_in(existing_ancestor(*context.host, python.site));
@@ -222,19 +221,19 @@ void require_harmless(const RepairContext& context, const Python& python, const 
 
 Strings change_packages(Transaction& transaction, const Python& python, const Fix& steps) {
     PackageChanges wanted(transaction.context(), python);
-    require_rights(transaction.context(), wanted.site()); // Before gigabytes are downloaded.
+    require_rights(transaction.context(), wanted.site()); // Fail before the large download.
     const NamedPackages named = packages_named_in(steps);
     for (const auto& name : named.removed) {
         wanted.remove(name);
     }
-    // pip would pass over a wheel of the installed version, although it may be another build.
+    // pip would skip a wheel of the installed version, although it may be another build.
     Strings given_as_files;
     for (const InstallWheel* install : actions_of<InstallWheel>(steps)) {
         given_as_files.push_back(normal_package_name(install->file->build.package));
     }
     Strings hidden = named.removed;
     append(hidden, given_as_files);
-    // pip cannot uninstall the stage's copy of the old release, and would report that as installed.
+    // pip cannot uninstall the stand-in for the old release, and would report it as installed.
     for (const auto& request : named.installed) {
         if (const Package* const old = python.package(request.package);
             old != nullptr && !request.allows(old->version)) {

@@ -18,10 +18,10 @@ namespace {
 
 constexpr std::string_view stand_in_mark = "cudoctor-copy\n";
 
-/// Its output names the indexes with their tokens, so it never gets the terminal itself. Its last
-/// words are kept as evidence.
+/// The installer's output can contain index URLs with tokens, so it never writes directly to the
+/// terminal. The end of the output is kept as evidence.
 CommandResult run_installer(Command command) {
-    if (error_is_terminal()) { // pip then draws its progress bars into the pipe.
+    if (error_is_terminal()) { // This variable makes pip draw its progress bars into the pipe.
         command.environment.emplace_back("TTY_COMPATIBLE", "1");
     }
     std::string said;
@@ -104,17 +104,17 @@ std::string StagingPrefix::find_uv() const {
 NamedValues StagingPrefix::environment() const {
     const Host& host = *context_->host;
     VariableChanges changes{
-        // A "user = true" in pip's settings would send the packages elsewhere. TensorRT's setup.py
-        // declares its parts only if it is told not to install them with a pip of its own.
+        // "user = true" in pip's settings would install the packages elsewhere. TensorRT's setup.py
+        // declares its dependencies only if it is told not to install them with its own pip call.
         .set = {{"PIP_USER", "0"},
                 {"PYTHONDONTWRITEBYTECODE", "1"},
                 {"NVIDIA_TENSORRT_DISABLE_INTERNAL_PIP", "1"}},
-        // An installer that a build starts would take these for its target.
+        // An installer started by a package's build would take its target from these variables.
         .unset = {"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PYTHON", "UV_SYSTEM_PYTHON"}};
     if (const Strings folders = folders_to_activate(host, *python_); !folders.empty()) {
-        changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 has no ssl without them.
+        changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 needs these for ssl.
     }
-    if (!find_uv().empty()) { // staged_pip.py does this for the builds that pip starts.
+    if (!find_uv().empty()) { // With pip, staged_pip.py sets these variables for the builds.
         append(changes.set, {{"PIP_PREFIX", prefix_}, {"PIP_IGNORE_INSTALLED", "1"}});
     }
     return changed_environment(host, changes);
@@ -134,7 +134,7 @@ Strings StagingPrefix::installer(bool with_prefix) const {
     return command;
 }
 
-/// A build is a program, and can write wherever it likes if it sets out to.
+/// A package's build runs arbitrary code, which can write outside the staging prefix.
 void StagingPrefix::require_unchanged(const Strings& entries_before) const {
     Strings changed;
     std::ranges::set_symmetric_difference(entries_before, context_->host->entries(python_->site),

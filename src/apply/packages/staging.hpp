@@ -7,22 +7,21 @@
 
 namespace cudoctor {
 
-/// A scratch prefix in which pip or uv see the environment's packages, and install beside them.
+/// pip or uv installs into this scratch prefix, where the environment's packages appear installed.
 class StagingPrefix {
 public:
     /// The `hidden` packages count as not installed.
     StagingPrefix(Transaction& transaction, const Python& python, const Strings& hidden);
 
-    /// `pip install ARGUMENTS`. With a --target among them it installs there, and not in the
-    /// prefix.
+    /// Runs `pip install ARGUMENTS`. It installs into the prefix, unless there is a --target.
     void install(const Strings& arguments) const;
     const std::string& prefix() const { return prefix_; }
-    /// What it has installed in the prefix.
+    /// Returns the packages that have been newly installed into the prefix.
     std::vector<Package> packages() const;
 
 private:
     void stand_in_for(const Package& package) const;
-    /// Empty if the environment is for pip to change.
+    /// Returns the path of uv, or "" if this environment uses pip.
     std::string find_uv() const;
     NamedValues environment() const;
     Strings installer(bool with_prefix) const;

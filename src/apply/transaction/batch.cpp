@@ -19,7 +19,7 @@ public:
 
     Batch plan() {
         find_emptied_folders();
-        // An equal file is replaced with the rest, so that the backup holds a whole release.
+        // If any file differs, identical files are replaced too, so the backup is a whole release.
         const bool differs = !std::ranges::all_of(
             changes_->files(), [&](const auto& entry) { return is_granted(entry.second); });
         Strings touched;
@@ -97,7 +97,7 @@ private:
                    : present.kind != Kind::File && present.kind != Kind::Link;
     }
 
-    /// False if there is nothing to take away.
+    /// Returns false if the change removes a file that is not there.
     bool add_file(const Changes::FileChange& wanted) {
         const auto& [path, content] = wanted;
         const DiskEntry present =
@@ -158,7 +158,7 @@ private:
         return needs_[known->second];
     }
 
-    /// Each file takes whole blocks, and a line in the journal.
+    /// The overhead allows for rounding up to whole blocks, and for the file's journal entry.
     void claim(const std::string& path, std::uint64_t size) {
         constexpr std::uint64_t overhead = 4096;
         need_at(path).bytes += size + overhead;
@@ -170,11 +170,11 @@ private:
     Batch batch_;
     std::set<std::string> emptied_;
     std::set<std::string> checked_folders_;
-    std::map<std::string, std::string> volumes_; ///< By folder.
-    std::map<std::string, Need> needs_;          ///< By volume.
+    std::map<std::string, std::string> volumes_; ///< This maps each folder to its volume id.
+    std::map<std::string, Need> needs_;          ///< The keys are volume ids.
 };
 
-/// A copy, unlike a moved file, gets the rights that its new folder hands down.
+/// Files are copied, not moved, so that they inherit the permissions of their new folder.
 void place(const RepairContext& context, const FileStep& step, const Content& content) {
     if (content.kind == Content::Kind::LinkTo) {
         context.editor->make_link(step.path, content.source);

@@ -5,8 +5,8 @@
 
 namespace cudoctor {
 
-/// The steps from what is there to what is wanted. It changes nothing, and throws Failure for what
-/// would stop them: rights, space, or a file in use.
+/// Plans the steps from the current state to the wanted state, without changing anything. Throws
+/// Failure if missing permissions, lack of space or a file in use would stop them.
 Batch plan_batch(const RepairContext& context, const Changes& changes);
 void apply_batch(const RepairContext& context, const Batch& batch, const Changes& changes);
 /// Throws Failure unless each of the files could be moved or written now.

@@ -10,7 +10,6 @@
 
 namespace cudoctor {
 
-/// What is to be at a path.
 struct Content {
     enum class Kind : std::uint8_t {
         Nothing,
@@ -24,7 +23,7 @@ struct Content {
     bool is_file() const { return kind == Kind::CopyOf || kind == Kind::Edit; }
 };
 
-/// What a repair wants, all at once. It says nothing of what is there now.
+/// Changes describes the state that a repair wants, regardless of the current state.
 class Changes {
 public:
     struct FileChange {
@@ -34,7 +33,7 @@ public:
 
     explicit Changes(Paths paths) : paths_(paths) {}
 
-    /// A later wish for a path replaces an earlier one.
+    /// A later call for the same path replaces the earlier one.
     void put(const std::string& path, Content content) {
         files_.try_emplace(paths_.key(path), FileChange{path}).first->second.content =
             std::move(content);
@@ -42,7 +41,7 @@ public:
     void take_away(const std::string& path) { put(path, {}); }
     const std::map<std::string, FileChange>& files() const { return files_; }
 
-    /// Under these, a folder goes with its last file: Python would import an empty one.
+    /// Emptied folders under these paths are removed, because Python would import an empty folder.
     Strings pruned_folders;
     std::map<std::string, std::optional<SavedValue>> variables;
 

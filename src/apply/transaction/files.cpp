@@ -149,7 +149,7 @@ bool is_compiled_python(const Paths& paths, const std::string& path) {
 
 Strings compiled_files_of(const Host& host, const Strings& files) {
     const Paths paths = host.paths();
-    std::map<std::string, std::set<std::string>> modules; // By folder.
+    std::map<std::string, std::set<std::string>> modules; // The keys are folders.
     for (const auto& file : files) {
         if (file.ends_with(".py")) {
             modules[paths.parent(file)].emplace(before(paths.name(file), "."));

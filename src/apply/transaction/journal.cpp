@@ -15,14 +15,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// A name need not be UTF-8, and must come back exactly. Then it is a list of its bytes.
+/// A name must be restored exactly, so text that is not valid UTF-8 is stored as a list of bytes.
 Json text_json(const std::string& text) {
     return is_valid_utf8(text) && !has_text(text, "\xED")
                ? Json(text)
                : Json(std::vector<unsigned char>(text.begin(), text.end()));
 }
 
-/// get<int>() would take a fraction or 1e300 too.
+/// Accepts only an unsigned integer. get<int>() would also accept a fraction or 1e300.
 std::int64_t read_number(const Json& json) {
     return static_cast<std::int64_t>(json.get_ref<const Json::number_unsigned_t&>());
 }
@@ -110,7 +110,7 @@ void read_batch(const Json& json, Batch& batch) {
     }
 }
 
-/// A batch of many packages is larger than what Host::read_text takes.
+/// Reads the file directly, because a batch of many packages exceeds Host::read_text's size limit.
 void read_document(const Host& host, const std::string& path,
                    const std::function<void(const Json&)>& take) {
     constexpr std::uint64_t size_limit = std::uint64_t{1} << 30U;

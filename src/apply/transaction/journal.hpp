@@ -7,16 +7,16 @@
 #include "apply/context.hpp"
 #include "model/repair.hpp"
 
-// The journal's files, as docs/undo.md states them. Later releases must go on reading them.
+// docs/undo.md specifies the journal's files. Later releases must still be able to read them.
 namespace cudoctor {
 
 constexpr int journal_version = 2;
 
 struct FileStep {
     std::string path;
-    std::string backup;    ///< The name that what was there gets; empty if nothing was.
-    std::string digest;    ///< Of what is put there; empty if nothing is.
-    bool in_place = false; ///< The file is written into, and its backup is a copy.
+    std::string backup;    ///< The old file's backup has this name, or "" if there was no file.
+    std::string digest;    ///< The new content has this digest, or "" if the step removes the file.
+    bool in_place = false; ///< True if the file is overwritten in place, so its backup is a copy.
 };
 
 struct FolderStep {
@@ -30,42 +30,42 @@ struct VariableStep {
     std::optional<SavedValue> after;
 };
 
-/// It is on the disk before its first step is taken, and the disk alone shows how far it got.
+/// A batch is saved before its first step runs. Only the state of the files shows how far it got.
 struct Batch {
-    std::string file; ///< Where it is written.
+    std::string file; ///< The batch is saved at this path.
     std::vector<FileStep> files;
-    std::vector<FolderStep> removed_folders; ///< The deepest first.
-    Strings new_folders;                     ///< The deepest last.
+    std::vector<FolderStep> removed_folders; ///< The deepest folder comes first.
+    Strings new_folders;                     ///< The deepest folder comes last.
     std::vector<VariableStep> variables;
-    Strings locked_folders; ///< The environments and toolkits that it changes.
-    /// Version 1 made no backup of a file that was equal in both releases.
+    Strings locked_folders; ///< The batch changes these environments and toolkits.
+    /// Journal version 1 made no backup of a file that was identical in both releases.
     bool saves_equal_files = true;
 
     bool empty() const { return files.empty() && variables.empty(); }
     std::string backup_folder() const { return file.substr(0, file.rfind('.')) + "-backup"; }
 };
 
-/// The record of one run of a command. Each function throws Failure.
+/// A journal records one run of a command. Each function throws Failure.
 class Journal {
 public:
     Journal(const RepairContext& context, std::string folder)
         : context_(&context), folder_(std::move(folder)) {}
-    /// The oldest first.
+    /// Returns all journals, oldest first.
     static std::vector<Journal> all(const RepairContext& context);
-    /// Starts another, unfinished.
+    /// Creates a new journal in the Unfinished state.
     static Journal begin(const RepairContext& context, const Strings& command);
 
     const std::string& folder() const { return folder_; }
     std::string id() const { return context_->paths().name(folder_); }
-    /// None if it was cut off before it had written anything.
+    /// Returns nullopt if the run was interrupted before it wrote anything.
     std::optional<ChangeState> state() const;
     RecordedChange describe() const;
-    /// By a rename, which takes no space.
+    /// Only renames a file, so it works on a full disk.
     void set_state(ChangeState state) const;
 
-    /// Those that are not undone, in their order.
+    /// Returns the batches that are not undone, in order.
     std::vector<Batch> batches() const;
-    /// Sets its `file`.
+    /// Saves the batch and sets `batch.file`.
     void add(Batch& batch) const;
     void mark_undone(const Batch& batch) const;
 

@@ -14,7 +14,7 @@ std::string scratch_root(const Host& host) {
     return host.paths().join(state_folder(host), "scratch");
 }
 
-/// What stays is only our own, and the next run tries again.
+/// A failure is not fatal: only cudoctor's own files remain, and the next run tries again.
 void clear_scratch(const RepairContext& context) {
     try {
         remove_tree(context, scratch_root(*context.host));

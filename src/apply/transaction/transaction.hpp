@@ -12,43 +12,42 @@
 
 namespace cudoctor {
 
-/// Keeps other runs out for as long as the editor lives, and clears the scratch of earlier ones.
+/// Locks out other runs for the editor's lifetime, and deletes the scratch files of earlier runs.
 void lock_state(const RepairContext& context);
-/// Keeps the runs of every user out of an environment or a toolkit, for as long as the editor
-/// lives.
+/// Locks an environment or toolkit against the runs of all users, for the editor's lifetime.
 void lock_folder(const RepairContext& context, const std::string& folder);
 
-/// All that one run of a command changes. Each function throws Failure.
+/// A transaction holds all the changes of one run of a command. Each function throws Failure.
 class Transaction {
 public:
     /// Locks the state, and refuses while an earlier change is unfinished.
     explicit Transaction(const RepairContext& context);
 
     const RepairContext& context() const { return *context_; }
-    /// Call it before looking at what is to be changed there. `undo` takes the same locks.
+    /// Lock a folder before reading what is to be changed in it. `undo` takes the same locks.
     void lock(const std::string& folder);
-    /// A new, empty folder that goes when the transaction ends.
+    /// Creates an empty folder that is deleted when the transaction ends or rolls back.
     std::string scratch_folder();
-    /// A file in such a folder, to be put somewhere.
+    /// Writes the text to a scratch file, and returns Content that copies that file.
     Content content_of(std::string_view text, unsigned mode = plain_mode);
 
-    /// False if all is as wanted already.
+    /// Returns false if nothing needed to change.
     bool apply(const Changes& changes);
-    /// What `roll_back` goes back to.
+    /// Returns the current position, for `roll_back`.
     std::size_t mark() const { return batches_.size(); }
     void roll_back(std::size_t mark);
-    /// Notes in the report what stays changed.
+    /// Closes the journal, and records in the report which files remain changed.
     void finish(RepairReport& report);
 
 private:
     const RepairContext* context_;
-    std::optional<Journal> journal_; ///< From the first change on.
+    std::optional<Journal> journal_; ///< The journal is created at the first change.
     std::vector<Batch> batches_;
     Strings locked_folders_;
     int scratch_count_ = 0;
 };
 
-/// If `work` throws, all that it did is taken back first.
+/// If `work` throws, all of its changes are rolled back before the exception propagates.
 void transact(const RepairContext& context, RepairReport& report,
               const std::function<void(Transaction&)>& work);
 

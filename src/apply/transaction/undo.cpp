@@ -12,9 +12,9 @@ namespace {
 using Kind = DiskEntry::Kind;
 
 enum class Standing : std::uint8_t {
-    Original, ///< It has not been moved away, or is back.
+    Original, ///< The original file has not been moved away, or has been restored.
     Vacant,
-    Ours, ///< Or a twin of the backup, where a move between two volumes was cut off.
+    Ours, ///< The file is the batch's own, or equals its backup after an interrupted move.
     Changed,
 };
 
@@ -34,7 +34,7 @@ Standing standing_of(const RepairContext& context, const Batch& batch, const Fil
         return Standing::Vacant;
     }
     if (is_compiled_python(context.paths(), step.path)) {
-        return Standing::Ours; // Python writes these anew whenever it likes.
+        return Standing::Ours; // Python may rewrite a .pyc file at any time.
     }
     const std::string digest = digest_of(context, step.path);
     return digest == step.digest ||
@@ -61,7 +61,7 @@ void restore_variables(const RepairContext& context, const Batch& batch) {
     }
 }
 
-/// The backup goes last, so a run that is cut off can do this again.
+/// The backup is deleted last, so an interrupted run can repeat this step.
 void restore_in_place(const RepairContext& context, const Batch& batch, const FileStep& step) {
     const std::string backup = backup_of(context, batch, step);
     if (standing_of(context, batch, step) == Standing::Changed) {
@@ -98,7 +98,7 @@ void clear_placed_files(const RepairContext& context, const Batch& batch) {
     for (const auto& step : batch.files) {
         listed.insert(context.paths().key(step.path));
     }
-    // These go first: once their sources are gone, nothing would tell that they are ours.
+    // The .pyc files are deleted first, because only their sources show that they are ours.
     for (const auto& compiled : compiled_files_of(*context.host, ours)) {
         if (!listed.contains(context.paths().key(compiled))) {
             context.editor->remove(compiled);
@@ -127,10 +127,10 @@ std::string place_for_changed(const RepairContext& context, const Batch& batch,
 Strings find_changed_since(const RepairContext& context, const std::vector<Batch>& batches,
                            bool finished) {
     Strings changed;
-    std::set<std::string> seen; // What an earlier batch left there is in a later one's backup.
+    std::set<std::string> seen; // Only the last batch that touched a path determines its content.
     for (const auto& batch : batches | std::views::reverse) {
         for (const auto& step : batch.files) {
-            // A write in place that was cut off leaves neither the old bytes nor the new.
+            // An interrupted in-place write leaves neither the old bytes nor the new ones.
             if (seen.insert(context.paths().key(step.path)).second &&
                 (finished || !step.in_place) &&
                 standing_of(context, batch, step) == Standing::Changed) {

@@ -30,7 +30,7 @@ std::optional<Journal> choose(const RepairContext& context, const std::string& i
     return chosen;
 }
 
-/// The list of files goes last, so a run that is cut off finds the package again.
+/// The package's file list is moved last, so that the next run can finish an interrupted one.
 void evict(const RepairContext& context, const Batch& batch, const Package& package) {
     const Paths paths = context.paths();
     const std::string top = prefix_of_site(paths, package.site);
@@ -51,7 +51,7 @@ void evict(const RepairContext& context, const Batch& batch, const Package& pack
     }
 }
 
-/// pip leaves a package's folder where it holds a link of ours, and Python would import that.
+/// pip leaves a package's folder behind if it holds one of our links, and Python would import it.
 void remove_folders_of_links(const RepairContext& context, const Batch& batch) {
     for (const auto& step : batch.files) {
         if (const std::string site = site_holding(context.paths(), step.path);
@@ -141,7 +141,7 @@ Proposal take_back(const RepairContext& context, const std::string& id, bool for
                 for (const auto& folder : folders_to_lock(context, journal.value().batches())) {
                     lock_folder(context, folder);
                 }
-                if (is_pending()) { // The question may have stood for long.
+                if (is_pending()) { // The state may have changed while the prompt was waiting.
                     carry_out(context, journal.value(), plan_undo(context, journal.value(), force),
                               report);
                 }
@@ -175,8 +175,8 @@ Proposal prune_backups(const RepairContext& context, const std::string& id, Repa
                 lock_state(context);
                 for (const auto& journal : journals) {
                     if (can_be_undone(journal)) {
-                        journal.set_state(
-                            ChangeState::Pruned); // First, so that no half backup is restored.
+                        // This comes first, so a partly deleted backup is never restored.
+                        journal.set_state(ChangeState::Pruned);
                     }
                     for (const auto& folder : backup_folders_of(context, journal)) {
                         remove_tree(context, folder);

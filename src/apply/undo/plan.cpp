@@ -51,7 +51,7 @@ public:
             plan_site(site);
         }
         leave_out_lost_folders();
-        // A package that has changed is named once, and not by each of its files.
+        // A changed package is reported once, not once for each of its files.
         const bool names_files = obstacles_.empty();
         for (const auto& name : find_changed_since(*context_, plan_.batches, finished_)) {
             require_no_other_release_beside(name);
@@ -80,7 +80,7 @@ private:
             Message("undo.impossible").with("reason", std::move(reason)).with("id", change_.id));
     }
 
-    /// In an unfinished change, a file without its backup has not been moved yet, or is back.
+    /// In an unfinished change, a file without a backup is not yet moved or is already restored.
     void require_backups() const {
         for (const auto& [key, file] : files_) {
             if (finished_ && !file.backup.empty() && !is_compiled_python(paths_, file.path) &&
@@ -105,7 +105,7 @@ private:
         SiteChange change = read_site_change(*context_, site, plan_.batches, files_, finished_);
         if (change.made_anew) {
             Message anew = Message("undo.made-anew").with("path", prefix_of_site(paths_, site));
-            // A copy of the environment looks new too, and holds just what the change left.
+            // A copy of the environment also looks new, but holds exactly what the change left.
             if (change.added.empty() || !change.rivals.empty() || !has_placed_files(site)) {
                 throw impossible(anew);
             }
@@ -165,7 +165,7 @@ private:
         });
     }
 
-    /// Backups must not be put into a folder that nothing uses any more.
+    /// Backups must not be restored into a folder that has been deleted.
     void leave_out_lost_folders() {
         std::optional<Message> gone;
         for (auto& batch : plan_.batches) {
@@ -182,8 +182,8 @@ private:
         }
     }
 
-    /// Another release of one of NVIDIA's libraries may have files that the old one would not
-    /// replace. Only a package says which files are its own.
+    /// A later release of an NVIDIA library may have extra files, which would mix with the restored
+    /// release. Outside a Python package, no list says which files belong to a release.
     void require_no_other_release_beside(const std::string& path) const {
         const auto family = [&](const std::string& file) {
             return std::pair(component_of(paths_.name(file)),
@@ -244,7 +244,7 @@ private:
     bool finished_;
     UndoPlan plan_;
     FileHistories files_;
-    std::vector<Message> obstacles_; ///< What `--force` goes past.
+    std::vector<Message> obstacles_; ///< `--force` overrides these obstacles.
     std::set<std::string> package_files_;
 };
 

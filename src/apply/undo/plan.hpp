@@ -8,18 +8,17 @@
 namespace cudoctor {
 
 struct UndoPlan {
-    Fix steps; ///< For the person who approves it.
-    /// The change's batches, without the steps that must not be taken back.
+    Fix steps; ///< These steps are only shown to the user for approval.
+    /// These are the change's batches, without the steps that must not be undone.
     std::vector<Batch> batches;
-    /// Releases that were installed since. Each is moved away whole before the batches are undone.
+    /// These releases were installed after the change. They are moved away before the undo.
     std::vector<Package> evictions;
     std::vector<Message> notes;
 };
 
-/// The folders that must be locked while the change is taken back.
 Strings folders_to_lock(const RepairContext& context, const std::vector<Batch>& batches);
-/// Throws Failure if something has changed since. With `force` it throws only where no whole
-/// release can be brought back to the place that it came from.
+/// Throws Failure if something was modified after the change. With `force`, throws only if a
+/// complete release cannot be restored to its original place.
 UndoPlan plan_undo(const RepairContext& context, const Journal& journal, bool force);
 
 } // namespace cudoctor

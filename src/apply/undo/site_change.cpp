@@ -26,7 +26,7 @@ public:
           change_{site} {
         Collector collector(*context.host, false);
         installed_ = read_packages(collector, {site});
-        // A run that was cut off can leave the emptied folder of a package's metadata.
+        // An interrupted run can leave a package's metadata folder empty.
         std::erase_if(installed_, [&](const Package& package) {
             return context.host->is_folder(package.metadata) &&
                    context.host->entries(package.metadata).empty();
@@ -75,14 +75,13 @@ private:
         return context_->editor->look(path).modified > time_;
     }
 
-    /// pip and uv write the list of files at each install. conda links it from its cache.
+    /// pip and uv rewrite the file list at each install, but conda links an old one from its cache.
     bool is_newer(const Package& package) const {
         const std::string list = file_list_of(paths_, package);
         return is_newer(package.from_conda || !context_->host->is_file(list) ? package.metadata
                                                                              : list);
     }
 
-    /// A list that is gone reads as empty.
     Strings files_in(const Package& package, const std::string& list) const {
         return context_->host->is_file(list) ? listed_files(*context_->host, package, list)
                                              : Strings();
@@ -165,7 +164,7 @@ private:
         }
     }
 
-    /// Where equal files got no backup, the removed release needs the added one's copies.
+    /// If identical files were not backed up, the removed release needs the added release's copies.
     void find_incomplete_backups() {
         if (batches_->front().saves_equal_files) {
             return;
@@ -203,7 +202,7 @@ private:
         std::vector<Package> afterwards = change_.removed;
         for (Package package : installed_) {
             if (!is_ours(package) && !is_among(package, change_.rivals)) {
-                // What an older package lacked before the change, it may lack again.
+                // An older package's requirements are ignored: `undo` only restores its old state.
                 package.dependencies.resize(is_newer(package) ? package.dependencies.size() : 0);
                 afterwards.push_back(std::move(package));
             }
@@ -215,7 +214,7 @@ private:
         }
     }
 
-    /// True if nothing that marks the environment is older than the change.
+    /// True if the environment was recreated after the change: none of its marker files is older.
     bool is_made_anew() const {
         const std::string prefix = prefix_of_site(paths_, change_.site);
         const std::string settings = paths_.join(prefix, "pyvenv.cfg");
@@ -234,7 +233,7 @@ private:
     const std::vector<Batch>* batches_;
     const FileHistories* files_;
     bool finished_;
-    std::int64_t time_; ///< When the change began.
+    std::int64_t time_; ///< The change began at this time.
     SiteChange change_;
     std::vector<Package> installed_;
 };

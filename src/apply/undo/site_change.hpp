@@ -11,39 +11,39 @@
 
 namespace cudoctor {
 
-/// What all the batches of a change did to one path.
+/// A FileHistory records what all the batches of a change did to one path.
 struct FileHistory {
     std::string path;
-    std::string backup; ///< The path of the backup of what was there first; empty if nothing was.
-    Strings digests;    ///< What each batch put there.
+    std::string backup; ///< This is the path of the original file's backup, or "" if it had none.
+    Strings digests;    ///< Each batch that touched the path adds the digest of its new content.
 };
 /// The keys are `Paths::key` of the paths.
 using FileHistories = std::map<std::string, FileHistory>;
 FileHistories histories_of(const RepairContext& context, const std::vector<Batch>& batches);
 
-/// What a change did to the packages of one site folder, and what has happened to them since. It is
-/// read from the change's files, so it is known for journals of every version.
+/// Describes what a change did to the packages of one site folder, and what happened to them later.
+/// It is derived from the change's files, so it works for every journal version.
 struct SiteChange {
     std::string site;
-    std::vector<Package> removed; ///< The releases that `undo` brings back.
-    std::vector<Package> added;   ///< The releases that `undo` takes away.
-    /// The keys of the files that those releases list.
+    std::vector<Package> removed; ///< `undo` restores these releases.
+    std::vector<Package> added;   ///< `undo` uninstalls these releases.
+    /// This set holds `Paths::key` of each file of the removed, added and rival releases.
     std::set<std::string> package_files;
 
     bool made_anew = false;
-    /// Releases that were installed since, and lie where a removed or added one lay.
+    /// Rivals were installed after the change, in the place of a removed or added release.
     std::vector<Package> rivals;
-    /// Added releases that replaced an older one, and that the user has uninstalled.
+    /// These added releases replaced an older one, and the user has since uninstalled them.
     std::vector<Package> uninstalled;
-    /// Removed releases of which a file is neither in the backup nor on the disk.
+    /// These removed releases have a file that is neither in the backup nor on disk.
     std::vector<Package> incomplete;
-    /// What packages that were installed since require, and would lack after `undo`.
+    /// Packages installed after the change have these requirements, which `undo` would break.
     std::vector<Message> broken_dependencies;
-    /// The keys of the change's new files that packages installed since have too. They stay.
+    /// `undo` keeps these new files (as `Paths::key`), because later packages also list them.
     std::set<std::string> shared_files;
 };
 
-/// `finished` says that every step of the batches is known to have been taken. Throws Failure.
+/// `finished` is true if every step of the batches is known to have run. Throws Failure.
 SiteChange read_site_change(const RepairContext& context, const std::string& site,
                             const std::vector<Batch>& batches, const FileHistories& files,
                             bool finished);

@@ -18,7 +18,7 @@ std::map<std::string, std::optional<SavedValue>> registry_values(const RepairCon
     std::map<std::string, std::optional<SavedValue>> values;
     for (const auto& list : changes.lists) {
         const std::string name = list.name == "PATH" ? "Path" : list.name;
-        // Its %NAMES% stay as they are written, and so does its type.
+        // The value keeps its registry type, and its %NAMES% are not expanded.
         SavedValue value =
             context.editor->user_variable(name).value_or(SavedValue{.expands = true});
         value.text = context.paths().join_list(changed_list(*context.host, list, value.text));
@@ -38,7 +38,7 @@ std::string fish_folder(const Host& host) {
     return settings.empty() ? host.variable_text("HOME") + "/.config/fish" : settings + "/fish";
 }
 
-/// A login bash reads only the first of its three that exists.
+/// A bash login shell reads only the first of .bash_profile, .bash_login and .profile that exists.
 Strings posix_startup_files(const Host& host) {
     const std::string home = host.variable_text("HOME");
     const std::string zshrc = host.variable("ZDOTDIR").value_or(home) + "/.zshrc";
@@ -52,7 +52,7 @@ Strings posix_startup_files(const Host& host) {
     return files;
 }
 
-/// Empty if there is no such file. One that cannot be read must not be taken for that.
+/// Returns "" for a missing file. Throws for an unreadable file, which must not count as empty.
 std::string present_text(const Host& host, const std::string& path) {
     auto text = host.read_bytes(path);
     if (!text && text.error() != FileError::Missing) {
@@ -70,7 +70,7 @@ std::string with_section(const std::string& text, const std::string& topic,
            std::string(rest.substr(before(rest, mark).size()));
 }
 
-/// Each file that has to change, and its new text.
+/// Returns each file that has to change, with its new text.
 NamedValues startup_texts(const Host& host, const std::string& topic,
                           const VariableChanges& changes) {
     if (host.variable_text("HOME").empty()) {
@@ -80,7 +80,7 @@ NamedValues startup_texts(const Host& host, const std::string& topic,
     const auto edit = [&](const std::string& path, const auto& change) {
         const std::string present = present_text(host, path);
         if (std::string text = change(present); text != present) {
-            texts.emplace_back(host.real_path(path), std::move(text)); // It may be a link.
+            texts.emplace_back(host.real_path(path), std::move(text)); // The file may be a link.
         }
     };
     const std::string script = state_folder(host) + "/variables.sh";
@@ -191,7 +191,7 @@ void save_variables(Transaction& transaction, const std::string& topic,
         wanted.variables = registry_values(context, changes);
     } else {
         for (const auto& [path, text] : startup_texts(*context.host, topic, changes)) {
-            const DiskEntry present = context.editor->look(path); // Its rights may guard secrets.
+            const DiskEntry present = context.editor->look(path); // Its mode may protect secrets.
             const Content draft =
                 transaction.content_of(text, present.exists() ? present.mode : plain_mode);
             wanted.put(path, {Content::Kind::Edit, draft.source});

@@ -7,22 +7,21 @@
 
 namespace cudoctor {
 
-/// With one change for each list.
+/// Merges the changes so that each list variable has only one.
 VariableChanges merged(VariableChanges changes);
-/// The list's entries after the change.
+/// Returns the entries of the list `value` after the change.
 Strings changed_list(const Host& host, const ListChange& change, const std::string& value);
-/// What a program gets that starts after the changes are made in this terminal.
+/// Returns this terminal's environment with the changes applied.
 NamedValues changed_environment(const Host& host, const VariableChanges& changes);
-/// The same in a new terminal, once they are saved: on Windows the machine's PATH stays in front.
+/// Returns a new terminal's environment once the changes are saved. Windows' system PATH is first.
 NamedValues environment_once_saved(const Host& host, VariableChanges changes);
 
-/// Whether the user's own settings give new terminals the variable.
+/// True if the user's own registry settings or shell start-up files set the variable.
 bool is_saved_by_user(const RepairContext& context, const std::string& name);
-/// `topic` names the changes among others: saving it again replaces them.
+/// `topic` labels a group of changes. Saving the same topic again replaces that group.
 bool are_saved(const RepairContext& context, const std::string& topic,
                const VariableChanges& changes);
-/// For the user's new terminals: in the registry, or in a script that the shells' start-up files
-/// run.
+/// Saves the changes for new terminals: in the registry, or in a script that shells run at start.
 void save_variables(Transaction& transaction, const std::string& topic,
                     const VariableChanges& changes);
 

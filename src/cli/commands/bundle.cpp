@@ -30,7 +30,7 @@ public:
 
 private:
     BundleRequest request_;
-    bool yes_ = false; ///< The command asks nothing, so this changes nothing.
+    bool yes_ = false; ///< --yes is accepted and ignored, because this command never asks.
 };
 
 } // namespace

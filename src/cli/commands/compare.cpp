@@ -40,7 +40,7 @@ public:
             "--dtype",
             [this](const std::string& typed) {
                 request_.raw_type = number_type_named(typed);
-                // NumPy counts bytes in i8 and u8, and file endings count bits.
+                // "i8" and "u8" are ambiguous: NumPy counts bytes, and file extensions count bits.
                 return !request_.raw_type.empty() && typed.size() != 2;
             },
             "float32, float16, float64, int32, int64, uint8, ...");

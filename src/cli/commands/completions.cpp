@@ -36,7 +36,7 @@ public:
             json["script"] = script;
             script = dump(json);
         }
-        // Git Bash takes a carriage return for a part of the line.
+        // Git Bash would treat a carriage return as part of the line.
         write_bytes(Stream::Output, script);
         return ExitStatus::Healthy;
     }

@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// Without a code it lists all of them.
+/// Shows the code's page, or lists all codes if `code` is nullopt.
 ExitStatus show_pages(Invocation& call, std::optional<Code> code) {
     std::vector<CodePage> pages;
     for (const auto name : names_of(Code{})) {

@@ -16,7 +16,7 @@ protected:
         return api::fix(call.session, options, call.target(call.word()).collect);
     }
 
-    /// What `fix` has tried in vain is shown again, with the steps to take by hand.
+    /// Findings that `fix` could not repair are shown again, with their manual steps.
     Result<ExitStatus> conclude(Invocation& call, RepairReport report) override {
         return show(call, std::move(report), Stream::Output, true);
     }

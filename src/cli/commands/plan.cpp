@@ -34,7 +34,7 @@ public:
             call.print(render_plan_text(*report, call.style));
         } else if (report->plan.device) {
             call.print(render_requirements(*report, call.language()));
-        } else { // The output is on its way into a file.
+        } else { // Standard output is probably redirected to requirements.txt.
             call.print(render_plan_text(*report, {call.language()}), Stream::Error);
         }
         return status_of(report->findings);

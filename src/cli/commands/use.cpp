@@ -33,7 +33,7 @@ void print_script(Invocation& call, RepairReport& report, Shell shell) {
         report.error = script.error();
     } else if (shell == Shell::Cmd || shell == Shell::PowerShell) {
         write_exact_text(Stream::Output, *script);
-    } else { // Git Bash wants neither Windows' line ends nor its code page.
+    } else { // Git Bash accepts neither Windows' line endings nor its code page.
         write_bytes(Stream::Output, *script);
     }
 }
@@ -74,13 +74,13 @@ protected:
         }
         if (cuda.known() && !save_ && shell && !call.json) {
             print_script(call, report, *shell);
-        } else if (cuda.known() && !save_) { // No program can change the terminal that started it.
+        } else if (cuda.known() && !save_) { // A program cannot change its parent shell.
             append(report.notes, {Message("use.for-terminal")
                                       .with("line", activation_line(cuda, call.system().shell)),
                                   Message("use.for-command").with("cuda", cuda),
                                   Message("use.for-good").with("cuda", cuda)});
         }
-        // A shell runs what `use --shell` prints.
+        // A shell evaluates the output of `use --shell`, so the report goes to standard error.
         return show(call, std::move(report), shell && !save_ ? Stream::Error : Stream::Output);
     }
 

@@ -23,7 +23,7 @@ public:
         const auto& [snapshot, loads, findings] = *report;
         if (call.json) {
             call.print(render_which_json(snapshot->system, loads, findings, call.language()));
-        } else if (loads.empty()) { // Every other name is searched for, and so recorded.
+        } else if (loads.empty()) { // Only an API set name is never searched for.
             call.print(
                 printable(Message("loads.api-set").with("name", call.word()).in(call.language())) +
                 '\n');

@@ -12,13 +12,13 @@
 namespace cudoctor {
 namespace {
 
-/// The results are about 3 in size, and exact in any GPU's arithmetic but for a fast algorithm's.
+/// The results are about 3 in magnitude, and exact on any GPU unless it uses a fast algorithm.
 constexpr double tolerance = 0.05;
 
 struct Report {
     Strings loaded;
     Strings failure;
-    Strings chatter; ///< What the libraries themselves printed.
+    Strings chatter; ///< The libraries themselves printed these lines.
     bool done = false;
 };
 
@@ -37,7 +37,7 @@ void take_line(const std::string& line, Report& report, DeepStep& step) {
         step.outcome = key == "wrong" ? DeepOutcome::WrongResult : DeepOutcome::Failed;
         report.failure.push_back(value);
     } else if (key == "cpu-error" || key == "gpu-error") {
-        // A saved report has one mark for all that is not finite.
+        // A saved report cannot tell infinity from NaN, so both become NaN here.
         const double measured = std::strtod(value.c_str(), nullptr);
         const double error =
             std::isfinite(measured) ? measured : std::numeric_limits<double>::quiet_NaN();
@@ -53,13 +53,12 @@ void take_line(const std::string& line, Report& report, DeepStep& step) {
     }
 }
 
-/// The end of the lines, short enough to read.
 Strings last_of(Strings lines, std::size_t count) {
     constexpr std::size_t width = 400;
     lines.erase(lines.begin(),
                 lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())));
     for (auto& line : lines) {
-        line = hide_credentials(line); // A cut could leave a part that is not known for one.
+        line = hide_credentials(line); // This comes first, since a cut secret is not recognised.
         const std::u16string wide = to_utf16(line);
         line = printable(wide.size() > width ? to_utf8(wide.substr(0, width)) + "..." : line);
     }

@@ -5,8 +5,7 @@
 
 namespace cudoctor {
 
-/// Fills in how a step went from what its child printed, and returns the files that the child says
-/// it had loaded.
+/// Fills in the step's outcome from the child's output. Returns the files that the child loaded.
 Strings read_child_report(const CommandResult& result, DeepStep& step);
 
 } // namespace cudoctor

@@ -18,7 +18,7 @@ DeepStep skipped(DeepStep step, SkipReason reason) {
     return step;
 }
 
-/// One for each product that has a version to ask for.
+/// True for the one library of each product that can be asked for the product's version.
 bool is_main_library(const LibraryUse& use) {
     const Component* const component = component_of(use.name);
     const std::string stem = LibraryName::parse(use.name).stem;
@@ -99,7 +99,7 @@ private:
         DeepStep step{.kind = DeepStepKind::Library, .subject = file.path, .consumer = consumer.id};
         std::vector<const LibraryUse*> wanted;
         const LibraryUse* first_part = nullptr;
-        for (const auto& part : consumer.libraries) { // cuDNN opens these by name.
+        for (const auto& part : consumer.libraries) { // cuDNN opens its parts by name.
             const std::string stem = LibraryName::parse(part.name).stem;
             if (&use == consumer.main_cudnn() && stem.starts_with("cudnn_")) {
                 first_part =
@@ -113,15 +113,15 @@ private:
             arguments.push_back(library->chosen()->file.path);
         }
         run_self(arguments, step);
-        // Some import the driver, and the CUDA runtime asks it before it answers anything.
+        // Some libraries import the driver, and the CUDA runtime needs it to answer any call.
         const bool asked_for_driver = step.code != 0 || has_text(step.detail, "libcuda.so");
         if (step.outcome == DeepOutcome::Failed && gpus_.empty() && asked_for_driver) {
             return skipped({.kind = step.kind, .subject = step.subject, .consumer = step.consumer},
                            SkipReason::NoGpu);
         }
         const Version stated = Version::parse(step.version);
-        // cuDNN answers for its parts, and the other products' files are numbered apart from their
-        // releases.
+        // cuDNN's main library reports the version of its parts. Only cuDNN and TensorRT are
+        // compared, since the other products number their files differently from their releases.
         const LibraryUse* const core = &use == consumer.main_cudnn() ? first_part : &use;
         const Version read = core != nullptr && core->chosen() != nullptr
                                  ? core->chosen()->file.version
@@ -151,8 +151,8 @@ private:
         return host_->paths().key(host_->real_path(path));
     }
 
-    /// NVIDIA's libraries that came from elsewhere than predicted, or not at all though the import
-    /// needs them.
+    /// Finds NVIDIA libraries that loaded from another path than predicted, or that did not load
+    /// although the import needs them.
     std::vector<PredictionMismatch> find_mismatches(const Consumer& consumer, const Strings& loaded,
                                                     bool succeeded) const {
         std::vector<PredictionMismatch> mismatches;
@@ -182,7 +182,7 @@ private:
     const Snapshot* snapshot_;
     const DeepOptions* options_;
     ImageStore images_;
-    Strings gpus_; ///< Those that CUDA can use, in its order.
+    Strings gpus_; ///< These are the GPUs that CUDA can use, in CUDA's order.
     std::vector<DeepStep> steps_;
 };
 

@@ -10,11 +10,11 @@
 namespace cudoctor {
 
 struct DeepOptions {
-    std::chrono::seconds time_limit{180};          ///< For each step.
-    std::function<void(const DeepStep&)> announce; ///< Called before a step starts, if it is set.
+    std::chrono::seconds time_limit{180};          ///< The limit applies to each step.
+    std::function<void(const DeepStep&)> announce; ///< If set, it is called before each step.
 };
 
-/// Puts the snapshot to the test, each step in a child process. This runs the user's packages.
+/// Tests the snapshot's predictions, each step in a child process. This runs the user's packages.
 std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
                                      const DeepOptions& options);
 

@@ -37,7 +37,7 @@ void run_library_probe(const Strings& paths) {
         say("step", path);
         const SharedLibrary library(path);
         if (&path != &paths.back()) {
-            continue; // Whether it was needed shows when the last one loads.
+            continue; // If the last library needs this one, its own load will show the failure.
         }
         const Component* const component = component_of(path.substr(path.find_last_of("/\\") + 1));
         if (!library.loaded()) {

@@ -3,12 +3,12 @@
 #include "collect/files/contents.hpp"
 #include "formats/signature.hpp"
 
-// Each reads an archive once: it checks every checksum, and reads the libraries as they pass.
+// Each function reads an archive once. It verifies every checksum and inspects the libraries.
 namespace cudoctor {
 
-/// On up to four threads, an entry to each. A wheel's RECORD is checked too.
+/// Checks the entries on up to four threads. A wheel's RECORD is verified too.
 Contents pass_over_zip(const File& file);
-/// Plain, gzip or xz. None if it is sound and holds no tar.
+/// Reads a plain, gzip or xz tar. Returns nothing if the file is intact but holds no tar.
 std::optional<Contents> pass_over_tar(const File& file, FileSignature signature);
 
 } // namespace cudoctor

@@ -86,7 +86,7 @@ bool is_wheel_metadata(const std::string& path, std::string_view name) {
 
 std::size_t telling_size(const std::string& path) {
     if (is_static_library(path)) {
-        return std::size_t{4} << 20U; // Its index of symbols comes before the first object.
+        return std::size_t{4} << 20U; // The symbol index comes before the first object.
     }
     return tells_of_build(path) ? std::size_t{256} << 10U : 0;
 }

@@ -22,14 +22,14 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
-/// Browsers and download managers give a file such an ending until it is whole.
+/// Browsers and download managers give a file one of these endings until it is complete.
 const RE2& unfinished_ending() {
     static const RE2 ending(R"((?i)\.(?:(?:cr|op|fdm)?download|part|partial|filepart|xltd|!ut|!qb|)"
                             R"((?:baiduyun\.p\.|qk)?downloading)$)");
     return ending;
 }
 
-/// Splits off the ending, and drops what browsers, wget and Explorer add around it.
+/// Removes the file extension from `name`, and the additions of browsers, wget and Explorer.
 FileKind strip_ending(std::string& name) {
     static const RE2 additions(R"((?i)[ _]?\(\d+\)|\[\d+\]|（\d+）| - (?:copy|副本))");
     static const RE2 ending(
@@ -68,7 +68,8 @@ void set_cuda(DecodedName& name, const std::string& text, Version cuda) {
     note(name, text, "cuda", name.build.cuda.text());
 }
 
-/// In Paddle 1 the last digit is cuDNN's major. A bare suffix shows that by an impossible minor.
+/// In Paddle 1, the suffix's last digit is cuDNN's major. If the release is unknown, Paddle 1 is
+/// assumed when that digit cannot be a CUDA minor.
 void read_post_suffix(DecodedName& name, const std::string& text, int number) {
     const Version release = Version::parse(name.build.version);
     const bool first_series =
@@ -125,7 +126,7 @@ void read_plain_word(DecodedName& name, const std::string& word) {
     }
 }
 
-/// Separators and order vary, so each word is taken where it stands.
+/// Separators and word order vary, so each word is decoded by itself.
 void read_words(DecodedName& name, const std::string& text) {
     static const RE2 numbered(
         R"(((cuda|cudnn|trt|tensorrt|gcc)[-_ ]?(\d+(?:(?:\.\d+)+|(?:[-_]\d+)*))x?|(cu|post|vs)(\d+))(?:[^a-z0-9]|$))");
@@ -197,7 +198,7 @@ std::optional<DecodedName> decode_wheel(const std::string& stem) {
                         &platform)) {
         return std::nullopt;
     }
-    if (!extra.empty() && !is_digit(extra.front())) { // No build number, but the version's end.
+    if (!extra.empty() && !is_digit(extra.front())) { // This is the version's suffix.
         version.append(extra.starts_with("post") ? "." : "+").append(extra);
         extra.clear();
     }
@@ -216,7 +217,7 @@ std::optional<DecodedName> decode_wheel(const std::string& stem) {
 void read_archive_name(DecodedName& name, std::string stem, const std::string& address) {
     static const RE2 product(
         R"(((?:paddle|fluid)[-_ .]?inference|(?:lib)?(cudnn|tensorrt|cutensor))(?:[-_ .]|$))");
-    // Up to 8.2, as in cudnn-11.2-windows-x64-v8.1.1.33, the first number is CUDA's.
+    // Up to cuDNN 8.2, the first number is CUDA's, as in cudnn-11.2-windows-x64-v8.1.1.33.
     static const RE2 old_cudnn(R"(^cudnn[-_ ](\d+\.\d+)([-_ ].*[-_ ]v\d))");
     RE2::Replace(&stem, old_cudnn, R"(cudnn-cuda\1\2)");
     re2::StringPiece rest(stem);
@@ -228,7 +229,7 @@ void read_archive_name(DecodedName& name, std::string stem, const std::string& a
         name.kind = id.empty() ? FileKind::Sdk : FileKind::Archive;
         note(name, text, "product", title_of_product(name.build.product));
     }
-    // Paddle's archives all have one name, and differ in their address.
+    // Paddle's archives all have the same name, and differ only in their URL.
     read_words(name, (name.kind == FileKind::Sdk ? address + "/" : "") + std::string(rest));
 }
 
@@ -251,13 +252,13 @@ DecodedName decode_release(const std::string& package, const std::string& versio
     build.version = version;
     note(name, package, "package", build.package);
     note(name, version, "version", version);
-    // Other packages have such words in their names, and mean nothing by them.
+    // Words such as "gpu" say nothing about the build in the name of an unknown package.
     for (const auto& word : split_words(build.package, "-")) {
         if (word.starts_with("cu") || !build.product.empty()) {
             read_words(name, word);
         }
     }
-    static const RE2 local_cuda(R"((\+cu\d+)[a-z])"); // As in +cu122torch2.4.
+    static const RE2 local_cuda(R"((\+cu\d+)[a-z])"); // An example is +cu122torch2.4.
     std::string suffix = lower(version.substr(Version::parse(version).text().size()));
     RE2::Replace(&suffix, local_cuda, R"(\1.)");
     read_words(name, suffix);
@@ -275,7 +276,7 @@ DecodedName decode_name(std::string_view typed) {
         read_library_name(name, stem);
     } else if (auto wheel = name.kind == FileKind::Archive ? std::nullopt : decode_wheel(stem)) {
         name = std::move(*wheel);
-        // Paddle 3 has its CUDA in the index's address alone.
+        // Paddle 3 states its CUDA version only in the URL of the package index.
         static const RE2 index(R"(/(cu\d{3})/)");
         if (std::string word;
             name.build.package == "paddlepaddle-gpu" && RE2::PartialMatch(address, index, &word)) {

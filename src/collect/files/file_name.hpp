@@ -7,16 +7,15 @@
 
 namespace cudoctor {
 
-/// Reads a file's name, a piece of one or a URL, however a site or a browser has respelt it.
+/// Decodes a file name, a part of one or a URL, even if a site or a browser has changed it.
 DecodedName decode_name(std::string_view typed);
-/// What a distribution's name and version alone say, as in nvidia-cudnn-cu12 or 2.6.0+cu124.
+/// Decodes a distribution's name and version, such as nvidia-cudnn-cu12 or 2.6.0+cu124.
 DecodedName decode_release(const std::string& package, const std::string& version);
 
-/// Whether it ends as a wheel, an archive, a library or a program does.
+/// True if the name has the extension of a wheel, an archive, a library or a program.
 bool has_file_ending(std::string name);
-/// Whether it ends as a download does that is still running or was broken off.
 bool names_unfinished_download(const std::string& name);
-/// Whether it ends as a DLL, a shared object or a Python extension does.
+/// True if the name has the extension of a DLL, a shared object or a Python extension.
 bool names_library(std::string_view name);
 
 } // namespace cudoctor

@@ -30,7 +30,7 @@ bool may_be_unpacked(const Host& host, const std::string& folder) {
 std::optional<Strings> files_under(const Host& host, const std::string& folder,
                                    const std::function<bool(const std::string&)>& enter,
                                    Strings* unread) {
-    std::map<std::string, std::string> files; // By their real paths.
+    std::map<std::string, std::string> files; // The keys are real paths.
     std::set<std::string> entered{host.real_path(folder)};
     std::size_t count = 0;
     for (Strings waiting{folder}; !waiting.empty();) {
@@ -45,7 +45,7 @@ std::optional<Strings> files_under(const Host& host, const std::string& folder,
         }
         for (const auto& path : entries) {
             if (host.is_file(path)) {
-                // Of libcudnn.so and libcudnn.so.8.6.0, the later name tells more.
+                // The later name wins, since libcudnn.so.8.6.0 tells more than libcudnn.so.
                 files[host.real_path(path)] = path;
             } else if (!host.is_folder(path)) {
                 if (unread != nullptr) {

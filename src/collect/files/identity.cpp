@@ -22,7 +22,7 @@ std::string component_id(const InspectedLibrary& library) {
     return component != nullptr ? component->id : "";
 }
 
-/// The values of the lines "key: value" before the first empty line.
+/// Returns the values of the "key: value" lines before the first empty line.
 Strings values_of(const std::string& text, std::string_view key) {
     Strings values;
     for (const auto& line : split_lines(before(before(text, "\n\n"), "\r\n\r\n"))) {
@@ -38,7 +38,7 @@ std::string value_of(const std::string& text, std::string_view key) {
     return values.empty() ? "" : values.front();
 }
 
-/// The libraries that are the product itself, and not bundled with it.
+/// Returns the product's own libraries, without the dependencies that are bundled with it.
 Libraries own_libraries(const InspectedFile& file) {
     const std::string own = find_component(file.build.product) != nullptr ? file.build.product : "";
     Libraries libraries = file.libraries;
@@ -47,7 +47,7 @@ Libraries own_libraries(const InspectedFile& file) {
     return libraries;
 }
 
-/// Only where all agree: some packages carry a build for each system, or for each CUDA.
+/// Sets a fact only if all libraries agree, since some packages hold a build per system or CUDA.
 void read_common_build(const Libraries& libraries, BuildFacts& build) {
     std::vector<Os> systems;
     std::vector<Architecture> architectures;
@@ -74,7 +74,7 @@ void read_common_build(const Libraries& libraries, BuildFacts& build) {
     }
 }
 
-/// That of the library with the most kernels. TensorRT's other libraries are for one GPU each.
+/// Returns the code of the library with the most kernels. TensorRT's per-GPU libraries are skipped.
 GpuCode main_code(const Libraries& libraries) {
     const auto kernels = [](const InspectedLibrary& library) {
         const std::string stem = LibraryName::parse(base_name(library.file.path)).stem;
@@ -159,7 +159,7 @@ bool read_wheel(const Contents& contents, InspectedFile& file) {
     return true;
 }
 
-/// A program that ships cuDNN among much else is no archive of cuDNN.
+/// A program that ships cuDNN among many other libraries does not count as a cuDNN archive.
 void read_nvidia_archive(const Contents& contents, BuildFacts& build) {
     const auto total = std::ranges::count(contents.libraries, false, &InspectedLibrary::is_program);
     for (const auto& header : version_headers()) {

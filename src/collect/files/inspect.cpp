@@ -38,7 +38,7 @@ void find_proper_name(const Host& host, InspectedFile& file) {
                      compress_wheel_tags(file.build.tags) + ".whl"},
                     "-");
     }
-    // The parts come from the file, and must not lead out of its folder.
+    // The new name is built from the file's content, so it must not lead out of the folder.
     if (name != file.name && name.find_first_of("/\\:") == std::string::npos) {
         file.rename_to = host.paths().join(host.paths().parent(file.path), name);
         file.rename_taken = host.kind(file.rename_to) != EntryKind::Missing &&
@@ -59,7 +59,7 @@ InspectedFile inspect_open(const Host& host, const std::string& path, const File
     return result;
 }
 
-/// A document may be a zip too, so a file in a folder needs an ending, or to be a program.
+/// A document may be a zip too, so a file in a folder needs a known extension or must be a program.
 bool is_worth_reading(const Host& host, const std::string& path, const File* file) {
     const std::string name = lower(host.paths().name(path));
     if (has_file_ending(name) || names_unfinished_download(name) || host.is_file(path + ".aria2") ||
@@ -85,7 +85,6 @@ std::optional<InspectedFile> inspect_found(const Host& host, const std::string& 
     return of_interest ? std::optional(std::move(result)) : std::nullopt;
 }
 
-/// Returns those of the paths that are no part of an inspected file.
 Strings left_over(Strings paths, const Files& files) {
     std::set<std::string> taken;
     for (const auto& file : files) {
@@ -130,7 +129,7 @@ Result<Files> inspect_folder(const Host& host, const std::string& folder, String
     return files;
 }
 
-/// A path with a folder in it is meant to exist, and a slip in it must not pass for a sound file.
+/// A path with a folder in it must exist, so that a typo is not reported as a valid file name.
 Result<Files> inspect_name(const Host& host, const std::string& item) {
     if (!has_text(item, "://") && item.find_first_of("/\\") != std::string::npos) {
         return cannot_read(host.absolute(item), FileError::Missing);
@@ -167,7 +166,7 @@ Result<Files> inspect_item(const Host& host, const std::string& item, Strings& s
     return Files{inspect_open(host, path, **file, progress)};
 }
 
-/// Windows' shells leave `*.whl` to the program.
+/// The shells of Windows leave it to the program to expand `*.whl`.
 Strings expand_stars(const Host& host, const Strings& items) {
     Strings expanded;
     for (const auto& item : items) {

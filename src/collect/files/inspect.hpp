@@ -6,9 +6,9 @@
 
 namespace cudoctor {
 
-/// Each item is a file, a folder, or the name or URL of a file that is not here.
+/// Each item is a file, a folder, or the name or URL of a file that is not on this machine.
 Result<Inspection> inspect_items(const Host& host, const Strings& items, const Progress& progress);
-/// Each item is a cache of pip's. With none, it is the one that pip uses.
+/// Each item is a pip cache folder. Without items, the cache that pip uses is inspected.
 Result<Inspection> inspect_pip_caches(const Host& host, const Strings& items,
                                       const Progress& progress);
 

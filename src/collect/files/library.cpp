@@ -11,8 +11,8 @@
 namespace cudoctor {
 namespace {
 
-/// A machine of the library's own system with nothing else on it, so that the survey can read a
-/// DLL on Linux, and one that is not on any disk.
+/// This mock host has the library's operating system and no other file. It lets `Collector` read a
+/// DLL on Linux, and a library that is inside an archive.
 class OneFileHost final : public Host {
 public:
     OneFileHost(Os os, std::string name, const File& file)
@@ -67,7 +67,7 @@ FileResult<InspectedLibrary> read_library(const std::string& path, const File& f
         return image.error();
     }
     const ImageHeader& header = (*image)->header();
-    // Of a 32-bit ELF file only the first bytes are understood.
+    // Only the first bytes of a 32-bit ELF file are parsed.
     const bool narrow = os == Os::Linux && header.architecture != Architecture::X64 &&
                         header.architecture != Architecture::Arm64;
     auto targets = narrow ? std::vector<GpuTarget>() : targets_of(**image, scanned);

@@ -8,8 +8,8 @@
 
 namespace cudoctor {
 
-/// Reads a program or library of either system. `scanned` has seen all of it, if it was unpacked
-/// from an archive, which spares a second pass over its GPU code.
+/// Reads a program or library of either system. If the file was unpacked from an archive, `scanned`
+/// has already seen all its bytes, which saves a second pass over its GPU code.
 FileResult<InspectedLibrary> read_library(const std::string& path, const File& file,
                                           const FatbinScanner* scanned = nullptr);
 

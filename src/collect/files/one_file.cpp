@@ -27,7 +27,7 @@ public:
     bool read_at(std::uint64_t offset, std::span<char> buffer) const override {
         if (*progress_) {
             const std::scoped_lock lock(mutex_);
-            done_ = std::min(done_ + buffer.size(), size()); // A few parts are read twice.
+            done_ = std::min(done_ + buffer.size(), size()); // Some parts are read twice.
             (*progress_)(name_, done_, size());
         }
         return file_->read_at(offset, buffer);
@@ -41,7 +41,7 @@ private:
     mutable std::uint64_t done_ = 0;
 };
 
-/// The faults are sorted, the gravest first.
+/// The faults must be sorted with the most serious first.
 Integrity integrity_of(const std::vector<Fault>& faults) {
     if (faults.empty()) {
         return Integrity::Intact;
@@ -77,7 +77,7 @@ void take_archive(Contents contents, InspectedFile& result) {
     identify_package(std::move(contents), result);
 }
 
-/// It has no checksum, so all that shows is whether its tables fit into it.
+/// A binary has no checksum, so the only check is whether its tables fit into the file.
 void take_binary(const File& file, InspectedFile& result) {
     auto library = read_library(result.path, file);
     if (library) {
@@ -89,7 +89,7 @@ void take_binary(const File& file, InspectedFile& result) {
     }
 }
 
-/// Judges what follows a program's own parts, which in an installer is nearly all of the file.
+/// Checks the data appended to a program, which in an installer is nearly all of the file.
 void take_payload(const File& file, const std::string& start, InspectedFile& result) {
     const auto state = check_payload(file);
     if (!state) {
@@ -110,9 +110,9 @@ void take_payload(const File& file, const std::string& start, InspectedFile& res
     }
 }
 
-/// The file is not of the kind that its name promises.
+/// Handles a file that is not of the kind that its name promises.
 void take_impostor(FileSignature signature, const std::string& start, InspectedFile& result) {
-    // A text named libc.so is a script for the linker, or a link that a zip has flattened.
+    // A text file named libc.so is a linker script, or a symlink that a zip stored as text.
     const bool may_be_text = result.named.kind == FileKind::Library && has_text(result.name, ".so");
     const bool ends_before_sums = start.starts_with("#!") && has_text(lower(result.name), ".run");
     if (ends_before_sums || signature == FileSignature::Empty) {

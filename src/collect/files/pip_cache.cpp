@@ -1,4 +1,4 @@
-// The layout is that of pip/_internal/network/cache.py and pip/_vendor/cachecontrol/serialize.py.
+// The layout follows pip/_internal/network/cache.py and pip/_vendor/cachecontrol/serialize.py.
 #include "collect/files/pip_cache.hpp"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// The later outranks the earlier.
+/// A later file overrides an earlier one.
 Strings configuration_files(const Host& host) {
     const Paths paths = host.paths();
     const auto in = [&](std::string_view variable, std::string_view tail) {
@@ -34,7 +34,7 @@ Strings configuration_files(const Host& host) {
 std::string configured_cache(const Host& host) {
     std::string folder;
     for (const auto& file : configuration_files(host)) {
-        for (const auto& line : split_lines(host.read_text(file).value_or(""))) {
+        for (const auto& line : split_lines(host.read_local_text(file).value_or(""))) {
             const auto [key, value] = split_pair(line, '=');
             if (normal_package_name(key) == "cache-dir") {
                 folder = value;
@@ -83,7 +83,7 @@ std::optional<InspectedFile> inspect_entry(const Host& host, const std::string& 
     const auto body = view_of(**file, range);
     InspectedFile entry =
         inspect_file(path, is_built_wheel ? host.paths().name(path) : "", *body, progress);
-    // The rest are the pages of indexes.
+    // The entries of unknown kind are the pages of package indexes.
     return entry.kind == FileKind::Unknown ? std::nullopt : std::optional(std::move(entry));
 }
 

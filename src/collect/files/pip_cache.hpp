@@ -8,9 +8,8 @@
 
 namespace cudoctor {
 
-/// Where pip keeps its cache, by its variables, its configuration files or its default.
 std::string find_pip_cache(const Host& host);
-/// Verifies the wheels and source archives in it. None beyond the limit on a folder's entries.
+/// Verifies the cached wheels and source archives. Returns nothing if there are too many entries.
 std::optional<std::vector<InspectedFile>>
 inspect_pip_cache(const Host& host, const std::string& folder, const Progress& progress);
 

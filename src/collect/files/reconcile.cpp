@@ -9,13 +9,13 @@
 namespace cudoctor {
 namespace {
 
-/// As far as both go: 8.6 agrees with 8.6.0.163.
+/// Compares only the parts that both versions have, so 8.6 agrees with 8.6.0.163.
 bool agree(const Version& a, const Version& b, std::size_t parts = 4) {
     parts = std::min({parts, a.size(), b.size()});
     return a.first(parts) == b.first(parts);
 }
 
-/// The Pythons of those tags that are for exactly one.
+/// Returns the tags' Python versions, or nothing if a tag serves more than one version.
 Strings exact_pythons(const std::vector<WheelTag>& tags) {
     Strings pythons;
     for (const auto& tag : tags) {
@@ -46,7 +46,7 @@ std::vector<Disagreement> compare(const BuildFacts& named, const BuildFacts& fou
         texts("product", title_of_product(named.product), title_of_product(found.product));
     }
     versions("version", Version::parse(named.version), Version::parse(found.version), 4);
-    // NVIDIA names an archive after one CUDA of those that it serves.
+    // NVIDIA names an archive after only one of the CUDA releases that it supports.
     versions("cuda", named.cuda, found.cuda, find_component(found.product) != nullptr ? 1 : 2);
     versions("cudnn", named.cudnn, found.cudnn, 2);
     versions("tensorrt", named.tensorrt, found.tensorrt, 2);
@@ -63,7 +63,7 @@ std::vector<Disagreement> compare(const BuildFacts& named, const BuildFacts& fou
     return differences;
 }
 
-/// The more exact of two that agree, and else the first.
+/// Replaces `version` with `other` if the two agree and `other` is more precise.
 void refine(Version& version, const Version& other) {
     if (other.size() > version.size() && agree(version, other)) {
         version = other;
@@ -101,7 +101,7 @@ void complete_wheel_from_tables(BuildFacts& build) {
     if (build.package == "paddlepaddle-gpu") {
         refine(build.cuda, profile_of("paddle").cuda_of_version(build.version));
     }
-    // From 1.8 on, PyTorch's CUDA builds for Windows all have a suffix.
+    // From PyTorch 1.8 on, every CUDA build for Windows has a version suffix.
     const bool pypi_torch =
         build.package == "torch" && build.os == Os::Windows && plain && release >= Version{1, 8};
     if (build.device == Device::Unknown && (build.package == "paddlepaddle" || pypi_torch)) {
@@ -120,13 +120,13 @@ void complete_wheel_from_tables(BuildFacts& build) {
 
 void reconcile_wheel(InspectedFile& file) {
     BuildFacts& build = file.build;
-    // pip goes by the name's tags, and many a WHEEL file has not kept up with them.
+    // pip uses the tags in the file name, and many WHEEL files have outdated ones.
     if (!file.named.build.tags.empty()) {
         build.tags = file.named.build.tags;
     }
     build.glibc = file.named.build.glibc;
     if (!build.tags.empty() && build.tags.front().platform == "any") {
-        build.os.reset(); // Any libraries in it are for those who can use them.
+        build.os.reset(); // The libraries in such a wheel are optional.
         build.architecture = Architecture::Unknown;
     }
     complete(build, decode_release(build.package, build.version).build);
@@ -136,7 +136,7 @@ void reconcile_wheel(InspectedFile& file) {
 } // namespace
 
 void reconcile(InspectedFile& file) {
-    // The name of a zip that merely holds a program or models may mean anything.
+    // The name of a zip that only holds a program or models may mean anything.
     const bool meaningful = file.name_only || file.is_broken() || file.kind == FileKind::Wheel ||
                             !file.build.product.empty();
     if (!meaningful) {

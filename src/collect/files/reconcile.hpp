@@ -4,8 +4,8 @@
 
 namespace cudoctor {
 
-/// Notes where the name and the content disagree. Then fills in what the content left open from
-/// the name, and what both left open from the tables.
+/// Records where the name and the content disagree. Facts that the content lacks are then filled in
+/// from the name, and after that from the tables.
 void reconcile(InspectedFile& file);
 
 } // namespace cudoctor

@@ -11,8 +11,8 @@
 namespace cudoctor {
 namespace {
 
-/// The linker holds a program to the static libraries' runtime (LNK2038), and programs link glog.
-/// Without any, the main DLL's imports tell.
+/// A program must use the C runtime of its static libraries (LNK2038), and programs link glog. If
+/// the SDK has no static library, the main DLL's imports show the runtime.
 std::string crt_of(const Contents& contents) {
     for (const auto& [path, crt] : contents.crts) {
         if (base_name(path) == "glog.lib") {
@@ -88,7 +88,7 @@ void find_sdk_needs(InspectedFile& sdk) {
         }
     }
     for (const auto& name : names) {
-        // libdnnl.so.3 may be a link, which an archive does not list as a library.
+        // Stems are compared, since libdnnl.so.3 may be a link, which is not listed as a library.
         const auto is_it = [&](const std::string& path) {
             return LibraryName::parse(base_name(path)).stem == LibraryName::parse(name).stem;
         };

@@ -4,9 +4,9 @@
 
 namespace cudoctor {
 
-/// False if the contents are no Paddle Inference SDK.
+/// Returns false if the contents are not a Paddle Inference SDK.
 bool read_paddle_sdk(const Contents& contents, InspectedFile& file);
-/// Comes after its libraries and its system are known.
+/// Lists the libraries that the SDK needs but lacks. Its libraries and system must be known first.
 void find_sdk_needs(InspectedFile& sdk);
 
 } // namespace cudoctor

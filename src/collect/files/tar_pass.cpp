@@ -48,7 +48,7 @@ std::optional<Contents> pass_over_tar(const File& file, FileSignature signature)
     }
     const Fault::Kind fault = fault_of(done.error());
     if (fault == Fault::Kind::Structure) {
-        // One checksum covers all, so nothing that came before can be trusted.
+        // One checksum covers the whole stream, so the entries read so far cannot be trusted.
         return Contents{.faults = {{Fault::Kind::Stream}}};
     }
     contents.faults.push_back({fault});

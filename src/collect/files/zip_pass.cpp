@@ -18,7 +18,7 @@
 namespace cudoctor {
 namespace {
 
-/// Some Windows tools write their own separator.
+/// Some Windows tools write backslashes into entry names.
 std::string path_of(const ZipEntry& entry) { return replace_all(entry.name, "\\", "/"); }
 
 /// NVIDIA signs TensorRT's DLLs after the wheel's RECORD is written.
@@ -39,7 +39,7 @@ public:
         std::erase_if(entries_, [](const ZipEntry& entry) {
             return entry.size == 0 && path_of(entry).ends_with('/');
         });
-        // With the largest first, the threads end together.
+        // The largest entries go first, so that the threads finish at about the same time.
         std::ranges::sort(entries_, std::greater(), &ZipEntry::size);
     }
 
@@ -63,7 +63,7 @@ public:
     }
 
 private:
-    /// If it is damaged, that is noted when its turn comes as an entry.
+    /// A damaged RECORD is reported later, when it is checked like any other entry.
     void read_record() {
         constexpr std::uint64_t size_limit = std::uint64_t{32} << 20U;
         const ZipEntry* const entry = find_first(entries_, [](const ZipEntry& candidate) {
@@ -83,7 +83,7 @@ private:
                 return ZipMember(*file_, *entry).unpack(buffer, keep);
             }).value_or(false)) {
             record_ = read_wheel_record(text);
-            record_.erase(path_of(*entry)); // It cannot hold its own hash.
+            record_.erase(path_of(*entry)); // RECORD cannot hold its own hash.
         }
     }
 
@@ -154,7 +154,7 @@ private:
     std::vector<ZipEntry> entries_;
     std::map<std::string, std::string> record_;
     std::atomic<std::size_t> next_ = 0;
-    std::mutex mutex_; ///< Guards the contents.
+    std::mutex mutex_; ///< This mutex guards `contents_`.
     Contents contents_;
 };
 

@@ -1,5 +1,5 @@
-// What CTranslate2 loads, and how: ctranslate2/__init__.py and src/cuda/cublas_stub.cc. Up to 4.6
-// its wheels hold cuDNN's main library, and none of the parts that this opens.
+// Simulates CTranslate2's loads, following ctranslate2/__init__.py and src/cuda/cublas_stub.cc. Up
+// to 4.6 its wheels hold cuDNN's main library, but none of the parts that this library opens.
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/program/gpu_code.hpp"
 
@@ -59,7 +59,7 @@ public:
 private:
     std::string extension_;
     Feature cudnn_feature_;
-    bool imports_torch_ = false; ///< Its converters do, wherever PyTorch is installed.
+    bool imports_torch_ = false; ///< Its converters import PyTorch if that is installed.
 };
 
 } // namespace

@@ -1,5 +1,5 @@
-// What CuPy loads, and how: cupy/_environment.py and cupy_backends/cuda/libs. It has the CUDA
-// runtime linked in, and opens every other library when it first needs it.
+// Simulates CuPy's loads, following cupy/_environment.py and cupy_backends/cuda/libs. CuPy links
+// the CUDA runtime statically, and opens every other library when it first needs it.
 #include "collect/imports/pathfinder.hpp"
 
 namespace cudoctor {
@@ -20,7 +20,7 @@ public:
             build.cuda = cuda_in_package_name(build.package);
         }
         build.device = build.cuda.known() ? Device::Cuda : Device::Unknown;
-        // Before 14 it finds no wheel of NVIDIA's, and compiles with the toolkit's headers.
+        // Before version 14, CuPy ignores NVIDIA's wheels and compiles with the toolkit's headers.
         build.needs_toolkit = !uses_pathfinder_;
         if (uses_pathfinder_) {
             build.cuda_extra = read_cuda_extra(collector, python.package(build.package), "ctk");

@@ -1,5 +1,5 @@
-// cuTENSOR's wheel is a folder of libraries with no module. Its users load it by its path, and it
-// imports cuBLASLt, which the wheel does not depend on.
+// cuTENSOR's wheel is a folder of libraries with no module. Its users load the library by its path.
+// The library imports cuBLASLt, which the wheel does not declare as a dependency.
 #include "collect/imports/pathfinder.hpp"
 
 namespace cudoctor {

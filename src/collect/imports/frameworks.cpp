@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// Whether a library that both name would be another file, or absent, for one of them.
+/// True if a library in both lists resolves to different files, or is missing for only one list.
 bool disagree(const std::vector<LibraryUse>& ours, const std::vector<LibraryUse>& theirs,
               const Host& host) {
     const auto file_of = [&](const LibraryUse& use) {

@@ -6,10 +6,10 @@
 
 namespace cudoctor {
 
-/// Every framework in the environment, with what it loads alone and beside each other one.
+/// Returns every framework in the environment, with what it loads alone and after each other one.
 std::vector<Consumer> collect_consumers(Collector& collector, const Python& python);
 
-/// Fills in what is still unknown of its CUDA and cuDNN from the names that its files import.
+/// Infers the consumer's CUDA and cuDNN, if still unknown, from the names that its files import.
 void infer_build(Consumer& consumer);
 
 } // namespace cudoctor

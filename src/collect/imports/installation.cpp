@@ -26,14 +26,13 @@ const Package* package_in(const Python& python, const Strings& names, const std:
     return nullptr;
 }
 
-/// One copy of a module that `import` could find.
 struct ModuleCopy {
     std::string folder;
-    std::string site;          ///< Where its package's metadata should be.
-    std::string source_folder; ///< Set if an editable install's finder serves it.
+    std::string site;          ///< The package's metadata should be in this folder.
+    std::string source_folder; ///< This is set if an editable install's finder serves the copy.
 };
 
-/// In the order in which `import` tries them.
+/// Returns the copies of a module in the order in which `import` tries them.
 std::vector<ModuleCopy> find_copies(const Host& host, const Python& python,
                                     const std::string& module) {
     const Paths paths = host.paths();
@@ -56,18 +55,18 @@ std::vector<ModuleCopy> find_copies(const Host& host, const Python& python,
         std::erase_if(copies, [&](const ModuleCopy& copy) {
             return paths.same(copy.folder, editable.folder);
         });
-        if (editable.precedes_path) { // scikit-build-core installs what it compiles as usual.
+        if (editable.precedes_path) { // scikit-build-core installs compiled files into the site.
             const std::string built = paths.join(editable.site, module);
             copies.insert(copies.begin(), {host.is_folder(built) ? built : editable.folder,
                                            editable.site, editable.folder});
-        } else if (!has_bare_folder) { // Python would take that folder for a namespace package.
+        } else if (!has_bare_folder) { // Python would take a bare folder for a namespace package.
             copies.push_back({editable.folder, editable.site, editable.folder});
         }
     }
     return copies;
 }
 
-/// Also notes the sources of an editable install that only adds a folder to the import path.
+/// Also sets `source_folder` for an editable install that only adds a folder to the import path.
 const Package* find_package_of(Collector& collector, const Python& python, const ModuleCopy& copy,
                                Consumer& consumer) {
     const Strings& names = consumer.profile().packages;
@@ -197,7 +196,7 @@ Version cudnn_of_cuda_extra(const CudaExtra& cuda_extra) {
 
 Version cuda_in_package_name(std::string_view name) {
     const int number = Version::parse(trim(after(name, "-cu"), "da")).major();
-    if (number >= 100) { // cupy-cuda117
+    if (number >= 100) { // An example is cupy-cuda117.
         return {number / 10, number % 10};
     }
     return number > 0 ? Version{number} : Version();

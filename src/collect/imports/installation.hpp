@@ -13,8 +13,8 @@ namespace cudoctor {
 
 class SimulatedInterpreter;
 
-/// An installed framework: what its files say, and how it loads its libraries. The loads are
-/// played more than once, since they depend on what the process already holds.
+/// Describes an installed framework, and simulates how it loads its libraries. The loads are
+/// simulated more than once, since they depend on what the process has already loaded.
 class Installation {
 public:
     explicit Installation(Consumer consumer) : consumer_(std::move(consumer)) {}
@@ -23,9 +23,9 @@ public:
     const Consumer& consumer() const { return consumer_; }
 
     virtual void simulate_import(SimulatedInterpreter& interpreter) const = 0;
-    /// What a CUDA build loads when it first works on the GPU.
+    /// Simulates the loads of a CUDA build when it first uses the GPU.
     virtual void simulate_gpu_use(SimulatedInterpreter& interpreter) const = 0;
-    /// Plays the function that programs may call to preload its libraries, if it has one.
+    /// Simulates the framework's optional function for preloading its libraries, if it has one.
     virtual void simulate_preloading(SimulatedInterpreter& /*interpreter*/) const {}
 
 protected:
@@ -50,11 +50,11 @@ InstallationPointer find_ctranslate2(Collector& collector, const Python& python)
 InstallationPointer find_tensorrt(Collector& collector, const Python& python);
 InstallationPointer find_cutensor(Collector& collector, const Python& python);
 
-/// The copy of `module` that `import` finds, and the framework's package that lies beside it.
+/// Finds the copy of `module` that `import` would use, and the framework's package beside it.
 std::optional<Consumer> find_framework(Collector& collector, const Python& python,
                                        const std::string& id, const std::string& module);
 
-/// A `Kind` of installation, if `import` finds a module of the framework's own name.
+/// Creates an installation of type `Kind` if `import` finds the framework's module.
 template <typename Kind>
 InstallationPointer find_installation(Collector& collector, const Python& python,
                                       const std::string& id) {
@@ -62,27 +62,26 @@ InstallationPointer find_installation(Collector& collector, const Python& python
     return found ? std::make_unique<Kind>(collector, python, std::move(*found)) : nullptr;
 }
 
-/// The first of the framework's files that is there, or else the first that it installed and that
-/// is gone; empty if neither. Each pattern is relative to its folder, and may have one "*".
+/// Returns the first existing file that matches, or else the first that was installed and is gone,
+/// or else "". Each pattern is relative to the framework's folder, and may have one "*".
 std::string find_own_file(Collector& collector, const Python& python, const Consumer& consumer,
                           const Strings& patterns);
-/// The path of one of its Python files, which an editable install may keep with its sources.
+/// Returns the path of a Python file of the framework. An editable install may keep it elsewhere.
 std::string find_source_file(const Host& host, const Consumer& consumer, const std::string& name);
-/// ".pyd" or ".so".
 std::string extension_ending(const Host& host);
 
-/// The assignments in the framework's `build_source`, which is noted as damaged if it lacks `key`.
+/// Reads the assignments in `build_source`. The file is noted as damaged if it lacks `key`.
 std::map<std::string, std::string> read_version_file(Collector& collector, const Consumer& consumer,
                                                      const std::string& key);
 
-/// The major of cuDNN that these libraries import; unknown if none does.
+/// Returns the major version of cuDNN that these libraries import, or an unknown version.
 Version imported_cudnn(Collector& collector, const Strings& files);
 
-/// The extra of a package that brings NVIDIA's wheels; empty if it has no such extra.
+/// Reads the extra that installs NVIDIA's wheels. The result is empty if the package lacks it.
 CudaExtra read_cuda_extra(Collector& collector, const Package* package, const std::string& extra);
-/// The oldest cuDNN that the supplier accepts, which is the one that the framework was built with.
+/// Returns the oldest cuDNN that the extra accepts, which is the one the framework was built with.
 Version cudnn_of_cuda_extra(const CudaExtra& cuda_extra);
-/// The CUDA major in a name such as cupy-cuda12x or tensorrt-cu12-bindings; unknown if none is.
+/// Returns the CUDA version in a name such as cupy-cuda12x or tensorrt-cu12-bindings, if any.
 Version cuda_in_package_name(std::string_view name);
 
 } // namespace cudoctor

@@ -1,5 +1,5 @@
-// What JAX loads, and how: jax_plugins/xla_cuda12/__init__.py. The plug-in starts with the first
-// computation, preloads from NVIDIA's wheels, and then opens each library by its bare name.
+// Simulates JAX's loads, following jax_plugins/xla_cuda12/__init__.py. The plug-in starts with the
+// first computation, preloads from NVIDIA's wheels, and then opens each library by its bare name.
 #include "collect/imports/simulated_interpreter.hpp"
 
 namespace cudoctor {
@@ -23,7 +23,7 @@ public:
         build.build_source = site;
         const Strings plugins = host.entries(paths.join(site, "jax_plugins"), "xla_cuda");
         if (plugins.empty()) {
-            // Up to 0.4.25 CUDA was built into jaxlib.
+            // Up to JAX 0.4.25, CUDA is built into jaxlib.
             const Package* const jaxlib = python.package("jaxlib");
             const bool plain = jaxlib != nullptr && !has_text(jaxlib->version, "+") &&
                                host.entries(paths.join(site, "jax_plugins")).empty();
@@ -48,7 +48,7 @@ public:
             interpreter.collector().text(paths.join(plugin_, "__init__.py"));
         interpreter.preload_from_wheels(
             quoted_words(after(start_up, "def _load_nvidia_libraries"), ".so."), Feature::Gpu);
-        // Its test of the libraries' versions is the first to open them.
+        // The plug-in's version check is the first code that opens the libraries.
         std::string caller =
             paths.join(paths.parent(consumer().folder),
                        "jax_cuda" + consumer().cuda.text() + "_plugin/_versions.so");
@@ -65,7 +65,7 @@ public:
 
 private:
     std::string extension_;
-    std::string plugin_; ///< A folder.
+    std::string plugin_; ///< This is the plug-in's folder.
 };
 
 } // namespace

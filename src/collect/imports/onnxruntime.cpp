@@ -1,6 +1,6 @@
-// What ONNX Runtime loads, and how: core/session/provider_bridge_ort.cc and
-// onnxruntime/__init__.py. A provider loads by its full path when a session asks for it, and on
-// Windows PATH counts for it.
+// Simulates ONNX Runtime's loads, following core/session/provider_bridge_ort.cc and
+// onnxruntime/__init__.py. A provider is loaded by its full path when a session asks for it. On
+// Windows, the provider's dependencies are also searched on PATH.
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/program/gpu_code.hpp"
@@ -27,7 +27,7 @@ public:
         tensorrt_ = provider("tensorrt");
         build.build_source = collector.paths().join(build.folder, "capi/build_and_package_info.py");
         auto fields = read_assignments(collector.text(build.build_source));
-        // Where two of its packages are installed, this file is the one that came last.
+        // If two ONNX Runtime packages are installed, this file belongs to the one installed last.
         const std::string& package =
             fields.contains("package_name") ? fields["package_name"] : build.package;
         if (package == "onnxruntime" && (cuda_.empty() || build.package != package)) {
@@ -64,7 +64,7 @@ public:
         recorder.load(request(cuda_), Feature::Gpu);
         interpreter.load_named(consumer(), cuda_);
         recorder.load_on_demand(consumer().cudnn, cudnn_feature_);
-        // TensorRT is optional, so its provider counts only where it finds one.
+        // TensorRT is optional, so its provider is recorded only if it finds nvinfer.
         const Load with_tensorrt =
             tensorrt_.empty() ? Load() : interpreter.process().try_load(request(tensorrt_));
         if (find_first(with_tensorrt.steps, [](const Resolution& step) {

@@ -1,5 +1,5 @@
-// What Paddle loads, and how: python/paddle/{fluid,base}/core.py, python/paddle/__init__.py and
-// paddle/phi/backends/dynload/dynamic_loader.cc.
+// Simulates Paddle's loads, following python/paddle/{fluid,base}/core.py, python/paddle/__init__.py
+// and paddle/phi/backends/dynload/dynamic_loader.cc.
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/machine/inventory.hpp"
@@ -20,7 +20,7 @@ private:
     void load_on_windows(SimulatedInterpreter& interpreter) const;
     void load_on_linux(SimulatedInterpreter& interpreter) const;
 
-    std::string extension_; ///< libpaddle.pyd or its like.
+    std::string extension_; ///< This is libpaddle.pyd or its equivalent.
     std::string libs_;
     bool uses_wheels_ = false; ///< Paddle 3 takes NVIDIA's libraries from site-packages.
 };
@@ -31,7 +31,7 @@ void Paddle::read_build(Collector& collector, const Python& python) {
         find_own_file(collector, python, consumer, {"version/__init__.py", "version.py"});
     auto fields = read_version_file(collector, consumer, "full_version");
     const std::string& stated = fields["full_version"];
-    // Another package may have overwritten the files; else the distribution's version says more.
+    // Another package may have overwritten the files. If not, the metadata's version is fuller.
     if (!stated.empty() && Version::parse(stated) != Version::parse(consumer.version)) {
         consumer.version = stated;
     }
@@ -61,8 +61,8 @@ void Paddle::read_build(Collector& collector, const Python& python) {
     }
 }
 
-/// Paddle tries a name in the folder of its flag, then bare, then in a folder fixed at build time.
-/// The wheels that we could run (2.5.2, 2.6.2) ignore those flags in the environment.
+/// Paddle tries a name in the folder set by a flag, then bare, then in a folder fixed at build
+/// time. The tested wheels (2.5.2, 2.6.2) ignore those flags in the environment.
 std::vector<LoadRequest> attempts(const Paths& paths, const Strings& names, const Strings& folders,
                                   const std::string& caller) {
     std::vector<LoadRequest> requests;
@@ -138,7 +138,7 @@ void Paddle::load_on_linux(SimulatedInterpreter& interpreter) const {
         if (versioned.empty()) {
             continue;
         }
-        // The "cudnnin" wheels of 2.5 and 2.6 bring cuDNN with them.
+        // The "cudnnin" wheels of Paddle 2.5 and 2.6 bundle cuDNN.
         const bool bundled = interpreter.host().is_file(paths.join(libs_, versioned));
         const std::string name =
             uses_wheels_ || bundled ? versioned : library_file_name(stem, "", Os::Linux);
@@ -165,7 +165,7 @@ Paddle::Paddle(Collector& collector, const Python& python, Consumer found)
     names.insert(collector.host().facts().lacks_avx ? names.begin() : names.end(), without_avx);
     extension_ = find_own_file(collector, python, consumer(), names);
     read_build(collector, python);
-    // 2.4 has one file name for both kinds, and from 2.5 on there is only the one with AVX.
+    // Paddle 2.4 uses one file name with and without AVX. From 2.5 on, every build needs AVX.
     description().needs_avx =
         has_text(extension_, "core_avx") || Version::parse(consumer().version) >= Version{2, 5};
     if (consumer().device == Device::Cuda) {

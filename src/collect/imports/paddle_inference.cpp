@@ -38,7 +38,7 @@ public:
             simulate_gpu();
         }
         if (wanted_->by_names_in_files && os_ == Os::Linux) {
-            // Its compiler spells these out in code, where no search for strings finds them.
+            // Paddle's compiler builds these names in code, so a search for strings misses them.
             for (const auto& stem : paddle_layout().optional) {
                 take_if_found({library_file_name(stem, "3", os_), library_file_name(stem, "", os_)},
                               Feature::Fused);
@@ -58,7 +58,7 @@ private:
         });
     }
 
-    /// A DLL holds the names that it tries, which tell its CUDA where version.txt is lost.
+    /// A DLL holds the names that it tries to load, which reveal its CUDA if version.txt is lost.
     void read_names() {
         for (const auto& path : files_) {
             for (const auto& name : names_in_file(*collector_, path)) {
@@ -74,8 +74,8 @@ private:
         }
     }
 
-    /// On Linux it asks for the bare name, which here may lead to any CUDA's copy, and which a
-    /// bundle gives to the right one. What Paddle 3 asks for is unconfirmed, so either will do.
+    /// On Linux Paddle asks for the unversioned name. Here it may lead to any CUDA's copy; a bundle
+    /// gives it to the right one. Paddle 3's choice is unconfirmed, so both names are accepted.
     Strings names_for(const std::string& stem, const std::string& numbered) {
         Strings names = names_[lower(stem)];
         if (os_ == Os::Linux && (!wanted_->by_names_in_files || numbered.empty())) {
@@ -139,7 +139,7 @@ private:
     Os os_;
     Strings files_;
     BuildFacts build_;
-    std::map<std::string, Strings> names_; ///< By stem.
+    std::map<std::string, Strings> names_; ///< The keys are stems.
 };
 
 } // namespace
@@ -154,7 +154,7 @@ std::optional<BuildFacts> parse_paddle_version(std::string_view text) {
         return std::nullopt;
     }
     const auto version = [&](const char* key) { return Version::parse(trim(fields[key], "v")); };
-    // A build from between releases says 0.0.0.
+    // A build made between releases has the version 0.0.0.
     BuildFacts build{.product = "paddle",
                      .version =
                          version("paddle version") > Version{0} ? fields["paddle version"] : "",

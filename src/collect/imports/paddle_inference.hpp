@@ -8,17 +8,17 @@
 #include "collect/snapshot.hpp"
 #include "model/inspection.hpp"
 
-// Paddle's C++ SDK, and what a program that links it opens by name.
+// These functions read Paddle's C++ SDK, and simulate the libraries that it opens by name.
 namespace cudoctor {
 
-/// The name under which an SDK's version.txt goes along with its libraries.
+/// An SDK's version.txt gets this name when it is copied along with the SDK's libraries.
 constexpr const char* paddle_version_file = "paddle-version.txt";
 
-/// None if the text is no version.txt of Paddle's.
+/// Returns nothing if the text is not a version.txt of Paddle.
 std::optional<BuildFacts> parse_paddle_version(std::string_view text);
-/// The version.txt of the SDK that a program has loaded; empty if there is none.
+/// Returns the path of the version.txt of the SDK that the program has loaded, or an empty string.
 std::string find_paddle_version(const Host& host, const Consumer& native);
-/// The loaded files of Paddle's own, the one with the kernels first. None without the SDK.
+/// Returns Paddle's loaded libraries, the one with the kernels first, or none without the SDK.
 Strings paddle_libraries_of(const Consumer& native);
 
 /// Does nothing unless the program has loaded the SDK.

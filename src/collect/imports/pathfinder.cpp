@@ -1,4 +1,4 @@
-// cuda/pathfinder/_dynamic_libs of cuda-pathfinder 1.10.
+// This search follows cuda/pathfinder/_dynamic_libs of cuda-pathfinder 1.10.
 #include "collect/imports/pathfinder.hpp"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ Strings wheel_folders(const Host& host, const Python& python) {
     return folders;
 }
 
-/// What is loaded, NVIDIA's wheels, conda, the loader's own search, and the toolkit's variable.
+/// The order is: loaded libraries, NVIDIA's wheels, conda, the loader, then CUDA_PATH or CUDA_HOME.
 std::vector<LoadRequest> attempts(const SimulatedInterpreter& interpreter, const Strings& names) {
     const Host& host = interpreter.host();
     const Paths paths = host.paths();

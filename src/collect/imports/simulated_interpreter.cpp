@@ -36,7 +36,7 @@ std::unique_ptr<Process> start_python(Collector& collector, const Python& python
          python.conda_base ? conda_folders(paths, python.base_prefix) : Strings()) {
         process->add_dll_folder(folder);
     }
-    // These are in the process even where we may not read the program to see that.
+    // These DLLs are in the process even if the program is unreadable and its imports are unknown.
     const std::string dll = "python3" + std::to_string(python.version.minor()) + ".dll";
     Strings names{dll, "python3.dll"};
     if (python.is_store_app) {
@@ -81,7 +81,7 @@ void SimulatedInterpreter::prepare_import(const Consumer& consumer) {
     for (const auto& [module, library] : python_->hook.preloads) {
         if (module == consumer.module) {
             if (Load load = process_->try_load(ctypes_request(library)); load.succeeds()) {
-                // Whoever asks for an alias gets the symbols of the one library that it imports.
+                // An alias provides the symbols of the one library that it imports.
                 if (host().paths().name(library).starts_with(hook_alias_start) &&
                     load.steps.size() > 1) {
                     load.modules.front().path = load.steps[1].chosen()->place.path;

@@ -11,42 +11,40 @@
 
 namespace cudoctor {
 
-/// One run of an interpreter, played on a model of its process. A conda environment counts as
-/// activated.
+/// Simulates one run of an interpreter. A conda environment is treated as activated.
 class SimulatedInterpreter {
 public:
     SimulatedInterpreter(Collector& collector, const Python& python,
                          const Installations& installations);
 
-    // What the program does. Each does nothing if the framework is not installed.
+    // These simulate the user's program. Each does nothing if the framework is not installed.
     void import_framework(const std::string& id);
     void preload(const std::string& id);
     void use_gpu(const std::string& id);
-    /// What a framework has loaded so far.
     const std::vector<LibraryUse>& libraries_of(const std::string& id) { return uses_[id]; }
 
-    // What a framework's part is played with.
+    // An `Installation` uses the members below to simulate its loads.
     Collector& collector() const { return *collector_; }
     const Host& host() const { return collector_->host(); }
     const Python& python() const { return *python_; }
-    /// As the interpreter has it once it has started.
+    /// Returns a variable's value after the start-up hook has run.
     std::optional<std::string> variable(std::string_view name) const;
     Process& process() const { return *process_; }
-    /// On Windows only.
+    /// This may be called only if the host is Windows.
     WindowsProcess& windows() const { return dynamic_cast<WindowsProcess&>(*process_); }
-    /// Records for the framework whose part is being played.
+    /// Returns a recorder for the framework that is being simulated.
     LoadRecorder recorder() { return {*collector_, *process_, uses_[current_]}; }
 
-    /// `ctypes.CDLL(name)`.
+    /// Returns the request that `ctypes.CDLL(name)` makes.
     LoadRequest ctypes_request(const std::string& name) const;
     /// Imports an extension module, unless `path` is empty.
     void load_extension(const std::string& path, Feature feature = Feature::Import);
     /// Opens by their bare names the libraries that data/frameworks.toml lists for the framework.
     void load_named(const Consumer& consumer, const std::string& caller);
-    /// The start-up that PyTorch and Paddle 3 share on Windows: register `folders`, then load each
-    /// DLL by its path, and on failure once more with `folders` on PATH.
+    /// Simulates the start-up of PyTorch and Paddle 3 on Windows. It registers `folders`, loads
+    /// each DLL by its path, and after a failure tries again with `folders` on PATH.
     void preload_dlls(const Strings& folders, const Strings& dlls);
-    /// For each of `name_starts`, preloads the first such library among NVIDIA's wheels.
+    /// For each of `name_starts`, preloads the first matching library in NVIDIA's wheels.
     void preload_from_wheels(const Strings& name_starts, Feature feature);
 
 private:
@@ -63,11 +61,11 @@ private:
     std::string current_ = native_id;
 };
 
-/// What `conda activate` puts in front of PATH on Windows; nothing if it has, or this is not conda.
+/// Returns the folders that `conda activate` would still have to put in front of PATH on Windows.
 Strings folders_to_activate(const Host& host, const Python& python);
-/// The name that the framework's build gives one of NVIDIA's libraries; empty if that is unknown.
+/// Returns the file name that this build uses for an NVIDIA library, or "" if that is unknown.
 std::string versioned_name(const Consumer& consumer, const std::string& stem, Os os);
-/// The quoted words in Python source that hold `part` and no space, each once and in order.
+/// Returns the quoted words in Python source that hold `part` and no space, each once, in order.
 Strings quoted_words(std::string_view source, std::string_view part);
 
 } // namespace cudoctor

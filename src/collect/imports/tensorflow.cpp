@@ -1,12 +1,12 @@
-// What TensorFlow loads, and how: dso_loader.cc and dlopen_checker.cc. It opens each library by its
-// bare name, so PATH counts on Windows. On Linux its RUNPATH leads into NVIDIA's wheels.
+// Simulates TensorFlow's loads, following dso_loader.cc and dlopen_checker.cc. It opens each
+// library by bare name, so Windows searches PATH. On Linux its RUNPATH leads to NVIDIA's wheels.
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/program/gpu_code.hpp"
 
 namespace cudoctor {
 namespace {
 
-/// "11.8" on Linux, and "64_112" on Windows.
+/// The version is written as "11.8" on Linux, and as "64_112" on Windows.
 Version parse_cuda(std::string_view text) {
     const int packed = text.starts_with("64_") ? Version::parse(text.substr(3)).major() : 0;
     return packed > 0 ? Version{packed / 10, packed % 10} : Version::parse(text).first(2);
@@ -17,7 +17,7 @@ public:
     TensorFlow(Collector& collector, const Python& python, Consumer found)
         : Installation(std::move(found)) {
         const Paths paths = collector.paths();
-        // 1.15 to 2.1 keep their files in a folder beside the module's.
+        // TensorFlow 1.15 to 2.1 keep their files in a folder beside the module's.
         const std::string core = consumer().folder + "_core";
         if (collector.host().is_folder(core)) {
             description().folder = core;
@@ -73,7 +73,7 @@ private:
                                     parse_cuda(after(config, "TF_CUDA_VERSION \"")), usual.cuda}) {
             build.cuda = build.cuda.known() ? build.cuda : cuda;
         }
-        // The file names only cuDNN's major. A build by others may differ from the usual one.
+        // The file names only cuDNN's major. A third-party build may differ from the usual one.
         const Version major =
             Version::parse(replace_all(value("cudnn_version'"), "64_", "")).first(1);
         build.cudnn = major;

@@ -1,5 +1,5 @@
-// What TensorRT's bindings load, and how: python/packaging. They have their libraries in a package
-// beside them or, up to 8.6.0, in their own folder. Failing that, on Windows they walk PATH.
+// Simulates TensorRT's bindings, following python/packaging. Their libraries are in a package
+// beside them or, up to 8.6.0, in their own folder. Failing that, they search PATH on Windows.
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 
@@ -46,9 +46,9 @@ public:
     void simulate_gpu_use(SimulatedInterpreter& /*interpreter*/) const override {}
 
 private:
-    /// The bindings of NVIDIA's archive state their CUDA only in these names.
+    /// The bindings from NVIDIA's archive reveal their CUDA version only in these library names.
     void read_names_for_path(Collector& collector) {
-        // Up to 8.6 the list has cuBLAS and cuDNN too, which the plug-ins import.
+        // Up to TensorRT 8.6, the list has cuBLAS and cuDNN too, which the plug-ins import.
         names_for_path_ = quoted_words(
             collector.text(collector.paths().join(consumer().folder, "__init__.py")), "64_");
         append(names_for_path_, collector.describe(extension_).imports);
@@ -73,7 +73,7 @@ private:
     }
 
     std::string extension_;
-    std::string libs_; ///< The folder of its package of libraries, if there is one.
+    std::string libs_; ///< This is the folder of the package with the libraries, if there is one.
     Strings names_for_path_;
 };
 

@@ -1,5 +1,5 @@
-// What PyTorch loads, and how: torch/__init__.py. Its preloading changes with nearly every
-// release, so the lists are read from the installed copy of that file.
+// Simulates PyTorch's loads, following torch/__init__.py. The preloading changes with nearly every
+// release, so the lists of libraries are read from the installed copy of that file.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -22,9 +22,9 @@ private:
     void preload_on_linux(SimulatedInterpreter& interpreter) const;
 
     std::string lib_;
-    std::string extension_;   ///< torch._C
-    std::string global_deps_; ///< Linux.
-    std::string start_up_;    ///< The text of __init__.py.
+    std::string extension_;   ///< This is the file of torch._C.
+    std::string global_deps_; ///< This is set only on Linux.
+    std::string start_up_;    ///< This is the text of __init__.py.
 };
 
 void read_build(Collector& collector, Consumer& consumer) {
@@ -44,7 +44,7 @@ void read_build(Collector& collector, Consumer& consumer) {
         return;
     }
     consumer.device = Device::Cuda;
-    // The wheel that it pins may be newer than the cuDNN that it was compiled with.
+    // The wheel that PyTorch pins may be newer than the cuDNN that it was compiled with.
     const std::string settings =
         collector.text(paths.join(consumer.folder, "include/caffe2/core/macros.h"));
     consumer.cudnn = Version::parse(after(settings, R"({"CUDNN_VERSION", ")"));
@@ -54,7 +54,7 @@ void read_build(Collector& collector, Consumer& consumer) {
     }
 }
 
-/// The folders that `import torch` registers, in its order.
+/// Returns the folders that `import torch` registers, in its order.
 Strings Torch::dll_folders(const Host& host, const Python& python) const {
     const Paths paths = host.paths();
     Strings folders{lib_, paths.join(python.prefix, "Library/bin"),
@@ -80,8 +80,8 @@ Strings Torch::dll_folders(const Host& host, const Python& python) const {
     return folders;
 }
 
-/// From 2.16 on, cuda-pathfinder loads NVIDIA's DLLs from their wheels first, or else from PATH
-/// or CUDA_PATH. Registering those folders stands in for that.
+/// From PyTorch 2.16 on, cuda-pathfinder loads NVIDIA's DLLs from their wheels, or else from PATH
+/// or CUDA_PATH. The simulation approximates this by registering those folders.
 void follow_pathfinder(const Host& host, const Python& python, WindowsProcess& process,
                        Strings& dlls) {
     const Paths paths = host.paths();
@@ -93,7 +93,7 @@ void follow_pathfinder(const Host& host, const Python& python, WindowsProcess& p
         append(dlls, host.entries(folder, "cudnn", ".dll"));
     }
     Strings folders = host.search_path();
-    std::ranges::reverse(folders); // The last one registered is searched first.
+    std::ranges::reverse(folders); // The folder registered last is searched first.
     folders.insert(folders.begin(), paths.join(host.variable_text("CUDA_PATH"), "bin/x64"));
     append(folders, wheels);
     for (const auto& folder : folders) {
@@ -115,7 +115,7 @@ void Torch::preload_on_windows(SimulatedInterpreter& interpreter) const {
     interpreter.preload_dlls(dll_folders(host, interpreter.python()), dlls);
 }
 
-/// The "libcublas.so." of each library pattern in Python source.
+/// Returns the prefix, such as "libcublas.so.", of each library pattern in Python source.
 Strings quoted_libraries(std::string_view source) {
     Strings names;
     for (const auto& pattern : quoted_words(source, ".so.")) {
@@ -133,7 +133,7 @@ void Torch::preload_on_linux(SimulatedInterpreter& interpreter) const {
         interpreter.preload_from_wheels(all, Feature::Import);
     }
     interpreter.recorder().load(global, Feature::Import);
-    // After a success, 2.6 preloads two libraries that it names there; later releases, all.
+    // After a successful load, PyTorch 2.6 preloads two named libraries, and later releases all.
     const std::string_view after_success = before(after(start_up_, "/proc/self/maps"), "except ");
     if (loads && consumer().device == Device::Cuda && has_text(after_success, "_preload_cuda")) {
         const Strings named = quoted_libraries(after_success);
@@ -152,7 +152,7 @@ Torch::Torch(Collector& collector, const Python& python, Consumer found)
             find_own_file(collector, python, consumer(), {"lib/libtorch_global_deps.so"});
     }
     read_build(collector, description());
-    // Without the compiled module that it imports, the version file describes nothing that exists.
+    // If the compiled module is missing, the version file does not describe an existing build.
     if (extension_.empty() && has_text(start_up_, "torch._C")) {
         description().device = Device::Unknown;
     }

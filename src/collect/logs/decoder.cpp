@@ -18,7 +18,7 @@ bool names_utf16(const std::string& encoding) {
                     join(split_words(lower(encoding), "-_"), ""));
 }
 
-/// Zeros do not count: a log that was cut while it was written has runs of them.
+/// Zero bytes do not count, because a log that was truncated while in use has runs of them.
 bool looks_binary(std::string_view sample) {
     constexpr std::string_view of_terminals("\0\a\b\t\n\v\f\r\x1A\x1B", 10);
     const auto controls = std::ranges::count_if(sample, [&](char c) {
@@ -28,7 +28,7 @@ bool looks_binary(std::string_view sample) {
     return (controls > 2 && controls * 40 > others) || sample.starts_with("%PDF-");
 }
 
-/// A place near the end of an overlong line that splits no character and no escape.
+/// Returns a position near the end of an overlong line that splits no character or escape.
 std::size_t find_cut(std::string_view line) {
     if (const std::size_t space = line.rfind(' ');
         space != std::string_view::npos && space > line.size() / 2) {
@@ -107,7 +107,7 @@ void LogDecoder::convert(std::string& text) {
     std::size_t size = undecoded_.size() / 2 * 2;
     if (size > 0 &&
         (static_cast<unsigned char>(undecoded_[size - (big_endian ? 2 : 1)]) & 0xFCU) == 0xD8) {
-        size -= 2; // Half of a surrogate pair.
+        size -= 2; // The second half of this surrogate pair has not arrived yet.
     }
     split(from_utf16_bytes(std::string_view(undecoded_).substr(0, size), big_endian), text);
     undecoded_.erase(0, size);

@@ -8,16 +8,16 @@
 
 namespace cudoctor {
 
-/// Turns a stream of bytes into clean lines of UTF-8, and holds no more than a bounded part of it.
+/// Turns a stream of bytes into clean lines of UTF-8, in bounded memory.
 class LogDecoder {
 public:
-    /// The encoding may be empty. A byte-order mark outranks it.
+    /// The encoding may be empty. A byte-order mark overrides it.
     explicit LogDecoder(const std::string& encoding);
 
-    /// Adds to `text` what the bytes complete.
+    /// Appends the lines that these bytes complete to `text`.
     void feed(std::string_view bytes, std::string& text);
     void finish(std::string& text);
-    /// Judged by the stream's start. Its text is decoded all the same.
+    /// True if the start of the stream looks binary. The stream is decoded anyway.
     bool is_binary() const { return binary_; }
     bool has_lost_text() const { return cleaner_.has_lost_text(); }
 
@@ -28,7 +28,7 @@ private:
     void convert(std::string& text);
     void split(std::string_view bytes, std::string& text);
 
-    Encoding unmarked_ = Encoding::Bytes; ///< A stream without a byte-order mark is read so.
+    Encoding unmarked_ = Encoding::Bytes; ///< This applies to a stream without a byte-order mark.
     Encoding encoding_ = Encoding::Undecided;
     bool binary_ = false;
     bool began_with_zeros_ = false;
@@ -37,7 +37,6 @@ private:
     LineCleaner cleaner_;
 };
 
-/// True if `LogDecoder` can read a log in the encoding of that name.
 bool is_known_encoding(const std::string& name);
 
 } // namespace cudoctor

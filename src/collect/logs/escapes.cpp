@@ -14,7 +14,7 @@ namespace {
 
 constexpr auto none = std::string_view::npos;
 
-/// Takes a run of \uXXXX or \xXX from the front, as one: a character may need two of them.
+/// Consumes a leading run of \uXXXX or \xXX as a whole, because one character may need two escapes.
 std::optional<std::string> take_numbered(std::string_view& text) {
     std::u16string units;
     while (text.starts_with("\\u") || text.starts_with("\\x")) {
@@ -49,7 +49,7 @@ std::string character_of_entity(std::string_view name) {
 
 bool looks_like_json(std::string_view line) {
     const std::string_view lead = trim(before(line, "\\"));
-    // A quoted Windows path, whose \n and \t are the starts of names.
+    // In a quoted Windows path, \n and \t are not escapes but the starts of names.
     const bool drive = lead.size() > 2 && lead.ends_with(':') &&
                        !is_alphanumeric(lead[lead.size() - 3]) &&
                        !after(line, "\\").starts_with('\\') && lead[lead.size() - 2] <= 'Z' &&
@@ -78,7 +78,7 @@ bool unescape_json(std::string& line) {
         }
     }
     line = plain.append(rest);
-    // Docker wraps each line, so that its keys would stand inside a message of several.
+    // Docker wraps each line in JSON. Its keys would otherwise interrupt a multi-line message.
     if (line.starts_with("{\"log\":") && has_text(line, "\r\"")) {
         line.erase(line.rfind("\r\""));
         line.erase(0, line.find('"', 6) + 1);
@@ -117,7 +117,7 @@ void remove_terminal_codes(std::string& line) {
 
 void remove_html(std::string& line) {
     if (has_text(line, "</") || has_text(line, "<br") || has_text(line, "<span")) {
-        // By name, since a traceback has its own <module> and C++ its <int>.
+        // Only known tags are removed, since a traceback has <module> and C++ has <int>.
         static const RE2 breaks("</?(?:br|p|div|li|pre|tr|td|h[1-6])(?: [^<>]*)?/?>");
         static const RE2 inline_tags("</?(?:span|code|b|i|em|strong|a|font|mark)(?: [^<>]*)?>");
         RE2::GlobalReplace(&line, breaks, "\r");

@@ -3,14 +3,14 @@
 #include <string>
 #include <string_view>
 
-// The notations that a log gets wrapped in.
+// These functions remove the escapes and markup that other tools add to a log.
 namespace cudoctor {
 
-/// Whether the line's first backslash stands in a string of JSON or of Python.
+/// True if the line's first backslash is inside a JSON or Python string.
 bool looks_like_json(std::string_view line);
-/// Line ends become "\r". Changes nothing, and returns false, if a backslash is no escape.
+/// Turns escaped line ends into "\r". On an invalid escape, returns false and changes nothing.
 bool unescape_json(std::string& line);
-/// Colours and cursor movements, also where their escape character was lost or spelt out.
+/// Removes colour and cursor codes, and also colours whose escape character was lost or spelt out.
 void remove_terminal_codes(std::string& line);
 void remove_html(std::string& line);
 

@@ -67,7 +67,7 @@ private:
 
     Python& python() { return facts_->python ? *facts_->python : facts_->python.emplace(); }
 
-    /// A tool's later word on one of its numbered GPUs replaces its earlier one.
+    /// A tool's later statement about one of its numbered GPUs replaces its earlier one.
     void add_gpu(const std::string& number, const std::string& name, const Version& capability) {
         constexpr std::size_t most_mentions = 64;
         if (name.empty() && !capability.known()) {
@@ -88,7 +88,7 @@ private:
         *mention = {pattern, number, name, capability, match_->quote()};
     }
 
-    /// The rows of nvidia-smi's table, told by the mode and the bus id that follow the name.
+    /// Reads the rows of nvidia-smi's table. A row has the mode and the bus id after the name.
     void add_table(const std::string& table) {
         static const RE2 row(
             R"((?:\| *|\s)\d{1,2} +([A-Z][\w .()-]{1,40}?) *(On|Off|WDDM|TCC|MCDM|N/?A)[ |]*0000((?:0000)?:\w\w:\w\w|))");
@@ -107,7 +107,7 @@ private:
                 });
             }
             buses.push_back(bus);
-            // Without the table's lines, the end of the row before runs into the name.
+            // If the table has lost its borders, the end of the previous row joins the name.
             static const RE2 earlier_row(R"(^.* \d{1,2} ([A-Z][A-Za-z]{3}))");
             RE2::Replace(&name, earlier_row, R"(\1)");
             add_gpu(table_row + std::to_string(buses.size()), name, {});
@@ -126,7 +126,7 @@ private:
             cite(Topic::Driver);
         }
         if (version(Slot::Level).known()) {
-            // Another level without a version means that the driver was replaced since.
+            // A different CUDA level without a driver version means that the driver was replaced.
             if (!version(Slot::Driver).known() && driver.cuda_level.known() &&
                 driver.cuda_level != version(Slot::Level)) {
                 driver.version = {};
@@ -165,7 +165,7 @@ private:
 
     void add_build(const Signature& signature) {
         Consumer& built = consumer(signature.framework);
-        if (signature.is_sdk) { // pip cannot replace it.
+        if (signature.is_sdk) { // The SDK counts as native, since pip cannot replace it.
             built = {.id = native_id,
                      .title = std::string(sdk_title),
                      .cudnn = version(Slot::Cudnn),
@@ -174,7 +174,7 @@ private:
         built.device = signature.device;
         if (version(Slot::Cuda).known() || signature.device != Device::Cuda) {
             if (built.cuda.known() && built.cuda != version(Slot::Cuda)) {
-                built.targets.clear(); // They were those of an earlier build.
+                built.targets.clear(); // The targets belonged to an earlier build.
             }
             built.cuda = version(Slot::Cuda);
         }
@@ -202,14 +202,14 @@ private:
         name = from_conda ? condas->packages.front() : name;
         Package package{.name = name, .version = release, .metadata = name + " " + release};
         package.variant = after(release, "+");
-        // A nightly or a vendor's build keeps to no table.
+        // The tables do not apply to a nightly build or a vendor's build.
         if (Version::parse(release).text() == before(release, "+")) {
             package.dependencies = implied_dependencies(name, Version::parse(release));
         }
         std::erase_if(python().packages, [&](const Package& other) { return other.name == name; });
         python().packages.push_back(package);
         cite(Topic::Package, name);
-        // For the other frameworks a package's name does not tell the build.
+        // A package's name identifies the build only if the framework has a separate GPU package.
         if (const FrameworkProfile* const profile = framework_of_package(name);
             profile != nullptr && !profile->gpu_package.empty()) {
             Consumer& described = consumer(profile->id);
@@ -219,7 +219,7 @@ private:
         }
     }
 
-    /// What the log said of one release does not hold for another that was installed since.
+    /// Facts about one release do not apply to another release that was installed later.
     static void forget_replaced_build(Consumer& consumer, const Package& package, bool from_conda) {
         // One list may print 2.6.0, and another 2.6.0+cu124, for the same build.
         const bool same = consumer.version == package.version ||
@@ -233,7 +233,7 @@ private:
         }
     }
 
-    /// A package's name and version tell less than the framework's own words, and yield to them.
+    /// Infers the build from the package. What the framework itself has printed takes priority.
     static void describe_release(Consumer& consumer, const Package& package,
                                  const std::string& build) {
         const bool gpu_package = package.name.ends_with("-gpu");

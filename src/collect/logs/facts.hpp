@@ -5,9 +5,9 @@
 
 namespace cudoctor {
 
-/// Writes down what a match says of the machine. A later statement replaces an earlier one.
+/// Records what a match says about the machine. A later statement replaces an earlier one.
 void add_facts(const Match& match, LogReading& reading);
-/// Draws the conclusions that take all of the facts.
+/// Derives the facts that depend on the whole log.
 void complete_facts(LogReading& reading);
 
 } // namespace cudoctor

@@ -16,7 +16,7 @@ std::uint64_t roll(std::uint64_t gram, char next) {
 
 std::size_t hash_of(std::uint64_t gram) { return (gram * 0x9E3779B97F4A7C15) >> (64 - hash_bits); }
 
-/// Of the key's stretches of five bytes, the one that a log is least likely to hold by chance.
+/// Returns the offset of the key's five bytes that a log is least likely to contain by chance.
 std::size_t rarest_offset(std::string_view key) {
     constexpr std::string_view commonest_first = "0e1rtoani2scldu3p456789mhfgbyvwkxjqz";
     std::size_t best = 0;

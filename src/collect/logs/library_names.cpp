@@ -17,7 +17,7 @@ constexpr std::size_t longest_name = 64;
 bool is_break(char c) { return c == '\n' || c == '\r'; }
 bool is_name_character(char c) { return is_alphanumeric(c) || has_text("_.+-", {&c, 1}); }
 
-/// The start of `word`, as far as it is a library's name.
+/// Returns the library name that `word` starts with, or "".
 std::string name_at_start_of(const std::string& word) {
     static const RE2 name(R"((?i)^[.+-]*(\w[\w.+-]*?\.(?:dll|pyd|so(?:\.\d+)*))(?:$|[.-]))");
     std::string found;
@@ -25,7 +25,7 @@ std::string name_at_start_of(const std::string& word) {
     return found;
 }
 
-/// Whether the line after `end` goes on with a name that the console has wrapped.
+/// True if the line after `end` continues a name that the console has wrapped.
 bool continues(std::string_view text, std::size_t end, const std::string& word) {
     const std::string_view next = text.substr(end + 1, 3);
     if (name_at_start_of(word).empty() || next.size() < 3) {
@@ -36,7 +36,7 @@ bool continues(std::string_view text, std::size_t end, const std::string& word) 
            ((next[0] == '.' && is_digit(next[1])) || (short_number && !is_letter(word.back())));
 }
 
-/// The word of the text around `offset`, which starts no earlier than `earliest`.
+/// Returns the word around `offset`. The word starts no earlier than `earliest`.
 std::string word_around(std::string_view text, std::size_t offset, std::size_t earliest,
                         bool bounded) {
     std::size_t begin = offset;
@@ -83,7 +83,7 @@ const std::map<std::string, std::string>& stems_by_skeleton() {
     return stems;
 }
 
-/// The longest name of a known library that covers the span's last byte.
+/// Returns the longest known library name that covers the span's last byte.
 std::optional<KnownName> find_known(std::string_view skeleton, Span span) {
     std::optional<KnownName> best;
     const std::size_t from = span.end - std::min(span.end, longest_name);
@@ -109,7 +109,7 @@ std::optional<KnownName> find_known(std::string_view skeleton, Span span) {
     return best;
 }
 
-/// Puts back the dots of a soname's number, such as 110 or 951.
+/// Restores the dots in a soname's number, so that 110 becomes 11.0.
 std::string restore_soname_number(const std::string& digits, const std::string& stem) {
     const bool one_digit_major = digits.front() != '1' || stem == "cuda" || stem == "nvidia-ml";
     const std::size_t major = std::min<std::size_t>(one_digit_major ? 1 : 2, digits.size());
@@ -133,13 +133,13 @@ std::string restore(const KnownName& name, const Passage& passage) {
         return name.stem + (digits.empty() ? "" : "_" + digits) + ".dll";
     }
     std::string number = digits.substr(2);
-    if (name.stem == "nvrtc" || name.stem == "nvJitLink") { // nvrtc64_112_0.dll
+    if (name.stem == "nvrtc" || name.stem == "nvJitLink") { // An example is nvrtc64_112_0.dll.
         number.insert(number.size() - 1, "_");
     }
     return library_file_name(name.stem, number, Os::Windows);
 }
 
-/// "fbgemm dll" or "libfoo so 1": only the last word of the name can be told.
+/// Restores a name from text such as "fbgemm dll" or "libfoo so 1". Only its last word is kept.
 std::string restore_unknown(const Passage& passage, Span span) {
     static const RE2 dll(R"((?i)(\w+?) ?(dll|pyd)$)");
     static const RE2 so(R"((?i)\b(lib\w+?) ?so ?(\d*)$)");
@@ -164,7 +164,7 @@ std::string read_library_name(const Passage& passage, Span span, bool bounded) {
     const std::size_t last = passage.offset_of(span.end - 1);
     const std::size_t earliest = std::max(bounded ? passage.offset_of(span.begin) : 0,
                                           last - std::min(last, 2 * longest_name));
-    // The digits of the next line may have run into a soname's.
+    // Digits from the next line may have joined the soname's number.
     const std::size_t letter = passage.skeleton().find_last_not_of("0123456789", span.end - 1);
     std::string written =
         name_at_start_of(word_around(passage.text(), passage.offset_of(letter), earliest, bounded));

@@ -12,7 +12,7 @@
 namespace cudoctor {
 namespace {
 
-// What a line holds that may need work. Most lines hold none of it.
+// These flags mark the content of a line that may need cleaning. Most lines have none.
 constexpr unsigned non_ascii = 1;
 constexpr unsigned control = 2;
 constexpr unsigned backslash = 4;
@@ -38,7 +38,7 @@ unsigned traits_of(std::string_view line) {
     return traits;
 }
 
-/// The length of a date and time at the start of a line, such as "[2025-01-14 09:26:47,513] ".
+/// Returns the length of a leading timestamp, such as "[2025-01-14 09:26:47,513] ", or 0.
 std::size_t timestamp_length(std::string_view line) {
     constexpr std::size_t longest_date = 28;
     const std::size_t colon = line.substr(0, longest_date).find(':');
@@ -71,7 +71,7 @@ std::string_view without_prefixes(std::string_view line) {
     }
 }
 
-/// UTF-16 looks so. Its ASCII can be read without the zeros, and its other characters cannot.
+/// Detects UTF-16. Removing its zeros leaves the ASCII readable, but not the other characters.
 bool has_spaced_zeros(std::string_view line) {
     const std::size_t zero = line.find('\0', line.find_first_not_of('\0'));
     return zero != std::string_view::npos && zero + 2 < line.size() && line[zero + 1] != '\0' &&
@@ -82,7 +82,7 @@ bool has_spaced_zeros(std::string_view line) {
 
 /// Each program in a log chooses its own encoding, so each line is decoded alone.
 std::string LineCleaner::decode(const std::string& line) {
-    // Detection is slow, so a log with more such lines than this is taken to go on as it began.
+    // Detection is slow, so after this many lines the most frequent encoding so far is assumed.
     constexpr int detection_limit = 256;
     const bool repeats =
         encoding_.empty() && detections_ >= detection_limit && !is_valid_utf8(line);

@@ -7,15 +7,14 @@
 namespace cudoctor {
 
 /// Undoes what saving and pasting do to a line: encodings, escapes, colours, markup and prefixes.
-/// In its output "\n" ends a line of the file, and "\r" one inside it, as in a JSON string.
+/// In the output, "\n" ends a line of the file. "\r" is a break inside a line, as in a JSON string.
 class LineCleaner {
 public:
-    /// Without an encoding, that of each line is detected.
+    /// If `encoding` is empty, the encoding of each line is detected.
     explicit LineCleaner(std::string encoding) : encoding_(std::move(encoding)) {}
 
-    /// A line may come in several pieces, of which the last `ends` it.
+    /// A line may come in several pieces. `ends` is true for the last piece.
     void add(std::string_view piece, bool ends, std::string& text);
-    /// True if some bytes could not be read as text.
     bool has_lost_text() const { return lost_text_; }
 
 private:

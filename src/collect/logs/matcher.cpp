@@ -14,7 +14,7 @@ namespace cudoctor {
 namespace {
 
 constexpr std::size_t block_size = std::size_t{1} << 18U;
-/// What a block shares with each neighbour, so that no match is cut.
+/// A block overlaps each neighbour by this many bytes, so that no match is cut.
 constexpr std::size_t margin = std::size_t{1} << 13U;
 
 std::size_t character_start(std::string_view text, std::size_t offset) {
@@ -24,7 +24,7 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
     return offset;
 }
 
-/// Whole lines, unless they are very long.
+/// Returns the whole lines around the match, shortened if they are very long.
 std::string cut_quote(std::string_view text, std::size_t begin, std::size_t end) {
     constexpr std::size_t context = 100;
     constexpr std::size_t longest = 400;
@@ -41,7 +41,7 @@ std::string cut_quote(std::string_view text, std::size_t begin, std::size_t end)
            (ends_line ? "" : " ...");
 }
 
-/// Credentials go before the cut, which could leave a part that is not known for one.
+/// Hides credentials before shortening, because a partial credential would not be recognised.
 std::string quote_lines(std::string_view text, std::size_t begin, std::size_t end) {
     const std::size_t from = text.substr(0, begin).find_last_of("\r\n") + 1;
     const std::string_view lines = text.substr(from, text.find_first_of("\r\n", end) - from);
@@ -69,14 +69,13 @@ struct Matcher::Found {
     std::shared_ptr<const SlotValues> values;
 };
 
-/// One signature's way through the text.
 class Matcher::Search {
 public:
     explicit Search(const Signature& signature) : signature_(&signature) {}
 
     void start_block() { next_ = 0; }
 
-    /// The match around a key that stands at `position`.
+    /// Returns the match around the key at `position`, if there is one.
     std::optional<Found> try_at(const Passage& passage, std::size_t position) {
         if (position < next_) {
             return std::nullopt;
@@ -92,7 +91,7 @@ public:
     }
 
 private:
-    /// A match with what stood around it. Logs repeat themselves, and comparing is cheap.
+    /// Caches a match with its context. Logs repeat themselves, and comparing is cheap.
     struct Memory {
         std::string text;
         std::size_t key_offset = 0;
@@ -118,7 +117,7 @@ private:
             contains(slots, Slot::Table) || contains(slots, Slot::Release)) {
             return;
         }
-        // A library's name may reach beyond the match, and a number may go on.
+        // A library's name or a number may continue beyond the match.
         const auto context = [](bool open, char edge) {
             return open ? 24U : unsigned{is_digit(edge)};
         };
@@ -170,14 +169,14 @@ private:
         while (search(span_of(groups[0]).begin + longest_optional_start, span_of(groups[0]).end)) {
         }
         const Span match = span_of(groups[0]);
-        if (!pattern.slots.empty()) { // Groups cost far more than the match itself.
+        if (!pattern.slots.empty()) { // Capturing groups costs far more than matching.
             regex_->Match(whole, match.begin, match.end, RE2::ANCHOR_BOTH, groups.data(),
                           static_cast<int>(groups.size()));
         }
         auto values = std::make_shared<SlotValues>();
         for (std::size_t i = 0; i < pattern.slots.size(); ++i) {
             if (groups[i + 1].data() == nullptr) {
-                continue; // In a branch that was not taken.
+                continue; // The group is in a branch that was not taken.
             }
             auto value = read_value(pattern.slots[i], passage, span_of(groups[i + 1]), match);
             if (!value) {
@@ -192,7 +191,7 @@ private:
     }
 
     const Signature* signature_;
-    std::unique_ptr<RE2> regex_; ///< Compiled when its key first shows.
+    std::unique_ptr<RE2> regex_; ///< The regex is compiled when its key first appears.
     std::deque<Memory> memories_;
     std::size_t next_ = 0;
 };

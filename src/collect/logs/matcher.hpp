@@ -17,10 +17,10 @@ using SlotValues = std::vector<std::pair<Slot, std::string>>;
 struct Match {
     const Signature* signature = nullptr;
     const SlotValues* values = nullptr;
-    /// The lines that it lies in. A function, since most matches repeat an earlier one.
+    /// Returns the lines of the match. It is lazy, since most matches repeat an earlier one.
     std::function<Quote()> quote;
 
-    /// Empty if the pattern has no such placeholder.
+    /// Returns "" if the pattern has no such placeholder.
     std::string value(Slot slot) const;
 };
 
@@ -35,7 +35,7 @@ public:
     ~Matcher();
 
     void feed(std::string_view text);
-    /// Ends the text. What is fed next is another.
+    /// Ends the text. The next call of `feed` starts a new text.
     void finish();
 
 private:
@@ -44,17 +44,17 @@ private:
 
     void scan(std::size_t end);
     std::vector<Found> find_all(const Passage& passage);
-    /// Keeps the matches that start from `first` up to `last`, and of equal facts only the last.
+    /// Keeps the matches that start in [first, last). Among equal facts, only the last is kept.
     static std::vector<Found> last_of_each_fact(std::vector<Found> all, std::size_t first,
                                                 std::size_t last);
 
     Listener listener_;
     KeyIndex index_;
-    std::vector<Search> searches_; ///< One for each signature.
+    std::vector<Search> searches_; ///< Each signature has one search.
     std::string text_;
     std::string skeleton_;
-    std::size_t scanned_ = 0;     ///< The start of text_ is there only as context.
-    std::int64_t first_line_ = 1; ///< The number of text_'s first line.
+    std::size_t scanned_ = 0;     ///< The bytes of `text_` before this offset are only context.
+    std::int64_t first_line_ = 1; ///< `text_` starts at this line of the log.
 };
 
 } // namespace cudoctor

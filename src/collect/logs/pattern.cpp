@@ -17,7 +17,7 @@ struct Expansion {
 Expansion expand(Slot slot, bool leading) {
     switch (slot) {
     case Slot::Library:
-        // The skeleton does not show where a name starts, so a leading one is only its ending.
+        // The skeleton does not show where a name starts, so a leading slot is only its ending.
         return leading ? Expansion{R"((dll|pyd|so\d{0,12}))", 16}
                        : Expansion{R"(((?:\D.{0,240}?)??(?:dll|pyd|lib.{1,40}?so\d{0,12})))", 300};
     case Slot::ForeignPath:

@@ -10,9 +10,9 @@
 
 namespace cudoctor {
 
-/// What a placeholder of a pattern stands for. docs/signatures.md describes each.
+/// A slot is a kind of placeholder in a pattern. docs/signatures.md describes each.
 enum class Slot : std::uint8_t {
-    Number, ///< Digits of the pattern itself, which must be a whole number in the log.
+    Number, ///< Literal digits in the pattern must match a whole number in the log.
     Library,
     ForeignPath,
     PathList,
@@ -37,19 +37,19 @@ constexpr auto names_of(Slot /*tag*/) {
                       "toolkit", "python", "release", "row", "table");
 }
 
-/// The length of the shortest key that the matcher can look for.
+/// The matcher cannot search for a key that is shorter than this.
 constexpr std::size_t shortest_key = 5;
 
-/// A pattern of data/logs/, translated for skeletons.
+/// Holds a pattern from data/logs/, compiled to match skeletons.
 struct Pattern {
     std::string regex;
-    std::vector<Slot> slots; ///< One for each group of the regex.
-    std::string key;         ///< The longest text that every match holds.
-    std::size_t reach = 0;   ///< No match is longer.
+    std::vector<Slot> slots; ///< Each group of the regex has one slot.
+    std::string key;         ///< The key is the longest text that every match contains.
+    std::size_t reach = 0;   ///< No match is longer than this.
     bool starts_with_library = false;
     bool ends_with_library = false;
 
-    /// Throws if it has no key or an unknown placeholder, which only a broken build can have.
+    /// Throws if the text has no key or an unknown placeholder. Only broken built-in data does.
     static Pattern compile(std::string_view text);
 };
 

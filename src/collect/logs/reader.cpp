@@ -13,7 +13,7 @@ namespace {
 constexpr std::ptrdiff_t most_libraries = 32;
 constexpr std::size_t most_quotes = 3;
 
-/// As a shell or an IDE would print it.
+/// Describes the ending as a shell or an IDE would, so that the signatures match it.
 std::string describe_ending(const CommandEnding& ending) {
     constexpr std::int64_t illegal_instruction = 4;
     if (ending.by_signal) {

@@ -12,15 +12,15 @@
 
 namespace cudoctor {
 
-/// Reads a log as it comes, in constant memory.
+/// Reads a log as a stream, in constant memory.
 class LogReader {
 public:
     explicit LogReader(const std::string& encoding = {});
 
-    /// A command's two streams are decoded apart, so that neither cuts into the other's lines.
+    /// A command's two streams are decoded separately, so that their lines do not mix.
     void feed(std::string_view bytes, Stream stream = Stream::Output);
     bool is_binary() const { return decoders_[0].is_binary(); }
-    /// How the command ended counts as one more line.
+    /// The command's exit status or signal is matched like one more line of the log.
     LogReading finish(const std::optional<CommandEnding>& ending = std::nullopt);
 
 private:

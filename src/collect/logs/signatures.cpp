@@ -56,7 +56,7 @@ void add_statuses(std::vector<Signature>& all) {
     for (const auto& known : known_statuses()) {
         named.push_back({.pattern = Pattern::compile(known.status.name), .status = &known});
     }
-    // One name may be the start of another.
+    // Longer names come first, because one name may be a prefix of another.
     std::ranges::stable_sort(named, std::greater(),
                              [](const Signature& s) { return s.pattern.key.size(); });
     append(all, std::move(named));

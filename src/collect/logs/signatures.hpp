@@ -8,17 +8,17 @@
 #include "collect/logs/pattern.hpp"
 #include "model/log.hpp"
 
-// Typed access to data/logs/. docs/signatures.md explains the fields.
+// These types give access to data/logs/. docs/signatures.md explains the fields.
 namespace cudoctor {
 
 struct KnownSymptom {
     std::string id;
-    std::optional<Code> code; ///< None for a sign that only other symptoms refer to.
+    std::optional<Code> code; ///< An entry that only other symptoms refer to has no code.
     Strings unless;
     Strings only_with;
     const DataNode* row = nullptr;
 
-    /// For one library, which may be empty.
+    /// Builds the symptom for one library, whose name may be empty.
     Symptom make(const std::string& library) const;
 };
 
@@ -27,19 +27,19 @@ struct KnownStatus {
     const KnownSymptom* symptom = nullptr;
 };
 
-/// One pattern, and what a match of it means: a symptom, a status, facts, or several of these.
+/// A signature is a pattern and its meaning: a symptom, a status, facts, or several of these.
 struct Signature {
     Pattern pattern;
     const KnownSymptom* symptom = nullptr;
     const KnownStatus* status = nullptr;
-    std::string family;  ///< Of the number in its {status}.
-    std::string package; ///< That its {row} or {release} is of.
+    std::string family;  ///< The number in {status} belongs to this family of status codes.
+    std::string package; ///< {row} or {release} gives the version of this package.
     std::string framework;
     bool is_sdk = false;
     Device device = Device::Unknown;
     std::optional<Os> os;
 
-    /// Of two such matches that overlap, the earlier signature's counts.
+    /// If two exclusive matches overlap, only the match of the earlier signature counts.
     bool is_exclusive() const { return symptom != nullptr || status != nullptr || !family.empty(); }
 };
 
@@ -47,9 +47,9 @@ const std::vector<KnownSymptom>& known_symptoms();
 const std::vector<Signature>& signatures();
 const KnownStatus* find_status(std::string_view family, std::int64_t number);
 
-/// The stems of the libraries whose names can be restored when their punctuation is lost.
+/// Returns the stems of the library names that can be restored after their punctuation is lost.
 Strings restorable_stems();
-/// What a companion's release asks of its anchor, where its number tells.
+/// Infers from a companion package's version which version of its framework it depends on.
 std::vector<Dependency> implied_dependencies(const std::string& package, const Version& release);
 
 } // namespace cudoctor

@@ -26,7 +26,7 @@ void fold(std::string_view text, Visit visit) {
             visit(i, folded_ascii[byte]);
             continue;
         }
-        if (byte >= 0xC0) { // Letters of two bytes are what remains of GBK that was read as UTF-8.
+        if (byte >= 0xC0) { // GBK that was misread as UTF-8 leaves two-byte letters.
             keeping = (byte >= 0xC3 && byte <= 0xDF) || (byte >= 0xE4 && byte <= 0xE9);
         }
         visit(i, keeping ? text[i] : '\0');
@@ -41,7 +41,7 @@ void append_skeleton(std::string_view text, std::string& skeleton) {
     char* end = skeleton.data() + size;
     fold(text, [&end](std::size_t /*offset*/, char byte) {
         *end = byte;
-        end += std::size_t{byte != '\0'}; // No branch, which would be mispredicted at each word.
+        end += std::size_t{byte != '\0'}; // A branch here would be mispredicted at each word.
     });
     skeleton.resize(static_cast<std::size_t>(end - skeleton.data()));
 }

@@ -18,13 +18,13 @@ std::string_view text_from(const Passage& passage, std::size_t position, std::si
     return passage.text().substr(passage.offset_of(position), length);
 }
 
-/// A version such as 8.6 or 11.8, also written 86, "11 8" or 11080. Its minor is one digit.
+/// Reads a version such as 8.6 or 11.8, also written 86, "11 8" or 11080. The minor has one digit.
 Value read_short_version(const Passage& passage, Span span) {
     const std::string_view digits = passage.skeleton().substr(span.begin, span.size());
     const std::string_view text = text_from(passage, span.begin, 6);
     if (text.size() == 6 && std::ranges::all_of(text.substr(0, 4), is_digit) && digits[1] == '0' &&
         digits[0] > '1') {
-        return std::string{digits[0], '.', digits[2]}; // 9010
+        return std::string{digits[0], '.', digits[2]}; // 9010 means 9.1.
     }
     if (text.size() == 6 && std::ranges::all_of(text.substr(0, 5), is_digit) && digits[2] == '0') {
         return std::string{digits[0], digits[1], '.', digits[3]};
@@ -68,7 +68,7 @@ Value read_status(const Passage& passage, Span span) {
     return without_line_breaks(wrapped) + whole;
 }
 
-/// A version with its dots and its suffix, such as 2.1.0+cu118.
+/// Reads a version with its dots and its suffix, such as 2.1.0+cu118.
 Value read_release(const Passage& passage, Span span) {
     static const RE2 dotted(R"(^(\d+(?:\.\d+)+[\w.+]*))");
     static const RE2 spaced(R"(^(\d{1,2} \d{1,2} \d{1,2})(?: (post\d+|cu\d+|cpu))?\b)");
@@ -85,8 +85,8 @@ Value read_release(const Passage& passage, Span span) {
     return replace_all(version, " ", ".").append(suffix.empty() ? "" : joint).append(suffix);
 }
 
-/// The version and the rest of a row in a list of installed packages. A package is named in
-/// commands and downloads too, and is not installed for that.
+/// Reads the version and the next column from a list of installed packages. It rejects a name in a
+/// command or a download message, which does not show that the package is installed.
 Value read_row(const Passage& passage, Span span, Span match) {
     static const RE2 lead(R"((?:^|[\r\n]|\[pip3?\]|\[conda\]|\bName:|\d\w* |--- )[ \t"]*$)");
     static const RE2 joint(R"(^(?:[ \t]+|==)$)");
@@ -103,7 +103,7 @@ Value read_row(const Passage& passage, Span span, Span match) {
     const Value release = read_release(passage, span);
     const std::string_view row = text_from(passage, span.begin, 120);
     const Strings words = split_words(row.substr(0, row.find_first_of("\r\n")));
-    // "torchvision 0.20.1 requires ..." is a sentence of pip's, and so is "... depends on".
+    // pip's sentences, such as "torchvision 0.20.1 requires ..." or "... depends on", are not rows.
     const bool sentence = words.size() > 1 && std::ranges::all_of(words[1], is_letter) &&
                           (words.size() < 3 || !is_digit(words[2].front())) &&
                           has_text(words[0], ".");
@@ -113,7 +113,7 @@ Value read_row(const Passage& passage, Span span, Span match) {
     return *release + " " + (words.size() > 1 ? words[1] : "");
 }
 
-/// "sm_50 sm_60 compute_90" or "61 70 120", as "50 60 +90": PTX has the plus.
+/// Reads "61 70 120" or "sm_50 sm_60 compute_90". The latter gives "50 60 +90", where + marks PTX.
 Value read_targets(const Passage& passage, Span span) {
     static const RE2 target(R"((sm|compute)?(1[0-2]\d[af]?|[2-9]\d[af]?))");
     const std::string_view list = passage.skeleton().substr(span.begin, span.size());
@@ -128,7 +128,7 @@ Value read_targets(const Passage& passage, Span span) {
     return unless_empty(join(targets, " "));
 }
 
-/// It has backslashes, or has lost them with all other punctuation.
+/// True if the text has backslashes, or has lost them along with all other punctuation.
 bool may_be_a_windows_path(std::string_view text) {
     return has_text(text, "\\") || text.find_first_of("/.:,") == std::string_view::npos;
 }
@@ -137,8 +137,8 @@ Value read_library(const Passage& passage, Span span, Span match) {
     constexpr std::size_t longest_path = 200;
     const bool bounded = span.begin > match.begin;
     std::string name = read_library_name(passage, span, bounded);
-    // With nothing after it in the pattern, the match may stop early: Lib\site-packages\onnx
-    // reads as lib...so.
+    // If the placeholder ends the pattern, the match may stop early. For example,
+    // Lib\site-packages\onnx looks like lib...so.
     const std::size_t dll = passage.skeleton().substr(span.end, longest_path).find("dll");
     if (name.empty() && span.end == match.end && dll != std::string_view::npos &&
         may_be_a_windows_path(passage.original({span.begin, span.end + 1}))) {
@@ -147,7 +147,7 @@ Value read_library(const Passage& passage, Span span, Span match) {
     return unless_empty(std::move(name));
 }
 
-/// On Linux such a path opens like any other.
+/// Rejects a Linux path, because non-ASCII characters cause no fault there.
 Value read_foreign_path(const Passage& passage, Span span) {
     const std::size_t begin = passage.offset_of(span.begin);
     std::string path = without_line_breaks(passage.original(span));

@@ -8,8 +8,8 @@
 
 namespace cudoctor {
 
-/// What a placeholder has caught in `span`, read back from the text: versions with their dots,
-/// names with their punctuation. None if the text shows that the match was one by chance.
+/// Reads a placeholder's value in `span` from the original text, with its punctuation. Returns
+/// nothing if that text shows that the match was accidental.
 std::optional<std::string> read_value(Slot slot, const Passage& passage, Span span, Span match);
 
 } // namespace cudoctor

@@ -12,7 +12,7 @@ struct HostCompiler {
     Version version;
 };
 
-/// In the order of PyTorch's and CMake's own searches.
+/// Searches in the same order as PyTorch and CMake.
 std::string find_nvcc(const Host& host) {
     const std::string name = host.is_windows() ? "nvcc.exe" : "nvcc";
     for (const std::string_view variable : {"CUDA_HOME", "CUDA_PATH"}) {
@@ -63,10 +63,10 @@ Version version_of_gcc(const Host& host, const std::string& program) {
     return versions.size() == 1 ? Version::parse(paths.name(versions.front())).first(1) : Version();
 }
 
-/// The one that nvcc calls comes first.
+/// The compiler that nvcc calls comes first.
 std::vector<HostCompiler> find_gccs(const Host& host, const std::string& nvcc_folder) {
     std::string chosen = host.variable_text("NVCC_CCBIN");
-    if (chosen.empty()) { // nvcc puts its own folder first on PATH, where people link an older one.
+    if (chosen.empty()) { // nvcc puts its folder first on PATH, and people link an older gcc there.
         const std::string beside = host.paths().join(nvcc_folder, "gcc");
         chosen = host.is_file(beside) ? beside : "gcc";
     }
@@ -79,7 +79,7 @@ std::vector<HostCompiler> find_gccs(const Host& host, const std::string& nvcc_fo
     return compilers;
 }
 
-/// The one on PATH, which a developer prompt sets, and then the installed ones, newest first.
+/// Returns the toolset on PATH (set by a developer prompt), then the installed ones, newest first.
 std::vector<HostCompiler> find_msvc_toolsets(const Host& host) {
     const Paths paths = host.paths();
     Strings editions;
@@ -117,8 +117,8 @@ Compilers collect_compilers(Collector& collector, const Snapshot& snapshot) {
         return compilers;
     }
     compilers.cuda = toolkit->version;
-    // A distribution's and conda's nvcc bring a compiler, and these flags choose one or waive the
-    // test.
+    // The nvcc of a distribution or of conda comes with a compiler. These flags choose a compiler
+    // or turn off the version check.
     const std::string flags =
         host.variable_text("NVCC_PREPEND_FLAGS") + host.variable_text("NVCC_APPEND_FLAGS");
     if (snapshot.toolkit_holding(folder) == nullptr || has_text(flags, "-ccbin") ||

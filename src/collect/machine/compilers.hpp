@@ -4,7 +4,7 @@
 
 namespace cudoctor {
 
-/// Runs neither compiler: their versions are in their paths. Needs the toolkits.
+/// Reads the compilers' versions from their paths and runs nothing. Needs `snapshot.toolkits`.
 Compilers collect_compilers(Collector& collector, const Snapshot& snapshot);
 
 } // namespace cudoctor

@@ -78,13 +78,13 @@ Version version_of_cuda_library(Collector& collector, const std::string& path) {
         return number.major() > 100 ? number : Version();
     }
     const Version file = dll_file_version(collector, path);
-    // The last five digits: 32.0.15.6094 is driver 560.94.
+    // The driver's version is in the last five digits: 32.0.15.6094 is driver 560.94.
     const std::string digits = std::to_string(file.part(2) % 10 * 10000 + file.part(3));
     return digits.size() == 5 ? Version::parse(digits.substr(0, 3) + "." + digits.substr(3))
                               : Version();
 }
 
-/// CUDA reads the list up to the first entry that names no device. A UUID is taken on trust.
+/// CUDA reads the list up to the first entry that names no device. A UUID is assumed to be valid.
 void apply_visible_list(const std::string& list, std::vector<Gpu>& gpus) {
     std::vector<std::size_t> listed;
     for (const auto& entry : split(list, ',')) {
@@ -102,7 +102,7 @@ void apply_visible_list(const std::string& list, std::vector<Gpu>& gpus) {
     }
 }
 
-/// Equal names are equal GPUs for every rule, so names are enough to match two lists.
+/// The rules treat GPUs of the same name alike, so names are enough to match the two lists.
 void keep_visible(const std::vector<Gpu>& seen, std::vector<Gpu>& gpus) {
     for (auto& gpu : gpus) {
         gpu.visible = false;
@@ -112,12 +112,12 @@ void keep_visible(const std::vector<Gpu>& seen, std::vector<Gpu>& gpus) {
                 find_first(gpus, [&](const Gpu& g) { return !g.visible && g.name == one.name; })) {
             match->visible = true;
         } else {
-            gpus.push_back(one); // A MIG instance, which only its UUID shows.
+            gpus.push_back(one); // This is a MIG instance, which appears only when its UUID is set.
         }
     }
 }
 
-/// NVML may number the GPUs otherwise than CUDA, so each takes the next one of its name.
+/// NVML may order the GPUs differently from CUDA, so each GPU takes the next entry with its name.
 void copy_memory(std::vector<Gpu> measured, std::vector<Gpu>& gpus) {
     for (auto& gpu : gpus) {
         if (const auto match = std::ranges::find(measured, gpu.name, &Gpu::name);
@@ -135,7 +135,7 @@ std::vector<Gpu> gpus_on_the_bus(const std::vector<Adapter>& adapters) {
         if (adapter.vendor != nvidia_vendor_id) {
             continue;
         }
-        // Without a driver Windows calls it "Microsoft Basic Display Adapter".
+        // Without a driver, Windows calls the GPU "Microsoft Basic Display Adapter".
         Gpu gpu{.name =
                     has_text(adapter.name, "NVIDIA") ? adapter.name : "NVIDIA " + adapter.pci_id(),
                 .source = GpuSource::Pci};
@@ -148,7 +148,7 @@ std::vector<Gpu> gpus_on_the_bus(const std::vector<Adapter>& adapters) {
     return gpus;
 }
 
-/// The answers in order of trust; the first that knows a fact supplies it.
+/// The most trusted answer comes first. Each fact is taken from the first answer that has it.
 void combine(const std::vector<const DriverAnswer*>& answers, Machine& machine) {
     Driver& driver = machine.driver;
     for (const DriverAnswer* answer : answers) {
@@ -194,19 +194,19 @@ void ask_driver(Collector& collector, std::chrono::seconds time_limit, Machine& 
     const DriverAnswer cuda = ask_library(host, GpuSource::Cuda, time_limit);
     const bool cuda_replied =
         cuda.probe.outcome == ProbeOutcome::Answered || cuda.probe.outcome == ProbeOutcome::Failed;
-    // Asking again without the variable proves whether it is what hides a GPU.
+    // A second query without the variable shows whether the variable hides a GPU.
     const auto restriction = host.variable(visible_devices);
     DriverAnswer all = restriction && cuda_replied
                            ? ask_library(host, GpuSource::Cuda, time_limit, visible_devices)
                            : cuda;
-    if (all.gpus.empty() && !cuda.gpus.empty()) { // The variable keeps CUDA off a broken GPU.
+    if (all.gpus.empty() && !cuda.gpus.empty()) { // The variable hides a broken GPU from CUDA.
         all = cuda;
     }
     const DriverAnswer nvml = ask_library(host, GpuSource::Nvml, time_limit);
     DriverAnswer smi;
     if (nvml.probe.outcome != ProbeOutcome::Answered &&
         nvml.probe.outcome != ProbeOutcome::TimedOut) {
-        smi = ask_nvidia_smi(host, time_limit); // It is built on NVML, and would hang as well.
+        smi = ask_nvidia_smi(host, time_limit); // nvidia-smi uses NVML, so it would hang too.
     }
     machine.driver = {.time_limit_seconds = static_cast<int>(time_limit.count()),
                       .cuda = all.probe,
@@ -222,8 +222,8 @@ void ask_driver(Collector& collector, std::chrono::seconds time_limit, Machine& 
     }
 }
 
-/// An environment changes the answer if it hides GPUs, or has other libraries in the driver's
-/// place.
+/// Returns the cache key. An environment changes the driver's answer if it hides GPUs, or if it
+/// puts other libraries in the driver's place.
 Strings circumstances_of(const Host& host) {
     Strings key;
     for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "LD_PRELOAD"}) {

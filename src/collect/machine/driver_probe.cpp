@@ -10,7 +10,7 @@ namespace cudoctor {
 namespace {
 
 using TextBuffer = std::array<char, 256>;
-constexpr unsigned text_size = 255; // Leaves a terminator whatever the driver writes.
+constexpr unsigned text_size = 255; // This leaves a terminator, whatever the driver writes.
 
 void say_device(const TextBuffer& name, int major, int minor) {
     say("device", join({name.data(), major > 0 ? Version{major, minor}.text() : ""}, "\t"));
@@ -62,7 +62,7 @@ void probe_nvml(const Api& api) {
         void* device = nullptr;
         if (api.ask(api.newest("nvmlDeviceGetHandleByIndex_v2", "nvmlDeviceGetHandleByIndex"),
                     index, &device) != 0) {
-            continue; // One that this user may not use.
+            continue; // The user may not access this GPU.
         }
         TextBuffer name{};
         int major = 0;
@@ -70,7 +70,7 @@ void probe_nvml(const Api& api) {
         api.ask("nvmlDeviceGetName", device, name.data(), text_size);
         api.ask("nvmlDeviceGetCudaComputeCapability", device, &major, &minor);
         say_device(name, major, minor);
-        std::array<std::uint64_t, 3> bytes{}; // In all, free, and used.
+        std::array<std::uint64_t, 3> bytes{}; // The fields are total, free and used.
         if (api.ask("nvmlDeviceGetMemoryInfo", device, bytes.data()) == 0) {
             say("memory",
                 join({std::to_string(bytes[0] >> 20U), std::to_string(bytes[1] >> 20U)}, "\t"));

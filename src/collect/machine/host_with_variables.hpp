@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// The machine behind `host`, which must outlive it, as a program with these variables sees it.
+/// Returns a view of `host` with these environment variables. `host` must outlive the view.
 std::unique_ptr<Host> host_with_variables(const Host& host, NamedValues variables);
 
 } // namespace cudoctor

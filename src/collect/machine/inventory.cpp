@@ -32,7 +32,7 @@ public:
         }
     }
 
-    /// A toolkit or an unpacked archive. `lib` and the top are where people misplace DLLs.
+    /// Scans a toolkit or an unpacked archive. People misplace DLLs in `lib` and in the root.
     void scan_root(const std::string& root, Origin origin) {
         const Host& host = collector_->host();
         const Paths paths = host.paths();
@@ -92,7 +92,7 @@ void scan_search_path(const Host& host, const System& system, Inventory& invento
     for (const auto& entry : entries) {
         const std::string folder(trim(entry, " \""));
         inventory.scan(folder, Origin::SearchPath);
-        // People list the top of an archive, or its lib, in place of the folder with the libraries.
+        // People list an archive's root or its `lib` instead of the folder with the libraries.
         if (has_text(lower(folder), "cud") || has_text(lower(folder), "tensorrt")) {
             inventory.scan_root(folder, Origin::SearchPath);
             inventory.scan(paths.join(paths.parent(folder), "bin"), Origin::SearchPath);
@@ -104,12 +104,12 @@ Strings usual_archive_folders(const Host& host, const System& system) {
     const Paths paths = host.paths();
     Strings roots = host.entries(system.current_folder, "cudnn");
     append(roots, host.entries(system.current_folder, "TensorRT"));
-    if (!system.home.empty()) { // Where a program's fix unpacks NVIDIA's archives.
+    if (!system.home.empty()) { // The fix for a native program unpacks NVIDIA's archives here.
         append(roots, host.entries(paths.join(system.home, "nvidia-libraries")));
     }
     if (host.is_windows()) {
         append(roots, host.entries(paths.join(host.variable_text("ProgramFiles"), "NVIDIA/CUDNN")));
-        roots.emplace_back(R"(C:\tools\cuda)"); // TensorFlow's guide had people unpack it there.
+        roots.emplace_back(R"(C:\tools\cuda)"); // TensorFlow's guide used this folder for cuDNN.
     } else {
         for (const char* start : {"cudnn", "TensorRT"}) {
             append(roots, host.entries("/usr/local", start));

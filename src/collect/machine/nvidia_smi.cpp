@@ -8,11 +8,11 @@
 namespace cudoctor {
 namespace {
 
-/// The name in a row such as "|   0  NVS 5400M     WDDM  | 00000000:01:00.0 N/A |", else empty.
+/// Returns the name in a row like "|   0  NVS 5400M     WDDM  | 00000000:01:00.0 N/A |", or "".
 std::string gpu_name_in_row(const std::string& line) {
     constexpr std::array<std::string_view, 6> modes{"On", "Off", "WDDM", "TCC", "MCDM", "N/A"};
     const Strings cells = split(line, '|');
-    // The rows of processes start with a number too, but have no bus id beside it.
+    // The rows of processes also start with a number, but they have no bus id.
     if (cells.size() < 4 || !has_text(cells[2], ":")) {
         return {};
     }
@@ -27,7 +27,7 @@ std::string gpu_name_in_row(const std::string& line) {
     return join(words, " ");
 }
 
-/// Rows of "name, driver version[, compute capability]". The table cuts long names short.
+/// Reads rows of "name, driver version[, compute capability]". The table truncates long names.
 void take_queried_gpus(std::string_view text, DriverAnswer& answer) {
     std::vector<Gpu> gpus;
     for (const auto& line : split_lines(text)) {
@@ -79,7 +79,7 @@ std::string find_driver_file(const Host& host, std::string_view file_name) {
         append(folders, {"/usr/bin", "/usr/lib/wsl/lib"});
     }
     for (const auto& folder : folders) {
-        // Never from the current folder: what lies there is the user's, and we run none of that.
+        // Relative folders are skipped, since the current folder holds the user's own programs.
         if (paths.is_absolute(folder) && host.is_file(paths.join(folder, file_name))) {
             return paths.join(folder, file_name);
         }

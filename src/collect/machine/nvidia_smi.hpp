@@ -9,7 +9,7 @@
 
 namespace cudoctor {
 
-/// What one way of asking the driver brought.
+/// Holds the answer of one source: the CUDA library, NVML or nvidia-smi.
 struct DriverAnswer {
     Probe probe;
     Version version;
@@ -21,9 +21,9 @@ struct DriverAnswer {
 DriverAnswer parse_nvidia_smi_table(std::string_view text);
 DriverAnswer ask_nvidia_smi(const Host& host, std::chrono::seconds time_limit);
 
-/// Where the driver's installer puts `file_name` on Windows, or a copy on PATH; empty if nowhere.
+/// Finds `file_name` in the driver's usual folders or on PATH. Returns "" if it is in neither.
 std::string find_driver_file(const Host& host, std::string_view file_name);
-/// Sets the outcome of a child that hung or crashed, and says whether it did.
+/// Sets the probe's outcome if the child hung or crashed, and returns true in that case.
 bool record_bad_ending(const CommandResult& result, Probe& probe);
 
 } // namespace cudoctor

@@ -48,7 +48,7 @@ Strings read_saved_path(const Host& host, const std::string& key) {
     return split_words(expand_variables(host.registry_value(key, "Path"), variables), ";");
 }
 
-/// Each entry is a path and two sizes; "?:" or no sizes or two zeros leave them to Windows.
+/// Each entry is a path and two sizes. With "?:", no sizes or two zeros, Windows picks the size.
 std::optional<std::int64_t> read_page_file_limit(const Host& host) {
     const NamedValues settings = host.registry_values(
         R"(HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management)");
@@ -77,7 +77,7 @@ Shell detect_shell(const Host& host) {
         }
     }
     if (host.is_windows()) {
-        // Git Bash starts programs through a process that is gone by now.
+        // Git Bash starts programs through a process that has already exited.
         return host.variable("MSYSTEM") ? Shell::Bash : Shell::Cmd;
     }
     return shell_of_program(host.paths().name(host.variable_text("SHELL"))).value_or(Shell::Bash);
@@ -98,7 +98,7 @@ bool bears_on_diagnosis(const std::string& name) {
                                                      "pythonhome",
                                                      "nvidia_visible_devices"};
     const std::string key = lower(name);
-    // A product's name may start with "cud" too, and its variables may hold secrets.
+    // Another product's name may start with "cud" too, and its variables may hold secrets.
     return contains(exact, key) ||
            (!names_credential(key) &&
             (key.starts_with("cud") || (key.starts_with("flags_") && key.ends_with("_dir"))));
@@ -123,7 +123,7 @@ Strings find_silent_entries(const Host& host) {
     for (auto& entry : entries) {
         entry = std::string(trim(entry, " \""));
     }
-    std::ranges::sort(entries); // A folder comes before those in it, whichever variable is first.
+    std::ranges::sort(entries); // Sorting puts a folder before its subfolders.
     return host.unresponsive_folders(entries);
 }
 

@@ -23,7 +23,7 @@ Version version_from_manifest(Collector& collector, const std::string& path) {
         return {};
     }
     const auto key = "/cuda/version"_json_pointer;
-    // The third number has been a date, and is of no use to anyone.
+    // The third number is dropped, since in some releases it is a date.
     return manifest.contains(key) && manifest[key].is_string()
                ? Version::parse(manifest[key].get<std::string>()).first(2)
                : Version();
@@ -145,7 +145,7 @@ std::optional<Toolkit> read_toolkit(Collector& collector, const std::string& fol
     if (!version.known() && !holds_toolkit_files(collector.host(), folder)) {
         return std::nullopt;
     }
-    if (!version.known()) { // v11.8 or cuda-11.8
+    if (!version.known()) { // The folder may be named v11.8 or cuda-11.8.
         version = Version::parse(trim(lower(collector.paths().name(folder)), "vcuda-"));
     }
     return Toolkit{folder, version, origin};

@@ -7,13 +7,13 @@
 
 namespace cudoctor {
 
-/// Every CUDA toolkit, each once however many links lead to it. Needs the system and Python.
+/// Returns each CUDA toolkit once, even if linked twice. Needs the snapshot's system and Python.
 std::vector<Toolkit> collect_toolkits(Collector& collector, const Snapshot& snapshot);
 
-/// None unless `folder` is the top of one.
+/// Returns nothing unless `folder` is the root of a toolkit.
 std::optional<Toolkit> read_toolkit(Collector& collector, const std::string& folder, Origin origin);
 
-/// The conda environments that the target draws on: its own, or else the active one.
+/// Returns the target's own conda environment, or else the active one.
 Strings conda_prefixes(const Host& host, const Snapshot& snapshot);
 
 } // namespace cudoctor

@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// An x86 instruction that ends in a 32-bit constant.
+/// Describes an x86 instruction that ends in a 32-bit constant.
 struct Instruction {
     std::string_view start;
     std::size_t constant_at = 0;
@@ -16,8 +16,8 @@ struct Instruction {
 constexpr Instruction move_to_eax{"\xB8", 1};
 constexpr Instruction move_to_local{"\xC7\x85", 6};
 
-/// The one version that the code moves so. Other instructions hold those bytes too, so `decode`
-/// must reject what cannot be a version, and two answers count as none.
+/// Returns the version that the code loads with the instruction `move`. Other instructions can hold
+/// the same bytes, so `decode` must reject implausible values, and two results count as none.
 template <typename Decode>
 Version version_in_code(std::string_view code, const Instruction& move, Decode decode) {
     std::vector<Version> versions;
@@ -43,7 +43,7 @@ Version decode_cuda(int number) {
     return plausible ? Version::from_cuda_number(number) : Version();
 }
 
-/// cudnnGetVersion and cudnnGetCudartVersion return constants, which their code shows.
+/// cudnnGetVersion and cudnnGetCudartVersion return constants, which can be read from their code.
 void read_cudnn_code(Collector& collector, Image& image, int major, LibraryFile& file) {
     const auto code = [&](std::string_view symbol) {
         return collector.value_or_note(image.code_of(symbol), file.path);
@@ -59,14 +59,14 @@ void read_cudnn_code(Collector& collector, Image& image, int major, LibraryFile&
 
 Version version_from_resource(const VersionResource& resource, const LibraryName& name) {
     if (name.stem.starts_with("cudnn")) {
-        // Up to about 8.8 the resource says 6.14.11.6050 and "Version 6.5.0".
+        // Up to about cuDNN 8.8, the resource says 6.14.11.6050 and "Version 6.5.0".
         const bool real = resource.file_version.major() == name.number.major();
         return real ? resource.file_version.first(3) : Version();
     }
     return Version::parse(after(resource.description, "Version "));
 }
 
-/// The header of the archive or wheel that the library's folder belongs to.
+/// Reads the header of the archive or wheel that the library's folder belongs to.
 Version version_from_cudnn_header(Collector& collector, const std::string& folder, int major) {
     const std::string header = collector.text(collector.paths().normal(collector.paths().join(
         folder, major >= 8 ? "../include/cudnn_version.h" : "../include/cudnn.h")));
@@ -77,7 +77,7 @@ Version version_from_cudnn_header(Collector& collector, const std::string& folde
             defined_number(header, "CUDNN_PATCHLEVEL")};
 }
 
-/// Of cuDNN 8 and 9 only the core part knows its version, and speaks for the files beside it.
+/// In cuDNN 8 and 9 only the core part states its version, so the files beside it inherit that.
 void complete_from_neighbours(Collector& collector, const std::string& real_path,
                               const std::string& core_stem, int major, LibraryFile& file) {
     const Paths paths = collector.paths();
@@ -155,8 +155,8 @@ void read_library_version(Collector& collector, LibraryFile& file) {
         read_cudnn_version(collector, *image, name, real_path, file);
     }
     if (name.stem == "nvinfer" || name.stem == "nvinfer_lean") {
-        const int major =
-            name.number.known() ? name.number.major() : 8; // nvinfer.dll is the last without one.
+        // TensorRT 8 is the last release whose DLL, nvinfer.dll, has no number in its name.
+        const int major = name.number.known() ? name.number.major() : 8;
         const Version stated =
             version_in_code(image->code_of("getInferLibVersion").value_or({}), move_to_eax,
                             [&](int number) { return decode_release(number, major); });

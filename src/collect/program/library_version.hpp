@@ -9,10 +9,10 @@ namespace cudoctor {
 /// Fills in the version of one of NVIDIA's libraries, and for cuDNN its CUDA, without loading it.
 void read_library_version(Collector& collector, LibraryFile& file);
 
-/// The number in a DLL's version resource; unknown if it has none.
+/// Returns the file version in a DLL's version resource, or an unknown version.
 Version dll_file_version(Collector& collector, const std::string& path);
 
-/// The number of `#define NAME number` in a C header; 0 if there is none.
+/// Returns the number of `#define NAME number` in a C header, or 0 if there is none.
 int defined_number(std::string_view header, std::string_view name);
 
 } // namespace cudoctor

@@ -7,8 +7,8 @@
 
 namespace cudoctor {
 
-/// Those of `wanted` that load, and what they import, each after its own imports. Loaded by their
-/// paths in this order, they bind as in the framework's process.
+/// Returns the libraries of `wanted` that load, and their dependencies, each after its own imports.
+/// If they are loaded by path in this order, they bind as in the framework's process.
 std::vector<const LibraryUse*> in_load_order(ImageStore& images, const Consumer& consumer,
                                              const std::vector<const LibraryUse*>& wanted);
 

@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// A machine without a driver must not send the search on to some other copy.
+/// A missing driver is ignored, so that it does not make the search go on to another copy.
 bool succeeds_with_a_driver(const Load& load) {
     return load.steps.front().chosen() != nullptr &&
            std::ranges::all_of(load.steps, [](const Resolution& step) {
@@ -18,7 +18,7 @@ bool succeeds_with_a_driver(const Load& load) {
            });
 }
 
-/// One search that stands for all the attempts at a library, with the winner's outcome.
+/// Merges all attempts to load a library into one search, which has the winner's outcome.
 Resolution merge_attempts(const std::vector<Load>& loads, const Load& winner, const Paths& paths) {
     Resolution merged = winner.steps.front();
     merged.searched.clear();
@@ -111,13 +111,13 @@ LibraryUse* LoadRecorder::find_use(const std::string& name) {
 
 LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool by_name) {
     const std::string last_part = collector_->paths().name(step.name);
-    const std::string& name = last_part.empty() ? step.name : last_part; // A damaged "lib/".
+    const std::string& name = last_part.empty() ? step.name : last_part; // A name may end in "/".
     if (LibraryUse* const known = find_use(name)) {
-        // An optional use came first, and this one is not optional.
+        // A required use overrides an earlier optional one.
         if (!is_essential(known->feature) && is_essential(feature)) {
             known->feature = feature;
         }
-        // Windows loads a second DLL of one name by its path, but binds imports to the first.
+        // Windows loads a second DLL of the same name by its path, but binds imports to the first.
         const Candidate* const bound = by_name ? nullptr : step.chosen();
         if (bound != nullptr && known->chosen() != nullptr && collector_->host().is_windows() &&
             !collector_->paths().same(bound->place.path, known->chosen()->file.path)) {
@@ -142,7 +142,7 @@ LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool b
             continue;
         }
         real_paths.push_back(std::move(real));
-        // The Store's Python has its DLLs in the process, in a folder that we may not read.
+        // The Store's Python has loaded its DLLs from a folder that cudoctor may not read.
         const bool withheld = candidate.place.rule == SearchRule::AlreadyLoaded &&
                               !collector_->images().header(candidate.place.path);
         use.copies.push_back({withheld ? LibraryFile{.path = candidate.place.path}
@@ -182,8 +182,7 @@ Strings LoadRecorder::missing_symbols(const Resolution& step, const std::string&
         (process_->is_trusted(provider) && !is_vc_runtime(step.name))) {
         return {};
     }
-    // Files that lie together were built together, unless people copy them about, as they do
-    // NVIDIA's.
+    // Files in one folder are assumed to be built together, except NVIDIA's, which people copy.
     const bool together = paths.same(paths.parent(provider), paths.parent(step.requester)) &&
                           component_of(step.name) == nullptr;
     const bool interpreter = LibraryName::parse(step.name).stem.starts_with("python3");
@@ -192,12 +191,12 @@ Strings LoadRecorder::missing_symbols(const Resolution& step, const std::string&
                : missing_exports(collector_->images(), step, provider);
 }
 
-/// From toolset 14.40 on a mutex is initialised at compile time, in a form that crashes an older
-/// runtime when it is first locked: https://github.com/microsoft/STL/wiki/Changelog (VS
-/// 2022 17.10).
+/// From toolset 14.40 on, a mutex is initialised at compile time, and its first lock crashes an
+/// older runtime. See https://github.com/microsoft/STL/wiki/Changelog (VS 2022 17.10).
 void LoadRecorder::check_cpp_runtime(const Resolution& step, LibraryUse& use) {
     const Version changed{14, 40};
-    if (!equal_ignoring_case(step.name, "msvcp140.dll") || use.toolset_needed.known()) {
+    if (!equal_ignoring_case(step.name, "msvcp140.dll") || use.toolset_needed.known() ||
+        use.chosen() == nullptr) { // An earlier importer may have found no copy.
         return;
     }
     const Version& present = use.chosen()->file.version;
@@ -218,7 +217,7 @@ void LoadRecorder::check_cpp_runtime(const Resolution& step, LibraryUse& use) {
 }
 
 void LoadRecorder::check_undefined_symbols(const Load& load) {
-    // A library that lacks a version or symbol is the cause, and has been named.
+    // A library that lacks a version or symbol is the root cause, and is already recorded.
     if (std::ranges::any_of(*uses_,
                             [](const LibraryUse& use) { return !use.missing_symbols.empty(); })) {
         return;

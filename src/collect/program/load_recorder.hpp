@@ -8,26 +8,26 @@
 
 namespace cudoctor {
 
-/// Plays a framework's loads against a model of its process, and writes down each library.
+/// Simulates a framework's loads on a model of its process, and records each library.
 class LoadRecorder {
 public:
     LoadRecorder(Collector& collector, Process& process, std::vector<LibraryUse>& uses)
         : collector_(&collector), process_(&process), uses_(&uses) {}
 
-    /// Tries the requests in turn until one succeeds. If none does, the process goes on as though
-    /// the first that found a file had, so that one check names all that is missing. `name` is
-    /// what to call the library if none finds one.
+    /// Tries the requests in turn until one succeeds. If none does, the first request that found a
+    /// file is treated as loaded, so that one check reports everything that is missing. The library
+    /// is recorded under `name` if no request finds a file.
     void load_first(const std::vector<LoadRequest>& requests, const std::string& name,
                     Feature feature);
     void load(const LoadRequest& request, Feature feature);
-    /// A load whose failure the framework ignores.
+    /// Simulates a load whose failure the framework ignores.
     void preload(const LoadRequest& request, Feature feature);
-    /// The same as it goes on a machine that has a driver.
+    /// Works like `preload`, but a missing driver does not count as a failure.
     void load_if_found(const LoadRequest& request, Feature feature);
     /// Records the program and its imports, which are in the process already.
     void record_start_up();
-    /// What the libraries themselves open later: cuDNN's parts, and delay imports. Comes after the
-    /// framework's own loads. `cudnn` is the one that it was built with.
+    /// Simulates what the libraries open later: cuDNN's parts and delay imports. Call it after the
+    /// framework's own loads. `cudnn` is the version that the framework was built with.
     void load_on_demand(const Version& cudnn, Feature cudnn_feature = Feature::Gpu);
 
 private:

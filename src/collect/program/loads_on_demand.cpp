@@ -1,4 +1,3 @@
-// What the libraries open by themselves, after the framework has loaded them.
 #include <algorithm>
 
 #include "collect/program/load_recorder.hpp"
@@ -30,7 +29,7 @@ void LoadRecorder::load_on_demand(const Version& cudnn, Feature cudnn_feature) {
 }
 
 void LoadRecorder::load_delay_imports() {
-    // By index, since each load may add to the list.
+    // The loop uses an index, since each load may add to the list.
     for (std::size_t next = 0; next < uses_->size();) {
         const LibraryCopy* const chosen = (*uses_)[next++].chosen();
         if (chosen == nullptr || process_->is_trusted(chosen->file.path)) {
@@ -50,7 +49,7 @@ void LoadRecorder::load_cudnn_parts(const Version& wanted, Feature feature) {
     if (use == nullptr) {
         return;
     }
-    const LibraryFile main = use->chosen()->file; // A copy: the list of uses is about to grow.
+    const LibraryFile main = use->chosen()->file; // This is a copy, since `uses_` will grow.
     const Os os = collector_->host().facts().os;
     const CudnnLayout layout = cudnn_layout(main.abi.major());
     const auto plain_name = [&](const CudnnPart& part) {
@@ -58,13 +57,13 @@ void LoadRecorder::load_cudnn_parts(const Version& wanted, Feature feature) {
     };
     for (const auto& part : layout.parts) {
         if (main.version.known() && main.version < part.first_release) {
-            continue; // A file of that name is left over from a later release.
+            continue; // A file with this name would be left over from a later release.
         }
         std::vector<LoadRequest> requests;
         for (auto& name : names_of_part(part.stem, main, os)) {
             requests.push_back({.name = std::move(name), .caller = main.path});
         }
-        // An optional part that this release has lies beside it.
+        // If this release has the optional part, it lies beside the main library.
         const std::string beside =
             collector_->paths().join(collector_->paths().parent(main.path), plain_name(part));
         if (!part.optional || collector_->host().is_file(beside)) {
@@ -84,7 +83,7 @@ void LoadRecorder::load_cublas_for(const std::string& cudnn_core, const Strings&
     if (header == nullptr) {
         return;
     }
-    // Older releases import cuBLAS, which some wheels rename, or have it linked in.
+    // Older releases import cuBLAS (which some wheels rename), or link it statically.
     const LibraryFile& core = collector_->describe(cudnn_core);
     if (core.version < Version{8, 6} ||
         std::ranges::any_of(

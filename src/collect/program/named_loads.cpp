@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// Windows' own DLLs name Microsoft as their maker, as do the runtimes that it has programs bring.
+/// Windows' own DLLs name Microsoft as their maker, but so do the redistributable runtimes.
 bool is_part_of_windows(const Host& host, const LibraryUse& use) {
     if (is_core_of_windows(use.name)) {
         return true;
@@ -37,7 +37,7 @@ public:
         : collector_(&collector), recorder_(&recorder), native_(&native) {}
 
     void run() {
-        // By index, since each load may add to the list.
+        // The loop uses an index, since each load may add to the list.
         for (std::size_t next = 0; next < native_->libraries.size();) {
             for (; next < native_->libraries.size(); ++next) {
                 const LibraryUse use = native_->libraries[next];
@@ -59,7 +59,7 @@ private:
         });
     }
 
-    /// The loader's model takes all in System32 for Windows' own, and does not follow its imports.
+    /// The loader model treats every DLL in System32 as part of Windows, and skips its imports.
     void follow_imports_in_windows(const LibraryUse& use) {
         const Host& host = collector_->host();
         const std::string& path = use.chosen()->file.path;
@@ -77,11 +77,11 @@ private:
         }
     }
 
-    /// Of several versions of a library, a program takes the first that it finds.
+    /// If a file names several versions of a library, the newest one that is found is loaded.
     void follow_names(const LibraryUse& use) {
         const std::string& caller = use.chosen()->file.path;
         const bool from_nvidia = is_nvidias(use.name);
-        // NVIDIA's libraries and Paddle name much that they do without, and we know what they need.
+        // NVIDIA's and Paddle's files name many optional libraries. The required ones are known.
         const bool known = from_nvidia || has_stem_among(use.name, paddle_layout().libraries);
         Strings names = names_in_file(*collector_, caller);
         std::erase_if(names, [&](const std::string& name) {

@@ -6,17 +6,16 @@
 
 namespace cudoctor {
 
-/// A component's library, but for zlib, which every later cuDNN still names and has linked in.
+/// True for any known component's library except zlib, which later cuDNNs name but link statically.
 bool is_nvidias(const std::string& name);
 
-/// The libraries that a file's strings name.
 Strings names_in_file(Collector& collector, const std::string& path);
 
-/// Whether a site has this library of its own: the driver's, and the system's. What an installer or
-/// a person has put into Windows' folder is not the system's.
+/// True if the deployment site has its own copy of this library, as part of the driver or the
+/// system. A file that an installer or a person put into the Windows folder does not count.
 bool is_left_to_site(const Host& host, const LibraryUse& use);
 
-/// Loads whatever the loaded files name and the loader finds, then what those name, and so on.
+/// Loads the libraries that the loaded files name and the loader finds, recursively.
 void load_what_files_name(Collector& collector, LoadRecorder& recorder, Consumer& native);
 
 } // namespace cudoctor

@@ -24,7 +24,7 @@ Consumer describe_program(const Paths& paths, const std::string& path, Architect
             .device = Device::Other};
 }
 
-/// nvcc links the runtime in, so that often only a program's own GPU code tells its CUDA.
+/// nvcc links the runtime statically, so often only a program's own GPU code reveals its CUDA.
 void read_own_toolkit(Collector& collector, const std::string& path, Consumer& native) {
     const auto image = collector.images().open(path);
     if (image && !native.cuda.known()) {

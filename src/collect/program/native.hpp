@@ -9,12 +9,12 @@
 
 namespace cudoctor {
 
-/// A program, or a library as though it were one, and then the options' `library` by name if that
-/// is not empty and not loaded by then.
+/// Simulates the start of a program, or of a library as if it were one. It then loads
+/// `options.library` by name, if that is set and not yet loaded.
 Result<Consumer> collect_native(Collector& collector, const std::string& path,
                                 const CollectOptions& options);
 
-/// `ctypes.CDLL(library)` in an interpreter that has imported nothing.
+/// Simulates `ctypes.CDLL(library)` in an interpreter that has imported nothing.
 Consumer collect_ctypes_load(Collector& collector, const Python& python,
                              const std::string& library);
 

@@ -49,7 +49,7 @@ Strings find_on_path(const Host& host, const std::string& command) {
     return found;
 }
 
-/// pyenv's shims are scripts that pick a version; this follows the same steps. Empty for "system".
+/// Picks the interpreter in the same steps as pyenv's shim script. Returns "" for "system".
 std::string follow_pyenv_shim(Collector& collector, const std::string& shim) {
     const Host& host = collector.host();
     const Paths paths = host.paths();
@@ -95,8 +95,8 @@ bool is_lone_program(const Host& host, const std::string& path) {
            store_package_of(host, path).empty();
 }
 
-/// The install manager writes the interpreter's path into a file beside each of its launchers.
-/// Empty if neither that nor a link leads to one.
+/// Returns the interpreter behind a launcher, or "". Python's install manager writes the path into
+/// a file beside each launcher. Without that file, a link is followed.
 std::string follow_launcher(Collector& collector, const std::string& path) {
     const Host& host = collector.host();
     const std::string named(trim(collector.text(path + ".__target__")));
@@ -107,7 +107,7 @@ std::string follow_launcher(Collector& collector, const std::string& path) {
                : "";
 }
 
-/// A script or shim, which could start any interpreter.
+/// True if the file is a script or shim, which could start any interpreter.
 bool is_opaque_launcher(const Host& host, const std::string& path) {
     if (is_app_alias(host, path)) {
         return store_package_of(host, path).empty();
@@ -123,7 +123,7 @@ bool is_opaque_launcher(const Host& host, const std::string& path) {
            (file && (*file)->read_at(0, start) && start == "#!");
 }
 
-/// The newest that an installer has registered (PEP 514), as the py launcher picks it.
+/// Returns the newest Python that an installer has registered (PEP 514), as the py launcher does.
 std::string registered_python(const Host& host) {
     std::string best;
     Version best_version;
@@ -229,7 +229,7 @@ std::string store_package_of(const Host& host, const std::string& executable) {
     if (!has_text(path, store_python)) {
         return {};
     }
-    // The folder under Program Files has a version and an architecture between the two parts.
+    // Under Program Files, a version and an architecture stand between the name and the publisher.
     const Strings fields =
         split_words(std::string(store_python).append(before(after(path, store_python), "\\")), "_");
     return fields.front() + "_" + fields.back();

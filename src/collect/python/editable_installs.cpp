@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// Takes the escape at the start of `rest`, whose backslash is gone already.
+/// Consumes and decodes the escape at the start of `rest`, whose backslash is already removed.
 std::string take_escape(std::string_view& rest) {
     const char kind = rest.front();
     rest.remove_prefix(1);
@@ -55,7 +55,7 @@ std::vector<EditableModule> read_editable_finder(Collector& collector, const std
     const Paths paths = collector.paths();
     const std::string site = paths.parent(file);
     std::vector<EditableModule> modules;
-    for (const auto& line : split_lines(collector.host().read_text(file).value_or(""))) {
+    for (const auto& line : split_lines(collector.host().read_local_text(file).value_or(""))) {
         // Only scikit-build-core puts its finder before the one for the import path.
         const bool by_scikit_build = line.starts_with("install({");
         if (!by_scikit_build && !line.starts_with("MAPPING") &&

@@ -5,7 +5,7 @@
 namespace cudoctor {
 namespace {
 
-/// An orderly removal may leave caches and links behind, but no module.
+/// A clean uninstall may leave caches and links behind, but no module.
 bool holds_modules(Collector& collector, const std::string& folder, int depth) {
     const Host& host = collector.host();
     const auto names = host.list(folder);

@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// What the environment holds of each framework that is not among the `found` ones.
+/// Finds the leftover files of each framework that is not among the `found` ones.
 std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const Python& python,
                                                      const std::vector<Consumer>& found);
 

@@ -10,26 +10,26 @@
 namespace cudoctor {
 namespace {
 
-/// "python3.11", or "python3.13t" for a build without the GIL.
+/// Returns a name such as "python3.11", or "python3.13t" for a build without the GIL.
 std::string library_folder_name(const Host& host, const Python& python) {
     const std::string name = "python" + python.version.first(2).text();
     return host.paths().name(python.program) == name + "t" ? name + "t" : name;
 }
 
-/// The first is where pip installs.
+/// pip installs into the first of these folders.
 Strings site_folders(const Host& host, const Python& python, const std::string& prefix) {
     const Paths paths = host.paths();
     if (host.is_windows()) {
         return {paths.join(prefix, "Lib/site-packages")};
     }
     const std::string name = library_folder_name(host, python);
-    if (prefix == "/usr" && host.is_folder("/usr/lib/python3/dist-packages")) { // Debian's layout.
+    if (prefix == "/usr" && host.is_folder("/usr/lib/python3/dist-packages")) { // This is Debian.
         return {"/usr/local/lib/" + name + "/dist-packages", "/usr/lib/python3/dist-packages",
                 "/usr/lib/" + name + "/dist-packages"};
     }
     Strings folders;
     for (const auto& base : prefix == "/usr" ? Strings{"/usr/local", prefix} : Strings{prefix}) {
-        // Fedora's layout; a venv's lib64 is only a link to lib.
+        // Fedora has packages in lib64. In a venv, lib64 is only a link to lib.
         const std::string lib64 = paths.join(base, "lib64");
         if (host.is_folder(paths.join(lib64, name)) && host.real_path(lib64).ends_with("64")) {
             folders.push_back(paths.join(lib64, name + "/site-packages"));
@@ -72,13 +72,13 @@ std::string standard_library(const Host& host, const Python& python, const std::
         prefix, host.is_windows() ? "Lib" : "lib/" + library_folder_name(host, python));
 }
 
-/// How a Python treats .pth files, which has changed within release series.
+/// The handling of .pth files differs between Python releases, even within one series.
 struct PathFileRules {
-    bool reads_utf8 = false; ///< It takes UTF-8, with or without a byte-order mark.
+    bool reads_utf8 = false; ///< True if Python reads UTF-8, with or without a byte-order mark.
     bool skips_hidden = false;
 };
 
-/// Its own site.py is the better witness, since distributions backport these changes.
+/// The installed site.py is more reliable than the version, since distributions backport changes.
 PathFileRules path_file_rules(const Host& host, const Python& python) {
     const auto source = host.read_bytes(
         host.paths().join(standard_library(host, python, python.base_prefix), "site.py"));
@@ -99,7 +99,7 @@ public:
         }
     }
 
-    /// The paths of a ._pth file. Returns whether it has an import line.
+    /// Adds the paths of a ._pth file. Returns true if the file has an import line.
     bool add_override(const std::string& file) {
         bool imports = false;
         for (const auto& line : split_lines(collector_->text(file))) {
@@ -149,7 +149,7 @@ private:
         return collector_->host().is_folder(folder);
     }
 
-    /// The text that Python gets, which is not always what the file's author meant.
+    /// Returns the text as Python decodes it, which is not always what the file's author meant.
     std::string read_path_file(const std::string& file) {
         const Host& host = collector_->host();
         std::string bytes = collector_->value_or_note(host.read_bytes(file), file);
@@ -190,7 +190,7 @@ private:
                     folders().end());
     }
 
-    /// Follows the statements of an import line whose effect can be read without running them.
+    /// Simulates those statements of an import line whose effect is clear without running them.
     void follow_statements(const std::string& line, const std::string& site) {
         const Host& host = collector_->host();
         for (const auto& piece : split(line, ';')) {
@@ -224,7 +224,7 @@ private:
     std::optional<PathFileRules> rules_;
 };
 
-/// PYTHONHOME takes the place of the installation, also under a venv.
+/// PYTHONHOME replaces the base installation, even in a venv.
 void follow_python_home(const Host& host, Python& python) {
     const std::string home = host.variable_text("PYTHONHOME");
     if (home.empty()) {
@@ -238,7 +238,7 @@ void follow_python_home(const Host& host, Python& python) {
                host.is_folder(host.paths().join(base, lib64 + "/encodings"));
     };
     if (!has_library(prefix)) {
-        // Where its own library is a zip file or cannot be seen, nothing can be told.
+        // If Python's own standard library is zipped or unreadable too, nothing can be concluded.
         python.home_is_wrong = has_library(python.base_prefix);
         return;
     }
@@ -273,7 +273,7 @@ void read_import_path(Collector& collector, bool sees_base, Python& python) {
     python.site = own_sites.front();
     python.externally_managed = is_externally_managed(host, python);
     ImportPath path(collector, python);
-    if (python.kind == PythonKind::Embedded) { // It ignores the environment.
+    if (python.kind == PythonKind::Embedded) { // An embedded Python ignores the environment.
         if (path.add_override(path_override_file(host, python))) {
             path.add_sites(own_sites);
         }

@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// The ._pth file that dictates sys.path, as in Windows' embedded Python; empty if there is none.
+/// Returns the ._pth file that dictates sys.path, as in Windows' embedded Python, or "" if none.
 std::string path_override_file(const Host& host, const Python& python);
 
 /// Fills in the import path, the site folders and the editable installs as site.py would, but runs

@@ -10,7 +10,6 @@
 namespace cudoctor {
 namespace {
 
-/// One of NVIDIA's wheels, or a companion.
 bool serves_a_framework(const std::string& name) {
     return component_of_package(name) != nullptr || find_companion(name) != nullptr;
 }
@@ -28,13 +27,13 @@ bool is_needed_to_run(const Package& package, const std::string& file) {
 }
 
 Strings find_lost_files(Collector& collector, const Package& package) {
-    // Other installers move files about after RECORD is written.
+    // These installers move files after RECORD is written.
     const std::string installer(
         trim(collector.text(collector.paths().join(package.metadata, "INSTALLER"))));
     if (installer == "conda" || installer == "rpm" || installer == "debian") {
         return {};
     }
-    // One listing per folder is far quicker on Windows than one question per file.
+    // On Windows, one listing per folder is far faster than one query per file.
     std::map<std::string, std::optional<std::set<std::string>>> listings;
     Strings lost;
     for (const auto& file : read_installed_files(collector, package)) {
@@ -97,7 +96,7 @@ bool is_from_conda(Collector& collector, const Package& package, const Strings& 
            trim(collector.text(paths.join(package.metadata, "INSTALLER"))) == "conda";
 }
 
-/// PyPI's wheels of PyTorch's companions have their suffix in the version file only.
+/// PyPI's wheels of PyTorch's companion packages have their "+cu" suffix only in version.py.
 std::string variant_of(Collector& collector, const Package& package) {
     if (!package.name.starts_with("torch")) {
         return {};
@@ -155,7 +154,7 @@ void find_owners(Collector& collector, const Python& python, Consumer& consumer)
         if (use.chosen() == nullptr) {
             return use.feature != Feature::Delayed;
         }
-        // The system's copy may be standing in for one that is gone.
+        // The system's copy may have loaded only because the framework's own copy is gone.
         return brings_its_own && component_of(use.name) != nullptr &&
                !paths.is_within(use.chosen()->file.path, paths.parent(consumer.folder));
     };

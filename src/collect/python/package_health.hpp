@@ -4,14 +4,14 @@
 
 namespace cudoctor {
 
-/// The folder under which the packages of a site have their scripts and data.
+/// Returns the folder under which the packages of a site have their scripts and data.
 std::string prefix_of_site(const Paths& paths, const std::string& site);
-/// Reads whether conda installed each package, and all that each requires of that Python.
+/// Reads whether conda installed each package, and its dependencies for this Python version.
 void read_origins(Collector& collector, std::vector<Package>& packages, const Version& python);
-/// Reads the requirements, the variant and the lost files of the packages that bear on the GPU.
+/// Reads the dependencies, the variant and the lost files of the packages that affect GPU use.
 void examine_packages(Collector& collector, Python& python);
 
-/// Names the package that each of the framework's absent or damaged libraries came with.
+/// Finds the package that installed each of the framework's missing or damaged libraries.
 void find_owners(Collector& collector, const Python& python, Consumer& consumer);
 
 } // namespace cudoctor

@@ -9,7 +9,7 @@ namespace cudoctor {
 
 std::optional<Package> package_at(const Paths& paths, const std::string& metadata) {
     const std::string name = paths.name(metadata);
-    // "~orch-2.6.0.dist-info" is what an interrupted pip leaves, and pip ignores it too.
+    // An interrupted pip leaves names like "~orch-2.6.0.dist-info", and pip ignores them too.
     if ((!name.ends_with(".dist-info") && !name.ends_with(".egg-info")) || name.starts_with('~')) {
         return std::nullopt;
     }

@@ -15,7 +15,7 @@ namespace {
 
 using Settings = std::map<std::string, std::string>;
 
-/// Looks where Python does: beside the executable and one folder up. Sets the prefix.
+/// Reads pyvenv.cfg where Python does: beside the executable or one folder up. Sets the prefix.
 Settings read_venv_settings(Collector& collector, Python& python) {
     const Paths paths = collector.paths();
     const std::string folder = paths.parent(python.executable);
@@ -35,7 +35,7 @@ Settings read_venv_settings(Collector& collector, Python& python) {
     return settings;
 }
 
-/// python311.dll, as opposed to python3.dll. Empty if the folder has none.
+/// Finds the versioned DLL (python311.dll, not python3.dll). Returns "" if the folder has none.
 std::string python_dll_in(const Host& host, const std::string& folder) {
     std::string found;
     for (const auto& path : host.entries(folder, "python3", ".dll")) {
@@ -59,7 +59,7 @@ void locate_windows_base(Collector& collector, const std::string& home, Python& 
     const Paths paths = host.paths();
     const std::string folder = paths.parent(python.executable);
     python.base_prefix = home.empty() ? folder : host.absolute(home);
-    // Before 3.7.2 a venv held a copy of the interpreter, with its DLL.
+    // Before Python 3.7.2, a venv holds a copy of the interpreter, with its DLL.
     const bool redirects = !home.empty() && python_dll_in(host, folder).empty();
     python.program = redirects ? paths.join(python.base_prefix, "python.exe") : python.executable;
     if (const std::string family = store_package_of(host, python.program); !family.empty()) {
@@ -122,7 +122,7 @@ PythonKind kind_of_installation(const Host& host, const Python& python) {
     return python.conda_base ? PythonKind::Conda : PythonKind::System;
 }
 
-/// On Linux the copies share a soname, so only one of them loads.
+/// Only Windows is checked. On Linux the OpenMP copies share a soname, so only one of them loads.
 std::string find_mkl_openmp(const Host& host, const Python& python) {
     const Paths paths = host.paths();
     const std::string runtime = paths.join(python.prefix, "Library/bin/libiomp5md.dll");
@@ -153,13 +153,13 @@ Python collect_python(Collector& collector, const std::string& executable) {
         python.kind = kind_of_installation(host, python);
         python.prefix = python.base_prefix;
     }
-    // The Store keeps its files from other programs; that is no damage.
+    // The Store denies other programs access to its files, so they are not noted as damaged.
     const ImageHeader* const header =
         python.is_store_app ? nullptr : collector.header(python.program);
     python.program_is_gone = !python.is_store_app && !host.is_file(python.program);
     python.architecture = header != nullptr ? header->architecture : host.facts().architecture;
 
-    // site.py takes an absent key for "true".
+    // site.py treats a missing key as "true".
     const auto shared = venv.find("include-system-site-packages");
     read_import_path(collector, shared == venv.end() || lower(shared->second) == "true", python);
     python.packages = read_packages(collector, python.import_path);

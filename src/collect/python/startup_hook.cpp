@@ -5,7 +5,7 @@
 namespace cudoctor {
 namespace {
 
-/// The file as one number, modulo a prime. Python works that out without importing anything.
+/// The checksum is the file as one number modulo a prime, which Python computes without imports.
 std::string checksum_of(const Host& host, const std::string& path) {
     constexpr std::uint64_t prime = 4294967291;
     const auto bytes = host.read_bytes(path);

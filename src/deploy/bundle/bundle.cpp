@@ -14,7 +14,7 @@
 namespace cudoctor {
 namespace {
 
-/// The first thing under `folder` that the manifest does not list as it now is; empty if none.
+/// Returns the first file under `folder` that is not in the manifest or has been modified, or "".
 std::string find_stranger(const RepairContext& context, const std::string& folder,
                           const std::string& prefix,
                           const std::map<std::string, BundledFile>& files) {
@@ -54,7 +54,7 @@ void require_replaceable(const RepairContext& context, const std::string& folder
     }
 }
 
-/// Reads the manifest back before a byte is copied, with stand-ins for the hashes.
+/// Checks that the manifest can be read back, with placeholder hashes, before any file is copied.
 void require_readable(BundleManifest manifest) {
     for (auto& file : manifest.files) {
         file.sha256.assign(2 * sha256_bytes, '0');
@@ -67,7 +67,7 @@ void require_readable(BundleManifest manifest) {
     require_value(parse_manifest(text, manifest_name));
 }
 
-/// An RPATH is searched before the launcher's LD_LIBRARY_PATH, and a RUNPATH after it.
+/// Turns an RPATH into a RUNPATH, so that the launcher's LD_LIBRARY_PATH is searched first.
 void demote_rpath(std::uint64_t tag_at, std::uint64_t chunk_at, std::span<char> chunk) {
     constexpr char runpath_tag = 29;
     if (tag_at != 0 && tag_at >= chunk_at && tag_at - chunk_at < chunk.size()) {
@@ -100,7 +100,7 @@ void write_files(const RepairContext& context, const FolderDraft& draft, BundleP
     }
 }
 
-/// Plays the loader on the finished folder, since this machine's own libraries would hide a gap.
+/// Simulates the loader on the bundle. In a real run, the host's libraries would hide missing ones.
 void require_self_contained(const Host& host, const std::string& folder,
                             const BundleManifest& manifest) {
     const Snapshot snapshot = collect_deployment(host, {.folder = folder, .manifest = manifest},

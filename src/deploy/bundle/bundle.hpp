@@ -5,7 +5,7 @@
 
 namespace cudoctor {
 
-/// The request's paths are absolute. Throws Failure, with the folder left as it was.
+/// The request's paths must be absolute. Throws Failure and leaves the folder unchanged on error.
 BundlePlan create_bundle(const RepairContext& context, const BundleRequest& request);
 
 } // namespace cudoctor

@@ -12,8 +12,8 @@
 namespace cudoctor {
 namespace {
 
-/// Of the program's own files, only those that load at its start must suit the GPU. One that it
-/// opens later may be for a few GPUs, as FlashAttention is.
+/// Only the program's files that load at start-up must support the GPU. A library that is opened
+/// later may be meant for only a few GPUs, as FlashAttention is.
 void add_own_code(Collector& collector, const LibraryUse& use, Requirements& needs) {
     const auto image = collector.images().open(use.chosen()->file.path);
     if (image && use.feature == Feature::Import) {
@@ -27,7 +27,7 @@ void add_nvidias_code(const Consumer& program, const LibraryUse& use, Requiremen
     const LibraryFile& file = use.chosen()->file;
     const std::string& product = component_of(use.name)->id;
     const Version& release = file.version.known() ? file.version : file.abi;
-    // It works with any driver of its major, so a later minor asks nothing more.
+    // From CUDA 11, a library works with any driver of its major version, so the minor is dropped.
     const Version cuda = file.cuda.known()
                              ? file.cuda
                              : cuda_in_library_name({LibraryName::parse(use.name).stem, file.abi});
@@ -43,7 +43,7 @@ void add_nvidias_code(const Consumer& program, const LibraryUse& use, Requiremen
 
 Requirements needs_of_program(Collector& collector, const Consumer& program, const Version& cuda) {
     const Host& host = collector.host();
-    // From 2.5 on, Paddle is built for x86 only with AVX.
+    // From release 2.5, Paddle's x86 builds all require AVX.
     Requirements needs{.os = host.facts().os,
                        .architecture = program.architecture,
                        .avx = !paddle_libraries_of(program).empty() &&

@@ -5,7 +5,7 @@
 
 namespace cudoctor {
 
-/// What a program and the libraries that go with it ask of a site. `cuda` may be unknown.
+/// Returns what the program and its bundled libraries require of a machine. `cuda` may be unknown.
 Requirements needs_of_program(Collector& collector, const Consumer& program, const Version& cuda);
 
 } // namespace cudoctor

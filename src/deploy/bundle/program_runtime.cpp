@@ -11,8 +11,7 @@
 namespace cudoctor {
 namespace {
 
-/// PyInstaller's archive ends with this mark, and at most a signature or a table of sections
-/// follows.
+/// PyInstaller's archive ends with this marker. Only a signature or a section table can follow.
 bool has_pyinstaller_archive(const File& file) {
     constexpr std::uint64_t reach = 1U << 16U;
     std::string tail(std::min(file.size(), reach), '\0');

@@ -8,15 +8,13 @@
 #include "model/snapshot.hpp"
 #include "os/host.hpp"
 
-// What a program needs in order to start, besides the libraries that the loader finds for it.
 namespace cudoctor {
 
-/// Whether PyInstaller made the program. Its Python code decides what it loads, which no file
-/// shows.
+/// True if PyInstaller built the program. Its Python code decides at run time what it loads.
 bool is_frozen_python(const Host& host, const std::string& program);
 
-/// Reports a program that names a loader of its own, or that embeds a Python whose standard library
-/// is not among the manifest's files.
+/// Reports a program that uses a non-standard dynamic loader, or that embeds a Python whose
+/// standard library is not in the manifest.
 Findings check_program_runtime(const Consumer& program, const std::string& interpreter,
                                const BundleManifest& manifest);
 

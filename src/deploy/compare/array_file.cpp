@@ -21,7 +21,7 @@ bool has_text_ending(const std::string& path) {
     return contains(Strings{"txt", "csv", "tsv"}, ending_of(path));
 }
 
-/// Raw numbers are hardly ever valid text with a blank, a comma or a line break in it.
+/// Raw numbers are almost never valid text that contains a space, a comma or a line break.
 bool looks_like_text(std::string_view start) {
     const FileSignature signature = signature_of(start);
     const std::string text = decode_marked_text(start);
@@ -88,7 +88,7 @@ Result<void> settle_type(StoredArray& array, const StoredArray& other) {
         return {};
     }
     std::string& type = array.layout.type;
-    // A text does not say how wide its numbers were.
+    // A text file does not show the width of its numbers, so its type is not copied.
     type = type.empty() && other.form != Form::Text ? other.layout.type : type;
     if (type.empty()) {
         return Message("compare.no-type").with("path", array.path);
@@ -103,7 +103,7 @@ Result<void> settle_type(StoredArray& array, const StoredArray& other) {
     return {};
 }
 
-/// A raw array has no shape, and a table shows at most the last axis of the one that it had.
+/// A raw array has no shape, and a text table keeps at most the last axis of its original shape.
 void lend_shape(const StoredArray& from, StoredArray& to) {
     Shape own = to.layout.shape;
     Shape other = from.layout.shape;
@@ -212,7 +212,7 @@ Result<void> settle_layouts(StoredArray& a, StoredArray& b, const std::string& r
     if (done = done ? settle_type(b, a) : done; !done) {
         return done;
     }
-    // Of two sides without a fixed shape, the one with more axes knows more.
+    // If neither side is an .npy, the side with more axes supplies the shape.
     const bool a_leads = b.form != Form::Npy &&
                          (a.form == Form::Npy || a.layout.shape.size() > b.layout.shape.size());
     lend_shape(a_leads ? a : b, a_leads ? b : a);

@@ -12,7 +12,7 @@
 
 namespace cudoctor {
 
-/// One array, which stays in its file unless that is a text.
+/// An array's values are read from its file on demand. Only a text file is loaded into memory.
 struct StoredArray {
     enum class Form : std::uint8_t { Npy, Raw, Text };
     Form form = Form::Npy;
@@ -25,7 +25,7 @@ struct StoredArray {
     void read(std::uint64_t first, std::span<ArrayValue> values) const;
 };
 
-/// A file of outputs. Only an .npz holds more than one array.
+/// An ArrayFile is an output file to compare. Only an .npz holds more than one array.
 class ArrayFile {
 public:
     static Result<ArrayFile> open(const Host& host, const std::string& path);
@@ -47,11 +47,10 @@ private:
     std::optional<std::vector<ZipEntry>> members_;
 };
 
-/// Whether a file's ending says that it holds outputs.
 bool has_array_ending(const std::string& name);
 
-/// Gives a raw array its type, and a raw array or a text the other side's shape. `raw_type` is
-/// that of --dtype, or empty. Returns the reason if the type is not known.
+/// Gives a raw array its type, and gives a raw or text array the other side's shape. `raw_type` is
+/// the value of --dtype, or empty. Fails if the type cannot be determined.
 Result<void> settle_layouts(StoredArray& a, StoredArray& b, const std::string& raw_type);
 
 } // namespace cudoctor

@@ -14,12 +14,11 @@
 namespace cudoctor {
 namespace {
 
-using Listing =
-    std::map<std::string, std::string>; ///< The paths, by their names within the folder.
+using Listing = std::map<std::string, std::string>; ///< The keys are paths relative to the folder.
 
 Result<void> list_files(const Host& host, const std::string& folder, const std::string& prefix,
                         Listing& found) {
-    constexpr std::ptrdiff_t deepest = 16; // It ends a loop of links.
+    constexpr std::ptrdiff_t deepest = 16; // This limit ends a cycle of links.
     if (const auto names = host.list(folder); !names) {
         return unreadable(folder, names.error());
     }
@@ -39,7 +38,7 @@ Result<void> list_files(const Host& host, const std::string& folder, const std::
     return {};
 }
 
-/// By name, and what is left over by name without its ending: out.bin goes with out.npy.
+/// Pairs files by name, and then the rest by name without extension: out.bin matches out.npy.
 std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
     const auto stem = [](const std::string& name) {
         const std::size_t dot = name.find_last_of("./");
@@ -66,7 +65,7 @@ std::vector<ComparedPair> pair_up(const Listing& as, Listing bs) {
     return pairs;
 }
 
-/// Whether the name is that of a log, a document or a system's own file, which differ harmlessly.
+/// True if the file is a log, a document or an OS file, whose differences do not matter.
 bool is_side_file(const std::string& path) {
     static const RE2 names(
         R"(\..*|thumbs\.db|desktop\.ini|.*\.(?:log|md|rst|ini|cfg|toml|ya?ml|py|sh|bat|cmd|ps1)|)"
@@ -165,7 +164,7 @@ public:
         }
         for (const auto& files : pair_up(as, std::move(bs))) {
             done = compare_files(files, comparison.pairs);
-            // A file that is no array may still be a result, so it must at least be unchanged.
+            // A file that is not an array may still be a result, so its bytes must be equal.
             if (!done && (has_array_ending(files.name) || !have_same_bytes(*host_, files))) {
                 return done;
             }
@@ -185,7 +184,7 @@ private:
         if (!a || !b) {
             return a ? b.error() : a.error();
         }
-        // Equal bytes pass whatever their type is, unless they are NaN.
+        // Identical bytes pass whatever their type is, unless they may hold a NaN.
         const bool untyped = raw_type_.empty() && a->layout.type.empty() && b->layout.type.empty();
         const bool as_bytes = untyped && !may_hold_nan(*a->file) && have_same_bytes(*host_, pair);
         if (const auto done = settle_layouts(*a, *b, as_bytes ? "uint8" : raw_type_); !done) {

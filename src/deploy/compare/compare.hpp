@@ -8,8 +8,8 @@
 
 namespace cudoctor {
 
-/// Two files or two folders. `raw_type` is that of the raw files whose ending names none, and may
-/// be empty.
+/// Compares two files or two folders. `raw_type` is the element type of raw files whose extension
+/// names no type, and may be empty.
 Result<Comparison> compare_outputs(const Host& host, const std::string& a, const std::string& b,
                                    const RequestedTolerance& tolerance,
                                    const std::string& raw_type);

@@ -57,7 +57,7 @@ void measure_element(std::uint64_t place, ArrayValue a, ArrayValue b, const Tole
         ++pair.nans;
         return;
     }
-    // Equal infinities agree.
+    // Equal infinities count as no difference, although subtracting them gives NaN.
     const double difference = a == b ? 0 : static_cast<double>(std::abs(a - b));
     const double reference = std::abs(static_cast<double>(b));
     if (difference > pair.absolute.max) {

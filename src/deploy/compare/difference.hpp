@@ -5,7 +5,7 @@
 
 namespace cudoctor {
 
-/// Fills in the figures of two arrays of one shape. Throws FormatError.
+/// Fills `pair` with the difference statistics of two arrays of equal shape. Throws FormatError.
 void measure_difference(const StoredArray& a, const StoredArray& b,
                         const RequestedTolerance& requested, ComparedPair& pair);
 

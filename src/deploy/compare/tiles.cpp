@@ -6,7 +6,7 @@ namespace cudoctor {
 namespace {
 
 using Sizes = std::vector<std::uint64_t>;
-using Axes = std::vector<std::size_t>; ///< The fastest first.
+using Axes = std::vector<std::size_t>; ///< The fastest-varying axis comes first.
 
 Axes axes_of(std::size_t rank, bool fortran_order) {
     Axes axes(rank);
@@ -34,7 +34,7 @@ std::uint64_t product(const Sizes& sizes) {
     return count;
 }
 
-/// Widens a tile until it is made of runs of about `length` elements of a file in this order.
+/// Widens a tile until its contiguous runs, in the order of `axes`, have about `length` elements.
 void widen(Sizes& tile, const Sizes& shape, const Axes& axes, std::uint64_t length) {
     for (const std::size_t axis : axes) {
         tile[axis] = std::max(tile[axis], std::min(shape[axis], length));
@@ -42,7 +42,7 @@ void widen(Sizes& tile, const Sizes& shape, const Axes& axes, std::uint64_t leng
     }
 }
 
-/// A part of an array that is a range on each axis.
+/// A tile is a rectangular block of an array.
 struct Tile {
     Sizes start;
     Sizes extent;
@@ -122,7 +122,7 @@ void for_each_run(const StoredArray& a, const StoredArray& b,
     if (product(shape) == 0) {
         return;
     }
-    // Files in two orders are read in squares, so that both get long runs.
+    // If the storage orders differ, the tiles are square, so that both files get long reads.
     const std::uint64_t run =
         a.layout.fortran_order == b.layout.fortran_order ? 1U << 16U : 1U << 9U;
     const Axes axes = axes_of(shape.size(), a.layout.fortran_order);

@@ -6,9 +6,9 @@
 
 namespace cudoctor {
 
-/// Elements of two arrays that follow each other in C order.
+/// A run holds elements of two arrays that are consecutive in C order.
 struct ElementRun {
-    std::uint64_t first = 0; ///< The place of the first in C order.
+    std::uint64_t first = 0; ///< The run starts at this index in C order.
     std::span<const ArrayValue> a;
     std::span<const ArrayValue> b;
 };

@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// A last axis up to this long is a table's columns. A longer one may be a softmax's classes.
+/// A last axis up to this length is treated as table columns. A longer one may be softmax classes.
 constexpr std::uint64_t column_limit = 64;
 constexpr std::uint64_t row_limit = 1U << 18U;
 /// No preset is stricter than this, which is about the smallest step of a float16.
@@ -38,7 +38,7 @@ struct RangePair {
 };
 
 struct Column {
-    bool whole = true; ///< True if neither side has a fraction in it.
+    bool whole = true; ///< True if both sides have only whole numbers in this column.
     ArrayValue magnitude = 0;
 };
 
@@ -83,8 +83,8 @@ Tolerance adapt(const RequestedTolerance& requested, const RangePair& range, boo
         tolerance.absolute =
             std::clamp(2 * magnitude * tolerance.absolute, smallest_difference, tolerance.absolute);
     }
-    // Many equal values against varied ones are a dead output, unless storing them could have
-    // rounded the variety away. A tenth of the preset covers that rounding.
+    // A constant array compared with a varied one indicates a dead output, unless rounding on
+    // storage could have made it constant. A tenth of the preset covers that rounding.
     const double storing = tolerance.relative / 10;
     const auto [narrower, wider] = std::minmax({range.a.width(), range.b.width()});
     if (requested.absolute_is_preset && requested.relative_is_preset && many && narrower == 0 &&
@@ -99,7 +99,7 @@ bool is_written_as_integers(const StoredArray& array, std::size_t column, std::s
     return flags.size() == columns && flags[column];
 }
 
-/// Class numbers often come as floats. Large floats and 16-bit ones are whole by chance, though.
+/// Class numbers are often stored as floats, but large or 16-bit floats can be whole by chance.
 bool holds_integers(const Column& column, const StoredArray& a, const StoredArray& b) {
     constexpr ArrayValue whole_by_chance = 1U << 17U;
     return column.whole && column.magnitude < whole_by_chance &&
@@ -129,7 +129,7 @@ ElementTolerances::ElementTolerances(const RequestedTolerance& requested, const 
 
     const Tolerance overall = adapt(requested, profile.all, count > column_limit);
     rows_.assign(std::max<std::size_t>(profile.rows.size(), 1), overall);
-    // A confident row of a batch must not widen the tolerance of a flat one.
+    // A row with one high probability must not widen the tolerance of a row of small ones.
     for (std::size_t i = 0; i < profile.rows.size(); ++i) {
         if (const RangePair& row = profile.rows[i];
             row.a.is_distribution() || row.b.is_distribution()) {

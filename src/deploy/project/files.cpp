@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// One pass, so that a value's own text is never taken for a placeholder.
+/// Replaces the @placeholders@ in one pass, so that a value is never mistaken for a placeholder.
 std::string fill(std::string_view text, const std::map<std::string, std::string>& values) {
     const Strings pieces = split(text, '@');
     std::string filled;
@@ -20,8 +20,8 @@ std::string fill(std::string_view text, const std::map<std::string, std::string>
     return filled;
 }
 
-/// A first guess at a free size: a small batch, an image that detectors' strides divide, a
-/// sentence.
+/// Guesses the min, opt and max of a dynamic dimension: a small batch, an image size that
+/// detectors' strides divide, or the length of a sentence.
 std::array<std::int64_t, 3> guess_sizes(const Shape& shape, std::size_t dimension) {
     if (shape[dimension] >= 0) {
         return {shape[dimension], shape[dimension], shape[dimension]};
@@ -53,7 +53,7 @@ std::string input_section(const TensorSpec& input) {
     return section;
 }
 
-/// An indented block, in which Markdown takes no character for markup.
+/// Returns an indented code block, so that Markdown does not interpret the tensors' names.
 std::string list_tensors(const ModelGraph& graph, Language language) {
     Strings lines;
     for (const auto& [label, tensors] : {std::pair(Message("model.row-inputs"), &graph.inputs),

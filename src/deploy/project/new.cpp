@@ -43,7 +43,7 @@ InspectedFile find_sdk(const RepairContext& context, const std::string& typed) {
     InspectedFile sdk = only_one(
         std::move(files),
         Message("new.no-sdk").with("path", path).with("layout", Message("new.sdk-layout")));
-    // Before it, the API lacks types and an argument that the program uses.
+    // Before Paddle 2.5, the API lacks types and an argument that the generated program uses.
     if (const Version release = Version::parse(sdk.build.version);
         release.known() && release < Version{2, 5}) {
         throw BadRequest(Message("new.old-sdk").with("version", sdk.build.version));
@@ -65,7 +65,7 @@ InspectedFile find_model(const Host& host, const std::string& typed) {
     if (std::ranges::count(models, FileKind::Model, &InspectedFile::kind) > 0) {
         std::erase_if(models,
                       [](const InspectedFile& file) { return file.kind != FileKind::Model; });
-    } else if (!models.empty()) { // Any one of a folder of checkpoints has the same answer.
+    } else if (!models.empty()) { // Every checkpoint in a folder gives the same error.
         models.resize(1);
     }
     return only_one(std::move(models), host.kind(path) == EntryKind::Missing
@@ -73,7 +73,7 @@ InspectedFile find_model(const Host& host, const std::string& typed) {
                                            : Message("new.no-model").with("path", path));
 }
 
-/// Throws for a model that the generated program could not feed or save.
+/// Throws if the generated program could not supply the model's inputs or save its outputs.
 void require_usable(const InspectedModel& model) {
     if (model.separate_weights) {
         throw BadRequest(Message("new.separate-weights"));
@@ -81,7 +81,7 @@ void require_usable(const InspectedModel& model) {
     const Strings types{"float32", "float64", "int64", "int32", "int8", "uint8", "bool"};
     for (const auto* tensors : {&model.graph.inputs, &model.graph.outputs}) {
         for (const auto& tensor : *tensors) {
-            // An output's type may be known only once it has run.
+            // An output's type may be unknown until the model has run.
             if (!contains(types, tensor.type) &&
                 (!tensor.type.empty() || tensors == &model.graph.inputs)) {
                 throw BadRequest(Message("new.odd-type")
@@ -90,7 +90,7 @@ void require_usable(const InspectedModel& model) {
             }
         }
     }
-    // Each tensor has a file, and Windows tells no upper from lower case in its name.
+    // Each tensor gets its own file, and file names on Windows are case-insensitive.
     for (const auto* tensors : {&model.graph.inputs, &model.graph.outputs}) {
         std::map<std::string, std::string> owners;
         for (const auto& tensor : *tensors) {
@@ -115,7 +115,7 @@ void require_usable(const InspectedModel& model) {
 Findings check_parts(const NewProject& project) {
     const InspectedModel& model = project.model.model.value();
     Findings findings = check_model_files(model);
-    for (auto& finding : findings) { // We need both halves, and to have read them.
+    for (auto& finding : findings) { // A project needs a readable graph and readable weights.
         finding.severity = finding.severity == Severity::Warning || !model.has_graph()
                                ? Severity::Error
                                : finding.severity;
@@ -155,7 +155,7 @@ void unpack_sdk(const RepairContext& context, const Archive& archive, const std:
     remove_tree(context, scratch);
 }
 
-/// The start of the names of the SDK's files in its archive.
+/// Returns the prefix that the SDK's entry names have in the archive.
 std::string top_of(const Archive& archive, const std::string& path) {
     const auto* header = find_first(archive.entries(), [](const ArchiveEntry& entry) {
         return entry.name.ends_with(sdk_header);

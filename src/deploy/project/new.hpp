@@ -9,8 +9,8 @@ namespace cudoctor {
 
 struct ProjectRequest {
     std::string folder;
-    std::string sdk;   ///< A folder or an archive.
-    std::string model; ///< A folder, one of its files, or their prefix.
+    std::string sdk;   ///< The SDK is a folder or an archive.
+    std::string model; ///< The model is a folder, one of its files, or their common prefix.
     Language language = Language::English;
     bool dry_run = false;
 };
@@ -18,11 +18,11 @@ struct ProjectRequest {
 struct NewProject {
     InspectedFile sdk;
     InspectedFile model;
-    Strings files; ///< Within the folder, an unpacked SDK's apart.
+    Strings files; ///< The paths are relative to the folder, and omit the unpacked SDK.
     Findings findings;
 };
 
-/// Throws Failure, with nothing written.
+/// Throws Failure and writes nothing on error.
 NewProject create_project(const RepairContext& context, const ProjectRequest& request);
 
 } // namespace cudoctor

@@ -24,7 +24,7 @@ bool Inflater::refill() {
 }
 
 bool Inflater::start_next_member() {
-    // As gzip does, this passes over anything else that follows.
+    // Trailing data that is not a gzip member is ignored, as gzip ignores it.
     if (wrapper_ != Wrapper::Gzip || !refill() || state_->avail_in < 2 ||
         !buffer_.starts_with("\x1F\x8B")) {
         return false;

@@ -11,7 +11,7 @@ struct inflate_state; // NOLINT(readability-identifier-naming): ISA-L's
 
 namespace cudoctor {
 
-/// Deflate, by ISA-L. Input that ends early is Truncated, and any other fault Malformed.
+/// Decompresses with ISA-L. Input that ends early is Truncated, and any other fault is Malformed.
 class Inflater final : public ByteSource {
 public:
     enum class Wrapper : std::uint8_t { None, Gzip };
@@ -21,11 +21,11 @@ public:
     ~Inflater() override;
 
     std::size_t read(std::span<char> buffer) override;
-    /// Another that goes on from the same place. It takes under 100 KB until it is read.
+    /// Returns a copy that continues from this position. It takes under 100 KB until it is read.
     std::unique_ptr<Inflater> fork() const;
 
 private:
-    /// False at the end of the input.
+    /// Returns false at the end of the input.
     bool refill();
     bool start_next_member();
 
@@ -35,7 +35,7 @@ private:
     std::unique_ptr<inflate_state> state_;
 };
 
-/// The CRC-32 of zip and gzip, continued from `crc`, which starts as 0.
+/// Updates the CRC-32 that zip and gzip use. Pass 0 as the first `crc`.
 std::uint32_t continue_crc32(std::uint32_t crc, std::string_view bytes);
 
 } // namespace cudoctor

@@ -1,5 +1,5 @@
-// The fields are those of makeself-header.sh in https://github.com/megastep/makeself, which CUDA's
-// installers use, and of the makeself.sh 1.6.0-nv inside NVIDIA's Linux driver.
+// The fields come from makeself-header.sh in https://github.com/megastep/makeself, which CUDA's
+// installers use, and from the makeself.sh 1.6.0-nv inside NVIDIA's Linux driver.
 #include "formats/archive/makeself.hpp"
 
 #include <algorithm>
@@ -18,7 +18,7 @@ constexpr std::size_t script_limit = 1U << 20U;
 
 /// Returns the sum that POSIX's cksum prints.
 std::uint32_t cksum_of(const File& file, ByteRange range) {
-    std::uint32_t crc = 0xFFFFFFFF; // ISA-L inverts it, and cksum starts from 0.
+    std::uint32_t crc = 0xFFFFFFFF; // ISA-L inverts this seed, and cksum starts from 0.
     const auto add = [&](std::string_view bytes) {
         // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast)
         crc = crc32_ieee(crc, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
@@ -45,7 +45,7 @@ std::vector<std::uint64_t> numbers_in(const std::string& script, const char* pat
     return numbers;
 }
 
-/// None if the script has fewer lines.
+/// Returns nullopt if the script has fewer than `count` lines.
 std::optional<std::uint64_t> offset_after_lines(const std::string& script, std::uint64_t count) {
     std::size_t offset = 0;
     for (; count > 0; --count, ++offset) {
@@ -84,7 +84,7 @@ PayloadState check_makeself(const File& file) {
     }
     const auto sizes = numbers_in(*script, R"((?m)^filesizes="?(\d[\d ]*))");
     const auto lines = numbers_in(*script, R"((?m)(?:^skip="?|offset=`head -n "?)(\d+))");
-    // The driver's script states no length, and sums all of the file from some line on.
+    // The driver's script states no length. Its checksum covers the file from a given line on.
     const auto summed_from = numbers_in(*script, R"(tail -n \+(\d+) "?\$0"? *\| *cksum)");
     std::optional<std::uint64_t> offset;
     if (!sizes.empty() && !lines.empty()) {

@@ -16,7 +16,7 @@ PayloadState state_by_length(const Reader& in, ByteRange stated) {
     return in.holds(stated) ? PayloadState::Complete : PayloadState::CutShort;
 }
 
-/// The start header says where the archive's directory lies, which is its last part. See
+/// The start header locates the archive's directory, which is the last part of the archive. See
 /// DOC/7zFormat.txt in 7-Zip's source.
 PayloadState check_seven_zip(Reader& in, std::uint64_t start) {
     constexpr std::uint64_t header_size = 32;
@@ -69,7 +69,7 @@ PayloadState check_pe(Reader& in) {
         const std::uint64_t section = optional_header + in.u16(header + 20) + i * 40;
         end = std::max(end, std::uint64_t{in.u32(section + 20)} + in.u32(section + 16));
     }
-    // MinGW's linker appends the symbols, and then their names after a length.
+    // MinGW's linker appends the symbol table, and then a string table that starts with its length.
     if (const std::uint64_t symbols = in.u32(header + 12);
         symbols != 0 && symbols == end && !is_library && end < in.size()) {
         const std::uint64_t names = symbols + std::uint64_t{in.u32(header + 16)} * 18;
@@ -78,7 +78,7 @@ PayloadState check_pe(Reader& in) {
     return is_library || end >= in.size() ? PayloadState::None : check_appended_archive(in, end);
 }
 
-/// The table of sections is the last part of an ELF file, and the loader does not read it.
+/// The section table is the last part of an ELF file, and the loader does not read it.
 PayloadState check_elf(Reader& in) {
     const bool is_64_bit_little_endian = in.u16(4) == 0x0102;
     const ByteRange sections{in.u64(0x28), std::uint64_t{in.u16(0x3A)} * in.u16(0x3C)};

@@ -19,7 +19,7 @@ std::unique_ptr<ByteSource> decompress(const File& file, FileSignature signature
     return signature == FileSignature::Xz ? open_xz(packed) : std::make_unique<FileSource>(packed);
 }
 
-/// libarchive reads the tar only. Its own gzip filter does not check the CRC.
+/// libarchive reads only the tar layer, because its gzip filter does not check the CRC.
 class TarReader final : public ByteSource {
 public:
     explicit TarReader(ByteSource& source)
@@ -31,7 +31,7 @@ public:
         }
     }
 
-    /// Null after the last.
+    /// Returns null after the last entry.
     archive_entry* next() {
         archive_entry* entry = nullptr;
         const int status = archive_read_next_header(archive_.get(), &entry);
@@ -39,7 +39,7 @@ public:
             finish();
             return nullptr;
         }
-        // A warning says that a name cannot be spelt in the locale.
+        // ARCHIVE_WARN means that a name cannot be represented in the locale.
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             fail(ended_ ? FileError::Truncated : FileError::Malformed);
         }
@@ -83,7 +83,7 @@ private:
         require(!error_, error_.value_or(FileError::Malformed));
     }
 
-    /// A fault of the compressed stream, even a later one, explains one of the tar.
+    /// Throws a decompression error, even a later one, in preference to `reason`: it is the cause.
     [[noreturn]] void fail(FileError reason) {
         finish();
         throw FormatError(reason);

@@ -10,9 +10,8 @@ namespace cudoctor {
 
 using ArchiveVisitor = std::function<void(const ArchiveEntry& entry, ByteSource& content)>;
 
-/// Visits each entry of a plain, gzip or xz tar, and reads the file to its end, so that its
-/// checksum is checked. Throws FormatError: WrongFormat if it is sound and no tar, TooLarge beyond
-/// the limits.
+/// Visits each entry of a plain, gzip or xz tar, and reads to the end to verify the checksum.
+/// Throws FormatError: WrongFormat for an intact file that is not a tar, TooLarge past the limits.
 void read_tar(const File& file, FileSignature signature, const ArchiveVisitor& visit);
 
 } // namespace cudoctor

@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// The content of an xz file, with its checksums checked. A dictionary over 256 MiB is TooLarge.
+/// Decompresses an xz file and verifies its checksums. A dictionary over 256 MiB is TooLarge.
 std::unique_ptr<ByteSource> open_xz(FileSource input);
 
 } // namespace cudoctor

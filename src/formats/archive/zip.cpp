@@ -80,7 +80,7 @@ std::vector<ZipEntry> read_entries(Reader& in) {
                        .deflated = method == method_deflate,
                        .readable = !encrypted && (method == 0 || method == method_deflate)};
         read_zip64_fields(std::string_view(text).substr(name_size), entry);
-        // Entries that share their data could make a small file take days.
+        // Overlapping entries could make a small file take days to unpack.
         require(entry.packed_size <= room);
         room -= entry.packed_size;
         require(entry.size < unpacked_room, FileError::TooLarge);

@@ -20,21 +20,20 @@ struct ZipEntry {
     std::uint32_t crc = 0;
     std::uint16_t unix_mode = 0;
     bool deflated = false;
-    bool readable = false; ///< Stored or deflated, and not encrypted.
+    bool readable = false; ///< True if the entry is stored or deflated, and not encrypted.
 };
 
-/// The entries of a zip or zip64 file. Truncated if its end is missing, TooLarge beyond an
-/// archive's limits or 64 MiB of directory.
+/// Returns the entries of a zip or zip64 file. Fails with Truncated if the file's end is missing,
+/// and with TooLarge past the archive limits or 64 MiB of directory.
 FileResult<std::vector<ZipEntry>> read_zip_directory(const File& zip);
 
-/// A readable entry. Once it has been unpacked, it can be read at any offset too.
+/// Reads a `readable` entry. After `unpack`, the entry can also be read at any offset.
 class ZipMember final : public File {
 public:
-    /// Both must outlive it. Throws FormatError.
+    /// `zip` and `entry` must outlive this object. Throws FormatError.
     ZipMember(const File& zip, const ZipEntry& entry);
 
-    /// Hands the content to `take`, and says whether its size and CRC are right. Throws
-    /// FormatError.
+    /// Passes the content to `take`. Returns true if its size and CRC match. Throws FormatError.
     bool unpack(std::span<char> buffer, const std::function<void(std::string_view)>& take);
 
     std::uint64_t size() const override { return entry_->size; }
@@ -47,10 +46,10 @@ private:
     const File* zip_;
     const ZipEntry* entry_;
     ByteRange packed_;
-    /// Deflate can be entered only where its state was saved.
+    /// Decompression can resume only at an offset where its state was saved.
     std::map<std::uint64_t, std::unique_ptr<Inflater>> checkpoints_;
     mutable std::unique_ptr<Inflater> cursor_;
-    mutable std::uint64_t position_ = 0; ///< Of the cursor.
+    mutable std::uint64_t position_ = 0; ///< `cursor_` is at this offset of the unpacked content.
 };
 
 } // namespace cudoctor

@@ -66,7 +66,7 @@ constexpr std::array<NumberType, 13> number_types{{{"f2", "float16", decode<Half
                                                    {"u8", "uint64", decode<std::uint64_t>},
                                                    {"b1", "bool", decode<Flag>}}};
 
-/// What follows the key in a Python dictionary.
+/// Returns the text after `key` and its colon in a Python dictionary.
 std::string_view value_of(std::string_view header, std::string_view key) {
     const std::string_view value = trim(after(after(header, key), ":"));
     require(!value.empty());
@@ -77,7 +77,7 @@ Shape parse_shape(std::string_view value) {
     constexpr std::size_t rank_limit = 64;
     require(value.starts_with('(') && has_text(value, ")"));
     Shape shape;
-    // Python 2 wrote 3L.
+    // Python 2 wrote sizes with a suffix, as in 3L.
     for (const auto& size : split_words(before(value.substr(1), ")"), ", L")) {
         shape.push_back(parse_integer(size).value_or(-1));
         require(shape.back() >= 0 && shape.size() <= rank_limit);

@@ -8,16 +8,15 @@
 
 #include "formats/paddle/paddle_model.hpp"
 
-// NumPy's .npy: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
+// NumPy defines .npy at https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 namespace cudoctor {
 
 /// Holds any float64, and also any 64-bit integer, which a double would round from 2^53 on.
 using ArrayValue = long double;
 static_assert(std::numeric_limits<ArrayValue>::digits >= 64);
 
-/// Where and how a file holds an array.
 struct ArrayLayout {
-    std::string type; ///< As NumPy names it, or else as the file spells it.
+    std::string type; ///< The type has NumPy's name if it is known, else the file's spelling.
     Shape shape;
     bool big_endian = false;
     bool fortran_order = false;
@@ -25,15 +24,14 @@ struct ArrayLayout {
 };
 
 bool starts_like_npy(std::string_view start);
-/// Truncated if the file ends before its data does.
+/// Fails with Truncated if the file is too short for its data.
 FileResult<ArrayLayout> read_npy_header(const File& file);
 
-/// Floats, integers and bool.
+/// True if `type` is a float, an integer or bool.
 bool is_number_type(std::string_view type);
-/// Returns NumPy's name for a type such as float32, fp32 or f32, or an empty text. The digits count
-/// bits.
+/// Returns NumPy's name for a type such as float32, fp32 or f32 (the digits count bits), or "".
 std::string number_type_named(std::string_view name);
-/// `bytes` holds as many elements as `values` takes.
+/// `bytes` must hold as many elements as `values` has.
 void decode_numbers(const ArrayLayout& layout, std::string_view bytes,
                     std::span<ArrayValue> values);
 

@@ -38,7 +38,7 @@ std::optional<WrittenNumber> parse_number(std::string_view text) {
         return WrittenNumber{equal_ignoring_case(text, "true") ? 1.0L : 0.0L, true};
     }
     text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
-    // An integer keeps all of its digits, also where it is written as 9007199254740993.0.
+    // An integer keeps all of its digits, even if it is written as 9007199254740993.0.
     const std::string_view digits = before(text, ".");
     const bool has_point = digits.size() < text.size();
     if (trim(after(text, "."), "0").empty()) {
@@ -58,7 +58,7 @@ bool starts_like_number(std::string_view field) {
     return (!rest.empty() && is_digit(rest.front())) || parse_number(field);
 }
 
-/// Collects the values, and throws NumberTextError for a field that is none.
+/// Collects the values, and throws NumberTextError for a field that is not a number.
 class ValueList {
 public:
     void add(std::string_view field, std::int64_t line) {
@@ -91,7 +91,7 @@ private:
     std::vector<bool> as_integer_;
 };
 
-/// Reads nested brackets, in which commas, blanks and line breaks all part the values.
+/// Reads nested brackets, in which commas, blanks and line breaks all separate values.
 class BracketReader {
 public:
     void read(const Line& line) {
@@ -149,7 +149,7 @@ private:
     }
 
     ValueList values_;
-    Shape counts_{0}; ///< The items so far at the top, and in each open bracket.
+    Shape counts_{0}; ///< Counts the items so far at the top level and in each open bracket.
     Shape shape_;     ///< An axis has -1 until its first bracket closes.
     bool has_values_ = false;
 };
@@ -168,7 +168,7 @@ NumberText read_brackets(const std::vector<Line>& lines) {
     return reader.finish(lines.back());
 }
 
-/// The last row decides, since a title may hold any character. A blank stands for any run of them.
+/// The last row decides, as a title may hold any character. A space stands for any run of blanks.
 char delimiter_of(std::string_view row) {
     std::string unquoted;
     bool quoted = false;
@@ -205,7 +205,7 @@ Strings split_row(std::string_view row, char delimiter) {
     return fields;
 }
 
-/// Settles, for the whole table, whether a comma inside a field is a decimal comma.
+/// Decides, for the whole table, whether a comma inside a field is a decimal comma.
 class DecimalCommas {
 public:
     std::string with_point(const std::string& field, std::int64_t line) {
@@ -228,11 +228,11 @@ public:
 
 private:
     std::optional<NumberTextError> first_;
-    bool certain_ = false; ///< True once a comma stands where no separator of thousands could.
+    bool certain_ = false; ///< True once a comma appears where a thousands separator cannot.
     bool has_points_ = false;
 };
 
-/// Whether a row such as "0,05" is more likely one number with a decimal comma than two integers.
+/// True if a row such as "0,05" is more likely one number with a decimal comma than two integers.
 bool may_be_one_number(const Line& row, const Strings& header) {
     static const RE2 pair(R"(\s*[-+]?\d+,(\d+)(?:[eE][-+]?\d+)?\s*)");
     std::string second;

@@ -8,14 +8,14 @@
 #include "base/result.hpp"
 #include "formats/arrays/npy.hpp"
 
-// Numbers in a text: a table as numpy.savetxt or a spreadsheet saves it, or an array in brackets
-// as NumPy, PyTorch and JSON print it.
+// Parses numbers from text: a table as numpy.savetxt or a spreadsheet saves it, or an array in
+// brackets as NumPy, PyTorch and JSON print it.
 namespace cudoctor {
 
 struct NumberText {
     Shape shape;
     std::vector<ArrayValue> values; ///< The values are in C order.
-    /// For each place on the last axis, whether all of its values are written as integers.
+    /// An element is true if all values at that index of the last axis are written as integers.
     std::vector<bool> integer_columns;
 };
 
@@ -23,10 +23,10 @@ struct NumberTextError {
     enum class Kind : std::uint8_t { NoNumbers, NotANumber, Ambiguous, Uneven, Abridged };
     Kind kind = Kind::NoNumbers;
     std::int64_t line = 0;
-    std::string text; ///< The value or the row at fault.
+    std::string text; ///< This is the value or the row that caused the error.
 };
 
-/// Skips titles, headers, comments and empty rows, and refuses all else that is not a number.
+/// Skips titles, headers, comments and empty rows, and rejects anything else that is not a number.
 Result<NumberText, NumberTextError> parse_number_text(std::string_view utf8);
 
 } // namespace cudoctor

@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// The sum of the 16-bit words with its carries folded in, plus the size.
+/// The PE checksum is the sum of the 16-bit words with the carries folded in, plus the file size.
 std::uint32_t checksum_of(std::string_view head, FileSource rest, std::span<char> buffer) {
     std::uint64_t sum = 0;
     std::uint64_t size = 0;

@@ -9,11 +9,11 @@
 
 namespace cudoctor {
 
-/// What the linker had written where signing puts the file's checksum.
+/// Says what the linker wrote in the checksum field, which signing overwrites.
 enum class LinkerChecksum : std::uint8_t { Zero, Computed };
 
-/// Hands `take` the bytes that a PE file had before it was signed. False, with nothing handed, if
-/// it is no signed PE file. Throws FormatError.
+/// Passes `take` the bytes that a PE file had before it was signed. Returns false, and passes
+/// nothing, if the file is not a signed PE file. Throws FormatError.
 bool read_unsigned(const File& file, LinkerChecksum checksum, std::span<char> buffer,
                    const std::function<void(std::string_view)>& take);
 

@@ -53,7 +53,7 @@ Architecture architecture_of(std::uint16_t machine, bool wide) {
 
 std::uint32_t gnu_hash(std::string_view name) {
     std::uint32_t hash = 5381;
-    // Four letters at a time, which the processor can overlap. C++ names run to hundreds.
+    // The processor hashes four letters in parallel. C++ names can have hundreds of letters.
     for (; name.size() >= 4; name.remove_prefix(4)) {
         const auto letter = [&](std::size_t i) -> std::uint32_t {
             return static_cast<std::uint8_t>(name[i]);
@@ -86,14 +86,14 @@ private:
         const bool wide = in.u8(4) == 2 && in.u8(5) == 1;
         ImageHeader header{.architecture = architecture_of(in.u16(18), wide)};
         if (!wide) {
-            return header; // No 64-bit process loads it, so the rest does not matter.
+            return header; // A 64-bit process cannot load this file, so the rest does not matter.
         }
         const std::vector<std::uint64_t> needed =
             read_dynamic_section(read_segments(header), header);
         for (const std::uint64_t name : needed) {
             header.imports.push_back(text_at(name));
         }
-        std::erase(header.imports, ""); // To glibc that is the program itself.
+        std::erase(header.imports, ""); // To glibc, an empty name means the program itself.
         header.versions_needed = read_versions_needed();
         header.versions_defined = read_versions_defined();
         header.soname = tag_text(tag_soname).value_or("");
@@ -126,7 +126,7 @@ private:
         return dynamic;
     }
 
-    /// Returns where the names of the needed libraries are.
+    /// Returns the string table offsets of the needed libraries' names.
     std::vector<std::uint64_t> read_dynamic_section(ByteRange dynamic, ImageHeader& header) {
         std::vector<std::uint64_t> needed;
         for (std::uint64_t i = 0; i < dynamic.size / 16; ++i) {
@@ -178,7 +178,7 @@ private:
         return symbols;
     }
 
-    /// The entries of a list in which each holds, at `link`, the distance to the next.
+    /// Returns a list's entry offsets. Each entry holds the distance to the next at offset `link`.
     std::vector<std::uint64_t> linked_entries(std::uint64_t first, std::uint64_t link) {
         constexpr std::size_t length_limit = 1024;
         std::vector<std::uint64_t> entries{first};
@@ -226,7 +226,7 @@ private:
             {offset_of(reader().u64(entry + 8)), std::min(code_limit, reader().u64(entry + 16))});
     }
 
-    /// The offset of the symbol's entry, or 0.
+    /// Returns the file offset of the symbol's entry, or 0 if the symbol is not exported.
     std::uint64_t find_export(std::string_view name) {
         if (tags_.contains(tag_gnu_hash)) {
             return find_by_gnu_hash(name);
@@ -264,7 +264,7 @@ private:
             if ((link | 1U) == (hash | 1U) && defines(i, name)) {
                 return symbol_at(i);
             }
-            if ((link & 1U) != 0) { // The end of the chain.
+            if ((link & 1U) != 0) { // The low bit marks the end of the chain.
                 break;
             }
         }
@@ -311,7 +311,7 @@ private:
         return tags_.contains(tag) ? std::optional(text_at(tags_.at(tag))) : std::nullopt;
     }
 
-    GnuHashTable gnu_table_; ///< Read at the first search.
+    GnuHashTable gnu_table_; ///< The first lookup reads this table.
     std::vector<Segment> segments_;
     std::map<std::uint64_t, std::uint64_t> tags_;
 };

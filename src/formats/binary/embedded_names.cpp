@@ -14,13 +14,13 @@ bool is_name_character(char c) {
     return is_alphanumeric(c) || c == '_' || c == '-' || c == '.' || c == '+';
 }
 
-/// The characters around a place in a file, of one or two bytes each.
+/// Reads the characters around a position in a file. Each is one or two bytes wide.
 class Surroundings {
 public:
     Surroundings(std::string_view bytes, std::size_t at, std::ptrdiff_t width)
         : bytes_(bytes), at_(static_cast<std::ptrdiff_t>(at)), width_(width) {}
 
-    /// What is outside the bytes, or is no ASCII, reads as 1.
+    /// Returns 1 for a position outside the bytes, or for a wide character above 0xFF.
     char operator[](std::ptrdiff_t index) const {
         const std::ptrdiff_t at = at_ + index * width_;
         if (at < 0 || at + width_ > std::ssize(bytes_)) {
@@ -35,8 +35,8 @@ public:
         return std::ranges::all_of(letters, [&](char c) { return ((*this)[++index] | 0x20) == c; });
     }
 
-    /// A name is a whole string, or an entry of a list. One in a sentence or a path is not opened
-    /// by that name.
+    /// Returns the name only if it is a whole string or a list entry. A name inside a sentence or a
+    /// path is not one that the program loads.
     std::string whole_name() const {
         constexpr auto reach = static_cast<std::ptrdiff_t>(longest_name / 2);
         std::ptrdiff_t index = 0;
@@ -87,7 +87,7 @@ void scan(const File& file, std::uint64_t begin, std::uint64_t end, Os os, Strin
                 continue;
             }
             add_once(names, name);
-            // The last letter of a narrow string before it and its zero look like a wide character.
+            // A preceding narrow string's last letter and terminator look like a wide character.
             if (bytes[dot + 1] == 0) {
                 add_once(names, name.substr(1));
             }

@@ -6,8 +6,8 @@
 
 namespace cudoctor {
 
-/// The strings of a program or library that are the bare names of libraries, such as those that it
-/// hands to LoadLibrary or dlopen: each once and in order, 1,000 at most. `skipped` is not read.
+/// Returns the strings in a binary that are bare library names, such as arguments of LoadLibrary or
+/// dlopen. They are unique, in file order, and at most 1,000. The range `skipped` is not read.
 FileResult<Strings> read_embedded_names(const File& file, Os os, ByteRange skipped);
 
 } // namespace cudoctor

@@ -40,7 +40,7 @@ std::vector<GpuTarget> targets_of(const Counts& counts) {
     return targets;
 }
 
-/// `visit` gets the offset of an entry's header and its payload, and says whether to go on.
+/// `visit` gets an entry's header offset and its payload, and returns false to stop.
 template <typename Visit>
 bool visit_container(Reader& reader, std::uint64_t at, std::uint64_t end, Visit visit) {
     while (end - at >= smallest_entry_header) {
@@ -76,9 +76,9 @@ void visit_entries(Reader& reader, ByteRange section, Visit visit) {
     }
 }
 
-/// Up to CUDA 12 a cubin's ELF header holds the release, 118 for 11.8. Later a note does.
+/// Up to CUDA 12, a cubin's ELF header holds the release (118 for 11.8). Later, a note holds it.
 Version toolkit_of_cubin(std::string_view cubin) {
-    if (!cubin.starts_with("\177ELF")) { // It is compressed.
+    if (!cubin.starts_with("\177ELF")) { // The cubin is compressed.
         return {};
     }
     const auto number = little_endian<std::uint8_t>(cubin, 20);
@@ -134,14 +134,14 @@ void FatbinScanner::feed(std::string_view bytes) {
 }
 
 bool FatbinScanner::advance(std::string_view rest) {
-    // The magic number, version 1 and the header's size.
+    // A container starts with the magic number, version 1 and the header's size.
     constexpr std::string_view container_start("\x50\xED\x55\xBA\x01\x00\x10\x00", 8);
     constexpr std::size_t entry_limit = 250000;
     if (next_ + smallest_entry_header > container_end_) {
         if (rest.size() < container_header_size) {
             return false;
         }
-        // The search goes by the second byte, as the first is a common one.
+        // The search looks for the second byte, because the first byte is common.
         const std::size_t at = rest.find(container_start.substr(1), 1) - 1;
         if (at > rest.size() - container_header_size) {
             next_ += rest.size() - container_header_size + 1;
@@ -160,7 +160,7 @@ bool FatbinScanner::advance(std::string_view rest) {
     const std::uint64_t room = container_end_ - next_;
     if (header_size < smallest_entry_header || header_size > room ||
         payload_size > room - header_size) {
-        container_end_ = 0; // Other data that looked like a container.
+        container_end_ = 0; // The data only looked like a container.
         return true;
     }
     if (entries_.size() < entry_limit) {

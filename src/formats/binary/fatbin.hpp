@@ -9,30 +9,29 @@
 
 namespace cudoctor {
 
-/// A GPU architecture that a binary has code for.
+/// Describes a GPU architecture that a binary has code for.
 struct GpuTarget {
-    bool is_ptx = false;  ///< Else a cubin.
-    int architecture = 0; ///< 86 for sm_86.
-    std::string suffix;   ///< "a", "f" or none.
-    int count = 0;        ///< Of entries.
+    bool is_ptx = false;  ///< True if the code is PTX, false if it is a cubin.
+    int architecture = 0; ///< The value is 86 for sm_86.
+    std::string suffix;   ///< The suffix is "a", "f" or empty.
+    int count = 0;        ///< Counts the fatbin entries for this target.
 
-    /// From "86" or "90a".
+    /// Parses a name such as "86" or "90a".
     static GpuTarget parse(std::string_view name, bool is_ptx);
     std::string name() const { return std::to_string(architecture) + suffix; }
     Version capability() const { return {architecture / 10, architecture % 10}; }
     bool operator==(const GpuTarget& other) const = default;
 };
 
-/// Counts the entries of a fatbin section per target, from their headers alone. Sorted, cubins
-/// first. Throws FormatError.
+/// Counts a section's entries per target from their headers, cubins first. Throws FormatError.
 std::vector<GpuTarget> read_fatbin_targets(Reader& reader, ByteRange section);
 
-/// The CUDA whose compiler made the section, as far as its first entries tell: perhaps only its
-/// major, or nothing. Throws FormatError.
+/// Returns the CUDA version that compiled the section, judged by its first entries. It may be only
+/// a major version, or unknown. Throws FormatError.
 Version read_fatbin_toolkit(Reader& reader, ByteRange section);
 
-/// Finds the targets in a library that can be read only once and from its start, as in an archive.
-/// Where the section lies is known only afterwards, so it notes every container that passes.
+/// Finds the targets in a library that can be read only once and in order, as in an archive. The
+/// section's position is known only at the end, so the scanner records every container.
 class FatbinScanner {
 public:
     void feed(std::string_view bytes);
@@ -45,10 +44,10 @@ private:
         std::uint16_t kind = 0;
         std::uint16_t architecture = 0;
     };
-    /// Takes the next header from `rest`, which starts at `next_`. False if it needs more bytes.
+    /// Consumes the next header. `rest` starts at `next_`. Returns false if it needs more bytes.
     bool advance(std::string_view rest);
 
-    std::string pending_; ///< The bytes from `next_` on that have come so far.
+    std::string pending_; ///< Holds the bytes received so far from offset `next_` on.
     std::uint64_t fed_ = 0;
     std::uint64_t next_ = 0;
     std::uint64_t container_end_ = 0;

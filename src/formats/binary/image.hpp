@@ -16,47 +16,47 @@
 
 namespace cudoctor {
 
-/// A symbol version, such as GLIBC_2.28, that a library must define.
+/// Names a symbol version, such as GLIBC_2.28, that a library must define.
 struct VersionNeed {
     std::string library;
     std::string version;
-    std::uint16_t index = 0; ///< How the symbol table refers to it.
+    std::uint16_t index = 0; ///< The symbol table refers to the version by this index.
     bool weak = false;
 };
 
-/// What a loader reads of a program or library before it searches for anything.
+/// Holds the facts that a loader reads from a binary before it searches for dependencies.
 struct ImageHeader {
     Architecture architecture = Architecture::Unknown;
-    Strings imports; ///< The libraries that must load with it.
+    Strings imports; ///< These libraries must load with the file.
     std::uint64_t file_size = 0;
-    bool is_program = false; ///< And not a library.
+    bool is_program = false; ///< True if the file is a program, false if it is a library.
 
-    // PE only.
+    // Only PE files have these fields.
     std::uint32_t link_time = 0;
     Version linker;
     Strings delay_imports;
     bool has_forwarders = false;
-    bool wine_builtin = false; ///< One of Wine's own, which export less than Microsoft's.
+    bool wine_builtin = false; ///< True for Wine's own DLLs, which export less than Microsoft's.
 
-    // ELF only.
+    // Only ELF files have these fields.
     std::string soname;
-    std::string interpreter; ///< The loader that a program names.
+    std::string interpreter; ///< This is the path of the program's dynamic loader.
     std::optional<std::string> rpath;
-    std::uint64_t rpath_tag_at = 0; ///< Where the file has that entry of its dynamic table.
+    std::uint64_t rpath_tag_at = 0; ///< This is the file offset of the DT_RPATH entry.
     std::optional<std::string> runpath;
     bool skips_default_folders = false;
     std::vector<VersionNeed> versions_needed;
     Strings versions_defined;
 };
 
-/// A PE file's version resource.
+/// Only a PE file has a version resource.
 struct VersionResource {
     Version file_version;
     std::string description;
     std::string company;
 };
 
-/// A PE or ELF file. Only the header is read at once; the rest when it is asked for.
+/// Reads a PE or ELF file. `open` reads only the header, and the rest is read on demand.
 class Image {
 public:
     /// `os` says which of the two formats the file must have.
@@ -64,19 +64,19 @@ public:
     virtual ~Image() = default;
 
     const ImageHeader& header() const { return header_; }
-    /// The symbols that it needs from `library`. PE's ordinals read "#12". ELF names a library only
-    /// for versioned symbols, and gives all its undefined ones for an empty `library`.
+    /// Returns the symbols imported from `library`. A PE ordinal reads "#12". ELF names a library
+    /// only for versioned symbols; an empty `library` returns all of its undefined symbols.
     FileResult<Strings> symbols_from(std::string_view library);
-    /// Where those of `symbols` lead that it only forwards, each as "library.symbol".
+    /// Returns "library.symbol" for each of `symbols` that this file forwards to another library.
     FileResult<Strings> forwards(const Strings& symbols);
-    /// Those of `symbols` that it does not export.
+    /// Returns the `symbols` that this file does not export.
     FileResult<Strings> lacks(Strings symbols);
-    /// The machine code of an exported function, 1 KiB at most; empty if there is no such export.
+    /// Returns up to 1 KiB of an exported function's machine code, or "" if it is not exported.
     FileResult<std::string> code_of(std::string_view symbol);
     FileResult<VersionResource> version_resource();
     FileResult<std::vector<GpuTarget>> gpu_targets();
     FileResult<Version> gpu_toolkit();
-    /// Empty if it has no GPU code.
+    /// Returns an empty range if the file has no GPU code.
     FileResult<ByteRange> fatbin_section();
 
 protected:
@@ -85,10 +85,10 @@ protected:
     Reader& reader() { return reader_; }
     static constexpr std::uint64_t code_limit = 1024;
     static constexpr std::size_t import_limit = 4096;
-    static constexpr std::size_t segment_limit = 1024; ///< Or sections, of a PE file.
+    static constexpr std::size_t segment_limit = 1024; ///< PE sections have this limit too.
 
 private:
-    // These throw FormatError.
+    // These functions throw FormatError.
     virtual ImageHeader read_header() = 0;
     virtual Strings read_symbols_from(std::string_view library) = 0;
     virtual bool has_export(std::string_view symbol) = 0;

@@ -29,7 +29,7 @@ FileResult<std::vector<CachedLibrary>> read_ld_cache(std::unique_ptr<File> file)
     Reader in(std::move(file));
     return guarded([&] {
         std::uint64_t start = 0;
-        // Before glibc 2.32 a table in the old form comes first.
+        // Before glibc 2.32, a table in the old format comes first.
         if (in.bytes({0, old_magic.size()}) == old_magic) {
             start = (16 + std::uint64_t{in.u32(12)} * 12 + 7) / 8 * 8;
         }

@@ -15,8 +15,8 @@ struct CachedLibrary {
     Architecture architecture = Architecture::Unknown;
 };
 
-/// The entries of glibc's /etc/ld.so.cache, in the order in which the loader tries them. Copies
-/// built for a particular processor level are left out.
+/// Returns the entries of glibc's /etc/ld.so.cache, in the order in which the loader tries them.
+/// Copies built for a particular processor level are left out.
 FileResult<std::vector<CachedLibrary>> read_ld_cache(std::unique_ptr<File> file);
 
 } // namespace cudoctor

@@ -29,7 +29,7 @@ void LibraryExcerpt::keep_from(std::uint64_t offset, std::uint64_t length) {
 
 void LibraryExcerpt::keep_elf_tables(std::string_view start) {
     constexpr std::uint32_t segment_dynamic = 2;
-    // The sections' names lie just before their table.
+    // The section names lie just before the section table.
     std::vector<std::uint64_t> tables{little_endian<std::uint64_t>(start, 40)};
     for (std::size_t i = 0; i < little_endian<std::uint16_t>(start, 56) && tables.size() < 2; ++i) {
         const std::size_t at =

@@ -9,9 +9,8 @@
 
 namespace cudoctor {
 
-/// The parts of a library that a loader reads, kept as it passes in a stream that cannot be read
-/// again: 16 MiB of its start, 4 MiB of its end, and an ELF file's dynamic and section tables.
-/// Reading any other part fails.
+/// Keeps the parts of a library that a loader reads, from a stream that cannot be rewound: the
+/// first 16 MiB, the last 4 MiB, and ELF's dynamic and section tables. Any other read fails.
 class LibraryExcerpt final : public File {
 public:
     explicit LibraryExcerpt(std::uint64_t size);

@@ -62,7 +62,7 @@ private:
             header.imports.push_back(text_at(in.u32(descriptor + 12)));
         }
         for (const std::uint64_t descriptor : descriptors(Directory::DelayImports, 32, 4)) {
-            // Visual C++ 6 stored addresses here, and no 64-bit compiler has.
+            // Bit 0 is clear only for Visual C++ 6's absolute addresses, never in 64-bit files.
             if ((in.u32(descriptor) & 1U) != 0) {
                 header.delay_imports.push_back(text_at(in.u32(descriptor + 4)));
             }
@@ -104,7 +104,7 @@ private:
         return is_forwarder(address) ? text_at(address) : "";
     }
 
-    /// An export that points into the export directory is the name of another library's.
+    /// An export that points into the export directory names an export of another library.
     bool is_forwarder(std::uint32_t address) {
         const std::uint32_t start = reader().u32(directories_);
         return address >= start && address - start < reader().u32(directories_ + 4);
@@ -132,7 +132,7 @@ private:
         const std::uint64_t start = offset_of(address);
         const std::string code =
             reader().bytes({start, std::min(code_limit, reader().size() - start)});
-        // An export has no size; MSVC pads after a function's return with breakpoints.
+        // An export has no size, but MSVC pads with breakpoints after a function's return.
         return std::string(before(code, "\xC3\xCC"));
     }
 
@@ -149,7 +149,7 @@ private:
             if (in.u32(entry) != version_type) {
                 continue;
             }
-            // Below the type come the first name and its first language.
+            // The resource tree goes type, name, language. The first name and language are used.
             const std::uint64_t names = root + (in.u32(entry + 4) & ~subdirectory_flag);
             const std::uint64_t languages = root + (in.u32(names + 20) & ~subdirectory_flag);
             const std::uint64_t leaf = root + in.u32(languages + 20);
@@ -193,7 +193,7 @@ private:
 
     std::string text_at(std::uint64_t address) { return reader().text(offset_of(address)); }
 
-    /// The file offset of a data directory, or 0 if the file has none.
+    /// Returns the file offset of a data directory, or 0 if the file has none.
     std::uint64_t directory(Directory which) {
         const auto index = static_cast<std::uint64_t>(which);
         const bool listed = index < reader().u32(directories_ - 4);
@@ -217,7 +217,7 @@ private:
         return descriptors(Directory::Imports, 20, 12);
     }
 
-    /// 0 if there is no such export. The names are sorted, and Windows too searches by halves.
+    /// Returns 0 if there is no such export. Windows also binary-searches the sorted names.
     std::uint32_t export_address(std::string_view symbol) {
         Reader& in = reader();
         const std::uint64_t table = directory(Directory::Exports);
@@ -246,7 +246,7 @@ private:
         return 0;
     }
 
-    bool wide_ = false; ///< PE32+.
+    bool wide_ = false; ///< True if the file is PE32+.
     std::uint64_t directories_ = 0;
     std::vector<Section> sections_;
 };

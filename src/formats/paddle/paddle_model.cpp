@@ -9,12 +9,12 @@
 namespace cudoctor {
 namespace {
 
-/// Paddle's JSON reader takes this mark, and no other encoding.
+/// Paddle's JSON reader accepts a UTF-8 byte-order mark, but no other encoding.
 std::string_view without_mark(std::string_view text) {
     return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-/// Leaves `at` behind the tensor.
+/// Advances `at` past the tensor.
 TensorSpec read_stored_tensor(Reader& reader, std::uint64_t& at) {
     constexpr std::uint64_t level_limit = 64;
     constexpr std::uint64_t description_limit = 4096;
@@ -35,7 +35,7 @@ TensorSpec read_stored_tensor(Reader& reader, std::uint64_t& at) {
     require(size > 0 && size <= description_limit, foreign);
     TensorSpec tensor = parse_tensor_desc(reader.bytes({skip(size), size}));
     require(std::ranges::all_of(tensor.shape, [](std::int64_t extent) { return extent >= 0; }));
-    // Its length is unknown, so nothing behind it can be found.
+    // A tensor of an unknown type has an unknown length, so the next tensor cannot be found.
     require(!tensor.type.empty(), FileError::TooLarge);
     skip(byte_size(tensor.type, tensor.shape));
     return tensor;
@@ -89,10 +89,8 @@ std::uint64_t byte_size(std::string_view type, const Shape& shape) {
     std::uint64_t size = element_size(type);
     for (const std::int64_t extent : shape) {
         const auto factor = static_cast<std::uint64_t>(extent);
-        if (factor != 0 && size > std::numeric_limits<std::uint64_t>::max() / factor) {
-            size = std::numeric_limits<std::uint64_t>::max();
-        }
-        size *= factor;
+        constexpr auto most = std::numeric_limits<std::uint64_t>::max();
+        size = factor != 0 && size > most / factor ? most : size * factor;
     }
     return size;
 }

@@ -1,4 +1,4 @@
-// Paddle 3's .json graph, with the keys of paddle/fluid/pir/serialize_deserialize/include/schema.h.
+// Paddle 3's .json graph uses the keys of paddle/fluid/pir/serialize_deserialize/include/schema.h.
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
@@ -59,7 +59,7 @@ TensorSpec tensor_of(std::string name, const Node& result) {
     return tensor;
 }
 
-/// As Paddle prints it, but for "pd_op.", which nearly all have.
+/// Returns the name that Paddle prints, without the prefix "pd_op." that most operators have.
 std::string operator_name(const std::string& code) {
     static const std::map<std::string, std::string, std::less<>> dialects{
         {"0", "builtin."}, {"1", ""}, {"2", "cf."}, {"3", "custom_op."}, {"4", "pd_dist."}};
@@ -96,7 +96,7 @@ void read_main_block(const Node& block, ModelGraph& graph) {
     }
 }
 
-/// Without recursion: a file decides how deep its regions nest.
+/// Avoids recursion, because a file can nest its regions to any depth.
 void count_operators(const Node& program, ModelGraph& graph) {
     for (std::vector<const Node*> owners{&program}; !owners.empty();) {
         const Node& owner = *owners.back();
@@ -121,7 +121,7 @@ ModelGraph parse_pir(std::string_view text) {
         document = Node::parse(text);
     } catch (const Node::parse_error& error) {
         throw FormatError(error.byte > text.size() ? FileError::Truncated : FileError::Malformed);
-    } catch (const Node::exception&) { // A number beyond a double.
+    } catch (const Node::exception&) { // A number is too large for a double.
         throw FormatError(FileError::Malformed);
     }
     require(text_of(member(member(document, "base_code"), "magic")) == "pir",

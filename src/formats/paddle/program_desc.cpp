@@ -1,5 +1,5 @@
-// A .pdmodel: the protobuf message ProgramDesc of paddle/fluid/framework/framework.proto. We read
-// a dozen of its fields, which takes less than generated code and its runtime would.
+// A .pdmodel is the protobuf message ProgramDesc of paddle/fluid/framework/framework.proto. We read
+// only a dozen of its fields, which takes less code than generated classes and their runtime.
 #include <algorithm>
 #include <utility>
 
@@ -17,7 +17,7 @@ struct Field {
     bool has_bytes = false;
 };
 
-/// protozero's exceptions become ours, which the callers turn into a result.
+/// Converts protozero's exceptions to FormatError, which the callers turn into a result.
 auto guard_wire_format(auto read) {
     try {
         return read();
@@ -86,10 +86,10 @@ void read_variable(std::string_view variable, Variables& variables, ModelGraph& 
     variables[tensor.name] = tensor;
 }
 
-/// By their column.
+/// Maps the "col" attribute of each feed or fetch operator to the name of its variable.
 using Ends = std::multimap<std::uint64_t, std::string_view>;
 
-/// `side` is the field of an operator's inputs, or of its outputs.
+/// `side` is the field number of the operator's inputs or of its outputs.
 void note_end(std::string_view operation, protozero::pbf_tag_type side, Ends& ends) {
     std::uint64_t column = 0;
     for_each_field(operation, 4, [&](const Field& attribute) {
@@ -148,7 +148,7 @@ TensorSpec parse_tensor_desc(std::string_view bytes) {
 }
 
 ModelGraph parse_program_desc(std::string_view bytes) {
-    // It has no magic number, but starts with a block, and a block with its index, 0.
+    // The format has no magic number, but a file starts with a block whose first field is index 0.
     std::string_view first = bytes;
     require(take_varint(first) == 0x0A, FileError::WrongFormat);
     take_varint(first);
@@ -164,7 +164,7 @@ ModelGraph parse_program_desc(std::string_view bytes) {
             ++graph.operators[std::string(field_of(operation.bytes, 3).bytes)];
         });
     });
-    // 2006002 is 2.6.2. A build from between releases writes 0.
+    // The number 2006002 means 2.6.2. A development build writes 0.
     const std::uint64_t release = field_of(field_of(bytes, 4).bytes, 1).value;
     if (release >= 1000000 && release < 100000000) {
         const auto number = static_cast<int>(release);

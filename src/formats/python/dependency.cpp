@@ -84,7 +84,7 @@ bool Dependency::allows_any_build_of(std::string_view version) const {
 }
 
 bool Dependency::overlaps(const Dependency& other) const {
-    // If two ranges meet, they do so at or just above one's lower end.
+    // If two ranges overlap, they do so at or just above the lower bound of one of them.
     const std::vector<Specifier> clauses = clauses_of(specifiers + "," + other.specifiers);
     return all_allow(clauses, "0") || std::ranges::any_of(clauses, [&](const Specifier& clause) {
                const Version release = Version::parse(clause.text);

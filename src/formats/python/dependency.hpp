@@ -14,10 +14,9 @@ namespace cudoctor {
 /// Returns a distribution's name as pip compares it: in lower case, with hyphens.
 std::string normal_package_name(std::string_view name);
 
-/// What one distribution asks of another.
 struct Dependency {
     std::string package;
-    std::string specifiers; ///< These read like ">=9.8,<10.0", and are empty for any version.
+    std::string specifiers; ///< The text reads like ">=9.8,<10.0", and is empty for any version.
 
     /// Returns the version, if the dependency asks for exactly one.
     std::string pin() const;
@@ -27,14 +26,14 @@ struct Dependency {
     bool allows(std::string_view version) const;
     /// Ignores the local part that a specifier asks for, such as "+cu124".
     bool allows_any_build_of(std::string_view version) const;
-    /// True if some version satisfies both.
+    /// True if some version satisfies both dependencies.
     bool overlaps(const Dependency& other) const;
 
-    /// Throws if the text is invalid, so it is for the tables and for what was made from them.
+    /// Throws if the text is invalid, so use it only for text that comes from the tables.
     static Dependency parse(std::string_view text);
 };
 
-/// A whole line of PEP 508.
+/// Holds a whole dependency line, as PEP 508 defines it.
 struct DependencyLine {
     Dependency dependency;
     Strings extras;
@@ -44,8 +43,8 @@ struct DependencyLine {
     static std::optional<DependencyLine> parse(std::string_view text);
 };
 
-/// Returns what a METADATA file asks for in that installation, or what the subject's extra adds.
-/// It leaves out a line that is invalid.
+/// Returns the dependencies in a METADATA file that apply to `subject`, or only those that its
+/// extra adds if it names one. Invalid lines are skipped.
 std::vector<Dependency> parse_dependencies(std::string_view metadata, const MarkerSubject& subject);
 
 } // namespace cudoctor

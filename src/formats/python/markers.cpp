@@ -14,8 +14,8 @@ namespace {
 constexpr int nesting_limit = 32;
 
 struct Operand {
-    std::string variable;             ///< This is empty for a literal.
-    std::optional<std::string> value; ///< This is none if the subject does not tell it.
+    std::string variable;             ///< The name is empty for a literal.
+    std::optional<std::string> value; ///< The value is nullopt if the subject does not know it.
 };
 
 std::optional<std::string> machine_name(const MarkerSubject& subject) {
@@ -23,14 +23,14 @@ std::optional<std::string> machine_name(const MarkerSubject& subject) {
     if (subject.architecture == Architecture::Arm64) {
         return windows ? "ARM64" : "aarch64";
     }
-    // Windows names the processor, which is a 64-bit one also for a 32-bit Python.
+    // Windows reports the processor, which is 64-bit even under a 32-bit Python.
     if (windows || subject.architecture == Architecture::X64) {
         return windows ? "AMD64" : "x86_64";
     }
     return std::nullopt;
 }
 
-/// The result is none if PEP 508 has no such variable.
+/// Returns nullopt if PEP 508 has no such variable.
 std::optional<Operand> look_up(const std::string& spelling, const MarkerSubject& subject) {
     const bool windows = subject.os == Os::Windows;
     const Version& python = subject.python;
@@ -50,7 +50,7 @@ std::optional<Operand> look_up(const std::string& spelling, const MarkerSubject&
                                              {"python_full_version", version(3)},
                                              {"implementation_version", version(3)},
                                              {"extra", subject.extra}}};
-    // PEP 345 spelt these with a dot.
+    // PEP 345 spelled these variables with a dot.
     const bool dotted = contains(Strings{"os.name", "sys.platform", "platform.version",
                                          "platform.machine", "platform.python_implementation"},
                                  spelling);

@@ -9,7 +9,7 @@
 
 namespace cudoctor {
 
-/// The CPython that a marker is asked about. A comparison with something unknown holds.
+/// Describes the CPython that a marker is evaluated for. Comparing an unknown value gives true.
 struct MarkerSubject {
     Os os = Os::Linux;
     Version python;
@@ -17,7 +17,7 @@ struct MarkerSubject {
     Architecture architecture = Architecture::X64;
 };
 
-/// Evaluates the part of a dependency after its semicolon. The result is none for an invalid one.
+/// Evaluates the part of a dependency after its semicolon. Returns nullopt if it is invalid.
 std::optional<bool> evaluate_marker(std::string_view marker, const MarkerSubject& subject);
 
 } // namespace cudoctor

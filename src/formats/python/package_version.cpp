@@ -34,7 +34,7 @@ std::optional<Number> take_number(std::string_view& rest, std::string_view mark 
     return parse_integer(digits);
 }
 
-/// Takes a segment such as "-beta.2", in which both separators and the number may be absent.
+/// Consumes a segment such as "-beta.2", in which both separators and the number may be absent.
 std::optional<Number> take_segment(std::string_view& rest,
                                    std::initializer_list<std::string_view> spellings) {
     std::string_view next = rest;

@@ -8,7 +8,7 @@
 namespace cudoctor {
 namespace {
 
-/// In the alphabet for URLs, without padding.
+/// Uses the URL-safe alphabet, without padding.
 std::string to_base64(std::string_view bytes) {
     constexpr std::string_view alphabet =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -28,7 +28,7 @@ std::string to_base64(std::string_view bytes) {
     return text;
 }
 
-/// A path with a comma in it stands in quotes.
+/// A path that contains a comma is quoted.
 std::string path_of_row(std::string_view row) {
     std::string path(before(row, ","));
     if (const std::size_t end = row.rfind("\",");
@@ -57,7 +57,7 @@ std::map<std::string, std::string> read_wheel_record(std::string_view text) {
         if (at == std::string_view::npos) {
             continue;
         }
-        // Some tools leave the quotes out.
+        // Some tools do not quote a path that contains a comma.
         const std::string path = line.starts_with('"')
                                      ? path_of_row(line)
                                      : replace_all(std::string(line.substr(0, at)), "\\", "/");

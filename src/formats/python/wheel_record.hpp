@@ -8,12 +8,12 @@
 
 namespace cudoctor {
 
-/// All the paths in a RECORD, with forward slashes.
+/// Returns all the paths in a RECORD file, with forward slashes.
 Strings read_record_paths(std::string_view text);
 
-/// The paths in a wheel's RECORD that have a SHA-256, with that as it is written.
+/// Maps each path in a wheel's RECORD that has a SHA-256 to that hash, as written.
 std::map<std::string, std::string> read_wheel_record(std::string_view text);
-/// Whether `written` is these 32 bytes: in the standard's base64, or as some tools misspell it.
+/// True if `written` encodes the 32-byte `digest`, in base64 or, as some tools write it, in hex.
 bool spells_digest(std::string_view written, std::string_view digest);
 
 } // namespace cudoctor

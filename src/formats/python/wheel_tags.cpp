@@ -1,4 +1,4 @@
-// The rules of packaging/tags.py and packaging/_manylinux.py, which pip uses.
+// These rules follow packaging/tags.py and packaging/_manylinux.py, which pip uses.
 #include "formats/python/wheel_tags.hpp"
 
 #include "base/lists.hpp"
@@ -78,7 +78,7 @@ std::optional<TagFault> judge_platform(const std::string& tag, const Interpreter
 } // namespace
 
 std::vector<WheelTag> expand_wheel_tags(std::string_view text) {
-    constexpr std::size_t length_limit = 255; // That of a file's name.
+    constexpr std::size_t length_limit = 255; // A file name cannot be longer.
     const Strings parts = split(lower(text), '-');
     std::vector<WheelTag> tags;
     if (parts.size() != 3 || text.size() > length_limit) {

@@ -19,22 +19,22 @@ struct WheelTag {
     std::string text() const { return python + "-" + abi + "-" + platform; }
     bool operator==(const WheelTag& other) const = default;
 };
-/// "py2.py3-none-any" is two tags. None if it does not have three parts.
+/// Expands "py2.py3-none-any" to two tags. Returns no tags unless the text has three parts.
 std::vector<WheelTag> expand_wheel_tags(std::string_view text);
-/// The way back.
+/// Reverses `expand_wheel_tags`.
 std::string compress_wheel_tags(const std::vector<WheelTag>& tags);
 
-/// 3.12 for cp312 and py312, 3 for py3.
+/// Returns 3.12 for cp312 and py312, and 3 for py3.
 Version python_of_tag(std::string_view tag);
 
 struct WheelPlatform {
-    std::optional<Os> os; ///< None for "any", and for the systems that we do not run on.
+    std::optional<Os> os; ///< The OS is nullopt for "any" and for unsupported systems.
     Architecture architecture = Architecture::Unknown;
     Version glibc;
 };
 WheelPlatform platform_of_tag(std::string_view tag);
 
-/// A CPython that is to install a wheel. What is unknown refuses nothing.
+/// Describes the CPython that would install a wheel. An unknown field rejects no wheel.
 struct Interpreter {
     Os os = Os::Linux;
     Architecture architecture = Architecture::Unknown;
@@ -44,7 +44,7 @@ struct Interpreter {
 };
 
 enum class TagFault : std::uint8_t { System, Processor, Glibc, Python, Abi };
-/// Why pip refuses the tag; none if it takes it.
+/// Returns the reasons why pip rejects the tag, or an empty list if pip accepts it.
 std::vector<TagFault> judge_wheel_tag(const WheelTag& tag, const Interpreter& interpreter);
 
 } // namespace cudoctor

@@ -16,7 +16,7 @@ Json version_json(const Version& version) {
     return version.known() ? Json(version.text()) : Json();
 }
 
-/// Takes the fields of an object, and throws std::invalid_argument with the key of a wrong one.
+/// Reads an object's fields. Throws std::invalid_argument with the key of an invalid field.
 class Fields {
 public:
     explicit Fields(const Json& object) : object_(&object) {}
@@ -53,7 +53,7 @@ public:
         return value ? *value : throw std::invalid_argument(key);
     }
 
-    /// It must not lead out of the bundle.
+    /// Rejects a path that could lead out of the bundle.
     std::string path(const char* key, Os os) const {
         std::string path = text(key);
         const Strings parts = split(os == Os::Windows ? replace_all(path, "\\", "/") : path, '/');

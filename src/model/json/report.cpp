@@ -7,7 +7,7 @@
 namespace cudoctor {
 namespace {
 
-/// What the rules take for granted, since a survey makes it so. The place of a breach, if any.
+/// Returns the JSON path that breaks an invariant which the rules rely on, or "" if none does.
 std::string find_contradiction(const Snapshot& snapshot) {
     for (const auto& consumer : snapshot.consumers) {
         if (!consumer.is_native() && !snapshot.python) {
@@ -44,7 +44,7 @@ Result<Snapshot> parse_report(std::string_view text, const std::string& path) {
         return Message("report.not-json")
             .with("path", path)
             .with("byte", static_cast<std::int64_t>(error.byte));
-    } catch (const Json::exception&) { // A number beyond a double.
+    } catch (const Json::exception&) { // A number is too large for a double.
         return Message("report.not-a-report").with("path", path);
     }
     if (!json.is_object() || !json["snapshot"].is_object() ||

@@ -10,13 +10,13 @@
 
 namespace cudoctor {
 
-/// Rises only if an older cudoctor would misread a report. Every earlier one stays readable.
+/// Raise this only if an older cudoctor would misread a report. Older versions stay readable.
 constexpr int report_version = 1;
 
-/// The snapshot in a saved report, or in the output of `check --json`. `path` is for the error.
+/// Reads the snapshot from a saved report or `check --json` output. `path` is only for errors.
 Result<Snapshot> parse_report(std::string_view text, const std::string& path);
 
-/// One of several reports that are checked together.
+/// Holds one of several reports that are checked together.
 struct ReportedMachine {
     std::string name;
     std::string path;

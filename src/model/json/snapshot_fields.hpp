@@ -2,8 +2,8 @@
 
 #include "model/snapshot.hpp"
 
-// The keys of a snapshot's JSON, stated once for writing and for reading. Reports store them, so a
-// key is never renamed or reused. `io.derived` adds a key for scripts that is not read back.
+// Writing and reading share this list of a snapshot's JSON keys. Saved reports hold them, so never
+// rename or reuse a key. `io.derived` adds a key for scripts that is not read back.
 namespace cudoctor {
 
 void fields(auto& io, System& system) {

@@ -20,7 +20,7 @@ constexpr bool is_optional = false;
 template <typename T>
 constexpr bool is_optional<std::optional<T>> = true;
 
-/// Far beyond any machine. The rules compare these with each other.
+/// These limits far exceed any real machine. They bound the rules that compare items in pairs.
 template <typename Item>
 constexpr std::size_t list_limit = 65536;
 template <>
@@ -218,7 +218,7 @@ private:
 
 } // namespace
 
-// `fields` takes what it may fill, so writing works on a copy.
+// `fields` takes a mutable reference because it also serves reading, so writing uses a copy.
 Json use_json(const LibraryUse& use) {
     LibraryUse copy = use;
     return FieldWriter({}).write(copy);

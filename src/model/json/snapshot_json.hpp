@@ -1,6 +1,6 @@
 #pragma once
 
-// A heavy header: include it only from the files that read or write JSON.
+// This header is slow to compile. Include it only in files that read or write JSON.
 #include <functional>
 
 #include <nlohmann/json.hpp>
@@ -14,13 +14,13 @@ namespace cudoctor {
 using Json = nlohmann::ordered_json;
 using TextFilter = std::function<std::string(const std::string&)>;
 
-/// The `snapshot` of docs/json.md. What is unknown is null. `filter` rewrites every path, name and
-/// value, and no key or keyword.
+/// Returns the `snapshot` object of docs/json.md, with null for unknown values. `filter` rewrites
+/// every path, name and value, but no key or keyword.
 Json snapshot_json(const Snapshot& snapshot, const TextFilter& filter = {});
-/// One of a framework's `libraries` in it.
+/// Returns one entry of a framework's `libraries` list.
 Json use_json(const LibraryUse& use);
-/// The way back, which loses nothing. An absent key keeps its default, and an unknown one is
-/// ignored. The error is the place of a value that cannot be right.
+/// Reverses `snapshot_json` without loss. A missing key keeps its default, and an unknown key is
+/// ignored. The error is the JSON path of an invalid value.
 Result<Snapshot, std::string> snapshot_from_json(const Json& json);
 
 Json manifest_json(const BundleManifest& manifest);

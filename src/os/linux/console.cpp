@@ -34,7 +34,7 @@ bool input_is_terminal() { return isatty(STDIN_FILENO) != 0; }
 bool window_closes_with_us() { return false; }
 
 void outlive_closed_pipes() {
-    // A handler, since the programs that we start would inherit SIG_IGN.
+    // An empty handler is used because child processes would inherit SIG_IGN.
     static_cast<void>(std::signal(SIGPIPE, [](int /*signal*/) {}));
 }
 

@@ -7,7 +7,6 @@
 
 namespace cudoctor {
 
-/// Closes a file descriptor when it goes out of scope.
 class Descriptor {
 public:
     explicit Descriptor(int number) : number_(number) {}

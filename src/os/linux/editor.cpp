@@ -50,7 +50,7 @@ Descriptor open_folder(const std::string& path) {
     return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-/// A folder that cannot be locked at all, as on some network drives, is not locked by others.
+/// A folder that does not support locks, as on some network drives, counts as unlocked.
 bool is_locked_by_another(const Descriptor& folder, int kind) {
     return flock(folder.get(), kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
@@ -82,7 +82,7 @@ public:
         struct stat status{};
         struct statvfs space{};
         insist(stat(folder.c_str(), &status) == 0 && statvfs(folder.c_str(), &space) == 0, folder);
-        // Some virtual file systems state no size at all.
+        // Some virtual file systems report no size at all.
         return {std::to_string(status.st_dev),
                 space.f_blocks == 0 ? UINT64_MAX : space.f_bavail * space.f_frsize};
     }
@@ -95,7 +95,7 @@ public:
         insist(mkdir(path.c_str(), mode.value_or(ACCESSPERMS)) == 0, path);
         give_to_folder_owner(path);
         if (mode) {
-            chmod(path.c_str(), *mode); // Past the umask.
+            chmod(path.c_str(), *mode); // mkdir applies the umask, and chmod does not.
         }
     }
 
@@ -113,7 +113,7 @@ public:
         insist(source.get() >= 0 && fstat(source.get(), &status) == 0, from);
         const Descriptor file = create(to, S_IRUSR | S_IWUSR);
         copy_bytes(source, from, file, to);
-        // Only root may give a file away, and some file systems keep none of these.
+        // Errors are ignored: only root may change owners, and some file systems lack metadata.
         static_cast<void>(fchown(file.get(), status.st_uid, status.st_gid) == 0);
         fchmod(file.get(), status.st_mode & permission_bits);
         const std::array times{status.st_atim, status.st_mtim};
@@ -137,7 +137,7 @@ public:
     void overwrite(const std::string& from, const std::string& to) override {
         const Descriptor source(open(from.c_str(), O_RDONLY | O_CLOEXEC));
         insist(source.get() >= 0, from);
-        // It is cut to size last, so a file that only grows is whole at every moment.
+        // The file is truncated last, so a file that only grows is complete at every moment.
         const Descriptor file(open(to.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC));
         insist(file.get() >= 0, to);
         copy_bytes(source, from, file, to);
@@ -148,7 +148,7 @@ public:
     void give_to_folder_owner(const std::string& path) override {
         struct stat folder{};
         if (geteuid() == 0 && stat(parent_of(path).c_str(), &folder) == 0 && folder.st_uid != 0) {
-            // Some file systems keep no owners.
+            // Errors are ignored because some file systems store no owners.
             static_cast<void>(lchown(path.c_str(), folder.st_uid, folder.st_gid) == 0);
         }
     }
@@ -168,7 +168,7 @@ public:
         return locked;
     }
 
-    /// The nearest folder that exists takes the lock, and that lock covers all that is below it.
+    /// Locks the nearest folder that exists. That lock covers everything below the folder.
     bool lock_folder(const std::string& real_path) override {
         std::string path = real_path;
         while (!look(path).exists() && parent_of(path) != path) {
@@ -205,7 +205,7 @@ Result<void, std::string> replace_file(const std::string& path, std::string_view
     if (file.get() < 0) {
         return std::string(std::strerror(errno));
     }
-    if (replaces) { // Only root may give a file away.
+    if (replaces) { // Only root may change a file's owner, so fchown may fail.
         static_cast<void>(fchown(file.get(), old.st_uid, old.st_gid) == 0);
         fchmod(file.get(), old.st_mode & permission_bits);
     }

@@ -71,7 +71,7 @@ HostFacts read_facts() {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands the address over as a number.
         facts.own_program = resolve(reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
     }
-    if (facts.current_folder.empty()) { // It was deleted.
+    if (facts.current_folder.empty()) { // The current folder was deleted.
         facts.current_folder = "/";
     }
     utsname system{};
@@ -168,7 +168,7 @@ public:
         constexpr std::size_t depth_limit = 16;
         Strings names;
         for (std::string id = std::to_string(getppid()); names.size() < depth_limit;) {
-            // "id (name) state parent ...", where the name may hold anything.
+            // The format is "id (name) state parent ...", and the name may hold any character.
             const std::string status = read_kernel_file("/proc/" + id + "/stat");
             const auto name_end = status.rfind(')');
             if (name_end == std::string::npos) {

@@ -33,11 +33,11 @@ Strings assignments(const NamedValues& environment) {
     return variables;
 }
 
-/// The child's id, or -1.
+/// Returns the child's process id, or -1 on failure.
 pid_t spawn(const Command& command, int output, int errors, bool shares_input) {
     Strings arguments = command.arguments;
     Strings variables = assignments(command.environment);
-    // An inherited "ignore" would make the kernel discard the child's status.
+    // An inherited SIG_IGN would make the kernel discard the child's status.
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -59,20 +59,20 @@ struct Pipe {
     Descriptor writing;
 };
 
-/// With ends that are closed if there is none to be had, which makes the spawn fail.
+/// On failure both ends are invalid, which makes `spawn` fail.
 Pipe open_pipe() {
     std::array<int, 2> ends{-1, -1};
     static_cast<void>(pipe2(ends.data(), O_CLOEXEC) == 0);
     return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-/// What arrives within `wait_ms`. Closes `pipe` at its end.
+/// Returns the bytes that arrive within `wait_ms`. Closes `pipe` at the end of its data.
 std::string read_some(Descriptor& pipe, int wait_ms) {
     pollfd waiting{.fd = pipe.get(), .events = POLLIN};
     if (poll(&waiting, 1, wait_ms) <= 0) {
         return {};
     }
-    // As much as a pipe holds, so one read after the child's end takes all that is left.
+    // The buffer is as large as a pipe, so one read after the child exits gets all that is left.
     std::string bytes(std::size_t{1} << 16U, '\0');
     const ssize_t count = read(pipe.get(), bytes.data(), bytes.size());
     if (count <= 0) {
@@ -109,7 +109,7 @@ CommandResult run_child(const Command& command) {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         if (std::chrono::steady_clock::now() > deadline) {
-            // No wait follows: a process that is stuck inside the driver does not die.
+            // The child is not waited for: a process stuck inside the driver does not die.
             kill(child, SIGKILL);
             result.ending = Ending::TimedOut;
             return result;
@@ -134,7 +134,7 @@ CommandResult run_in_foreground(const Command& command, const OutputSink& sink) 
     }
     const auto on_interrupt = std::signal(SIGINT, SIG_IGN);
     int status = 0;
-    // The end of the pipes is no sign: a process that the child has left behind may hold them.
+    // The loop waits for the child, not for the pipes: a grandchild may keep them open.
     for (bool ended = false; !ended;) {
         std::array waiting{pollfd{.fd = output.reading.get(), .events = POLLIN},
                            pollfd{.fd = errors.reading.get(), .events = POLLIN}};

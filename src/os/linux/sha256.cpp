@@ -1,6 +1,6 @@
 #include "os/sha256.hpp"
 
-// The newer interface would link all of OpenSSL's providers, 4 MB of them.
+// OpenSSL's newer interface would link all of its providers, which take 4 MB.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 

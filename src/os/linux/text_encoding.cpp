@@ -7,7 +7,7 @@
 namespace cudoctor {
 
 std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::string& encoding) {
-    // The standard's Shift-JIS has a yen sign where Windows' has the backslash of its paths.
+    // Standard Shift-JIS has a yen sign where CP932 has the backslash of Windows paths.
     const std::string name = equal_ignoring_case(encoding, "SHIFT_JIS") ? "CP932" : encoding;
     iconv_t converter = iconv_open("UTF-8", name.empty() ? "unknown" : name.c_str());
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
@@ -26,7 +26,7 @@ std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::st
         --left;
         --room;
     }
-    iconv(converter, nullptr, nullptr, &to, &room); // Some converters hold a letter back.
+    iconv(converter, nullptr, nullptr, &to, &room); // Some converters buffer a character.
     iconv_close(converter);
     decoded.text.resize(decoded.text.size() - room);
     return decoded;

@@ -20,8 +20,8 @@ void write_to_console(HANDLE console, std::wstring_view text) {
     }
 }
 
-/// `more`, `findstr` and PowerShell read a pipe in the console's code page. Where that page cannot
-/// spell the text, and for Git Bash, UTF-8 at least loses nothing.
+/// `more`, `findstr` and PowerShell read a pipe in the console's code page. Git Bash gets UTF-8,
+/// and so does text that the code page cannot represent, so that nothing is lost.
 std::string encode_for_pipe(std::string_view text) {
     const UINT page = GetConsoleOutputCP() != 0 ? GetConsoleOutputCP() : GetOEMCP();
     if (page == CP_UTF8 || GetEnvironmentVariableW(L"MSYSTEM", nullptr, 0) != 0) {
@@ -90,8 +90,7 @@ bool window_closes_with_us() {
     if (!input_is_terminal() || !error_is_terminal() || GetConsoleProcessList(&process, 1) != 1) {
         return false;
     }
-    // A scheduled task or a script's `start` has a console of its own too, and nobody to press a
-    // key.
+    // A scheduled task or a script's `start` also has its own console, but nobody to press a key.
     const Strings ancestors = read_ancestor_processes();
     return !ancestors.empty() && equal_ignoring_case(ancestors.front(), "explorer.exe");
 }
@@ -116,7 +115,7 @@ std::string system_locale() {
 }
 
 Strings program_arguments(int /*argc*/, char** /*argv*/) {
-    // main's own arguments have been through the legacy code page.
+    // main's arguments are not used, because they were converted to the legacy code page.
     return split_command_line(narrow(GetCommandLineW()));
 }
 

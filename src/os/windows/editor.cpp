@@ -33,7 +33,7 @@ Handle open_existing(const std::string& path, DWORD access) {
                            OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
 }
 
-/// Counted from 1970, since a count from Windows' 1601 would not fit.
+/// Counts from 1970, because nanoseconds since Windows' epoch of 1601 would overflow.
 std::int64_t nanoseconds_of(const FILETIME& time) {
     constexpr std::uint64_t ticks_until_1970 = 116444736000000000;
     constexpr std::uint64_t nanoseconds_per_tick = 100;
@@ -42,7 +42,7 @@ std::int64_t nanoseconds_of(const FILETIME& time) {
                                      nanoseconds_per_tick);
 }
 
-/// Explorer takes the new variables from this, and hands them to what it starts.
+/// Makes Explorer reload the variables, which it passes to the programs that it starts.
 void announce_variables() {
     constexpr UINT wait_ms = 2000;
     SendMessageTimeoutW(HWND_BROADCAST, WM_SETTINGCHANGE, 0,
@@ -52,7 +52,7 @@ void announce_variables() {
 
 class WindowsEditor final : public Editor {
 public:
-    /// Once for all of them: each slow window makes us wait.
+    /// Announces all changed variables at once, because each slow window delays the broadcast.
     ~WindowsEditor() override {
         if (variables_changed_) {
             announce_variables();
@@ -87,7 +87,7 @@ public:
     }
 
     bool may_write_in(const std::string& folder) const override {
-        // A drive's top lets users add folders, and no files.
+        // The root of a drive lets users add folders, but not files.
         return open_existing(folder, FILE_ADD_FILE) ||
                open_existing(folder, FILE_ADD_SUBDIRECTORY) ||
                GetLastError() == ERROR_SHARING_VIOLATION;
@@ -105,7 +105,7 @@ public:
     void remove(const std::string& path) override {
         const std::wstring wide = long_path(path);
         const bool is_file = look(path).kind == DiskEntry::Kind::File;
-        SetFileAttributesW(wide.c_str(), FILE_ATTRIBUTE_NORMAL); // Read-only would forbid it.
+        SetFileAttributesW(wide.c_str(), FILE_ATTRIBUTE_NORMAL); // Clears the read-only flag.
         insist((is_file ? DeleteFileW(wide.c_str()) : RemoveDirectoryW(wide.c_str())) != 0, path);
     }
 
@@ -119,7 +119,7 @@ public:
     void copy(const std::string& from, const std::string& to, Durability durability) override {
         insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), TRUE) != 0, to);
         if (durability == Durability::Flushed) {
-            const Handle file = open_existing(to, GENERIC_WRITE); // Null if it is read-only.
+            const Handle file = open_existing(to, GENERIC_WRITE); // Fails on a read-only file.
             insist(!file || FlushFileBuffers(file.get()) != 0, to);
         }
     }
@@ -139,7 +139,7 @@ public:
         insist(durability == Durability::Lazy || FlushFileBuffers(file.get()) != 0, path);
     }
 
-    /// Windows keeps links for administrators, and none of its layouts has one.
+    /// Windows lets only administrators make links, and no Windows layout needs one.
     void make_link(const std::string& path, const std::string& /*target*/) override {
         SetLastError(ERROR_NOT_SUPPORTED);
         insist(false, path);
@@ -149,8 +149,8 @@ public:
         insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), FALSE) != 0, to);
     }
 
-    /// The lock is the existence of a mutex that is named for the folder. A handle on the folder
-    /// itself would keep us from moving files into it.
+    /// The lock is the existence of a mutex named after the folder. A handle on the folder itself
+    /// would prevent moving files into it.
     bool lock_folder(const std::string& real_path) override {
         Sha256 hash;
         hash.add(Paths(Os::Windows).key(real_path));
@@ -161,7 +161,7 @@ public:
         HANDLE mutex = CreateMutexW(nullptr, FALSE, name.c_str());
         const DWORD error = GetLastError();
         Handle owned = own(mutex);
-        // Another user's mutex may not be opened.
+        // Access is denied if the mutex belongs to another user.
         if (error == ERROR_ALREADY_EXISTS || error == ERROR_ACCESS_DENIED) {
             return false;
         }
@@ -185,7 +185,7 @@ public:
                 HKEY_CURRENT_USER, L"Environment", widen(name).c_str(),
                 RRF_RT_REG_SZ | RRF_RT_REG_EXPAND_SZ | RRF_NOEXPAND, &type, data, &size);
             SetLastError(static_cast<DWORD>(status));
-            // One that is there and unreadable must not be taken for absent, and overwritten.
+            // An unreadable variable must not be treated as absent and then overwritten.
             insist(status == ERROR_SUCCESS || status == ERROR_FILE_NOT_FOUND, name);
             return status == ERROR_SUCCESS;
         };

@@ -110,7 +110,7 @@ public:
                             static_cast<DWORD>(data.size()), &size, nullptr) == 0) {
             return {};
         }
-        // The tag 0x8000001B and eight more bytes, then the package, the app and the program.
+        // The data is the tag 0x8000001B, eight more bytes, the package, the app and the program.
         constexpr DWORD header_size = 12;
         if (size < header_size || !data.starts_with(std::string_view("\x1B\0\0\x80", 4))) {
             return {};

@@ -9,11 +9,11 @@ namespace {
 
 using Ending = CommandResult::Ending;
 
-/// Quoted so that CommandLineToArgvW gives the argument back.
+/// Quotes an argument so that CommandLineToArgvW returns it unchanged.
 std::string quote_argument(std::string_view argument) {
     if (!argument.empty() &&
         argument.find_first_of(" \t\n\"&|<>^(),;=") == std::string_view::npos) {
-        return std::string(argument); // cmd.exe does not take its own switches in quotes.
+        return std::string(argument); // cmd.exe does not accept its own switches in quotes.
     }
     std::string quoted = "\"";
     std::size_t backslashes = 0;
@@ -37,7 +37,7 @@ std::wstring environment_block(const NamedValues& environment) {
 
 struct Pipe {
     Handle reading;
-    Handle writing; ///< For a child to inherit.
+    Handle writing; ///< A child process inherits this end.
 };
 
 Pipe open_pipe() {
@@ -71,7 +71,7 @@ Handle spawn(const Command& command, HANDLE output, HANDLE errors, bool shares_c
     return own(process.hProcess);
 }
 
-/// All that waits in the pipe, without blocking.
+/// Reads all the bytes that wait in the pipe, without blocking.
 std::string read_some(const Pipe& pipe) {
     DWORD count = 0;
     if (PeekNamedPipe(pipe.reading.get(), nullptr, 0, nullptr, &count, nullptr) == 0 ||
@@ -125,7 +125,7 @@ CommandResult run_in_foreground(const Command& command, const OutputSink& sink) 
     if (!child) {
         return result;
     }
-    SetConsoleCtrlHandler(nullptr, TRUE); // Only now, since a child would inherit it.
+    SetConsoleCtrlHandler(nullptr, TRUE); // An earlier call would be inherited by the child.
     for (bool ended = false, busy = false; !ended;) {
         ended = WaitForSingleObject(child.get(), busy ? 0 : 10) != WAIT_TIMEOUT;
         const std::string said = read_some(output);

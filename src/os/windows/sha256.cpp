@@ -37,7 +37,7 @@ Sha256::Sha256() : state_(std::make_unique<State>()) {
 Sha256::~Sha256() { BCryptDestroyHash(state_->hash); }
 
 void Sha256::add(std::string_view bytes) {
-    // The parameter is not declared const, and is only read.
+    // BCryptHashData only reads the data, although its parameter is not const.
     auto* const data = reinterpret_cast<PUCHAR>(const_cast<char*>(bytes.data()));
     expect_success(BCryptHashData(state_->hash, data, static_cast<ULONG>(bytes.size()), 0));
 }

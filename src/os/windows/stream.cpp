@@ -17,7 +17,7 @@ FileResult<void> pump(HANDLE handle, const ByteSink& sink) {
     return GetLastError() == ERROR_BROKEN_PIPE ? FileResult<void>() : last_file_error();
 }
 
-/// What is pasted into a console, up to Ctrl+Z.
+/// Reads the text that is pasted into a console, up to Ctrl+Z.
 void pump_console(HANDLE console, const ByteSink& sink) {
     std::wstring buffer(4096, L'\0');
     DWORD count = 0;

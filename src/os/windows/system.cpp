@@ -24,7 +24,7 @@ Key open_key(const std::string& path) {
     return Key(key);
 }
 
-/// The strings of a device property, joined by spaces.
+/// Returns the strings of a device property, joined by spaces.
 std::string device_property(HDEVINFO devices, SP_DEVINFO_DATA& device, DWORD property) {
     std::string bytes(8192, '\0');
     DWORD size = 0;
@@ -61,7 +61,7 @@ HostFacts read_host_facts() {
     wchar_t* const block = GetEnvironmentStringsW();
     for (const wchar_t* entry = block; *entry != L'\0'; entry += std::wcslen(entry) + 1) {
         const std::string text = narrow(entry);
-        if (!text.starts_with('=')) { // Those hold each drive's current folder.
+        if (!text.starts_with('=')) { // Entries that start with "=" hold drives' current folders.
             facts.environment.emplace_back(before(text, "="), after(text, "="));
         }
     }
@@ -120,7 +120,7 @@ Strings read_registry_subkeys(const std::string& key) {
 
 std::vector<PciDevice> read_display_adapters() {
     std::vector<PciDevice> adapters;
-    // Not by the Display setup class: a card without a driver is in no class.
+    // All classes are listed, because a card without a driver is not in the Display class.
     HDEVINFO devices =
         SetupDiGetClassDevsW(nullptr, L"PCI", nullptr, DIGCF_ALLCLASSES | DIGCF_PRESENT);
     if (devices == INVALID_HANDLE_VALUE) {
@@ -149,7 +149,7 @@ Strings read_ancestor_processes() {
         processes.emplace(entry.th32ProcessID, entry);
     }
     Strings names;
-    // Each is taken out as it is passed: ids are reused, so the chain can loop.
+    // Each visited process is removed, because ids are reused and the chain can loop.
     auto process = processes.extract(GetCurrentProcessId());
     while (process) {
         process = processes.extract(process.mapped().th32ParentProcessID);

@@ -5,7 +5,6 @@
 
 #include "os/host.hpp"
 
-// What Windows keeps outside the file system.
 namespace cudoctor {
 
 HostFacts read_host_facts();

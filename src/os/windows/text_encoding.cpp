@@ -7,9 +7,9 @@
 namespace cudoctor {
 namespace {
 
-/// Windows knows encodings by number only. The result is 0 for an unknown name.
+/// Windows knows encodings by number only. Returns 0 for an unknown name.
 UINT code_page_of(const std::string& name) {
-    // Windows writes GBK, of which uchardet names the superset.
+    // Windows writes GBK, which uchardet reports as its superset GB18030.
     const std::map<std::string, UINT> pages{
         {"utf-8", CP_UTF8}, {"utf8", CP_UTF8}, {"gb18030", 936},   {"gbk", 936},
         {"gb2312", 936},    {"big5", 950},     {"shift-jis", 932}, {"euc-jp", 20932},

@@ -28,17 +28,17 @@ inline std::string from_code_page(UINT page, std::string_view bytes) {
     return narrow(wide);
 }
 
-/// The text from one of the many calls that fill a buffer and return the length.
+/// Returns the text from a Win32 call that fills a buffer and returns the length.
 template <typename Fill>
 std::string read_wide_text(Fill fill) {
-    constexpr DWORD longest = 32768; // Of both a path and a variable.
+    constexpr DWORD longest = 32768; // No path or variable is longer.
     std::wstring buffer(longest, L'\0');
     const DWORD length = fill(buffer.data(), longest);
     buffer.resize(length < longest ? length : 0);
     return narrow(buffer);
 }
 
-/// The form of a full path that may be longer than 260 characters.
+/// Adds the prefix that lets a full path be longer than 260 characters.
 inline std::wstring long_path(const std::string& full) {
     return widen(full.starts_with(R"(\\)") ? R"(\\?\UNC)" + full.substr(1) : R"(\\?\)" + full);
 }
@@ -66,7 +66,7 @@ struct HandleCloser {
 };
 using Handle = std::unique_ptr<void, HandleCloser>;
 
-/// Null for either of Windows' two ways to say "no handle".
+/// Wraps a handle. Both of Windows' values for "no handle" become null.
 inline Handle own(HANDLE handle) {
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }

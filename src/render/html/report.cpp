@@ -19,7 +19,7 @@ std::string escape(std::string_view text) {
     return replace_all(escaped, "\"", "&quot;");
 }
 
-/// `content` is HTML already, and `attributes` are never the machine's text.
+/// Escapes nothing: `content` must be HTML, and `attributes` must hold no text from the machine.
 std::string tag(std::string_view name, const std::string& content,
                 const std::string& attributes = {}) {
     return join({"<", std::string(name), attributes.empty() ? "" : " " + attributes, ">", content,
@@ -75,7 +75,7 @@ private:
         return "finding-" + std::to_string(&finding - findings_->data() + 1);
     }
 
-    /// From the GPU down to the framework. A layer's fault breaks the link to the next.
+    /// Draws the layers from the GPU to the framework. A fault breaks the link to the next layer.
     std::string stack() const {
         const std::array<std::pair<Layer, Message>, 5> layers{
             {{Layer::Gpu, Message("summary.gpu")},

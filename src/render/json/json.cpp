@@ -28,7 +28,7 @@ Json step_json(const FixStep& step, const System& system, Language language) {
 
 void add_finding(Json& list, std::set<std::string>& ids, const Finding& finding, const Json& cause,
                  const System& system, Language language) {
-    // Two findings may agree in all that their id holds, as two notes on one package do.
+    // Two findings may have the same id, for example two notes on one package.
     std::string id = finding.id();
     for (int number = 2; ids.contains(id); ++number) {
         id = finding.id() + "#" + std::to_string(number);

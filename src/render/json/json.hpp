@@ -8,7 +8,7 @@
 #include "model/snapshot.hpp"
 #include "render/text/code_pages.hpp"
 
-// The JSON of docs/json.md. It is all ASCII, so that no code page can garble it.
+// docs/json.md describes this output. It is all ASCII, so that no code page can garble it.
 namespace cudoctor {
 
 std::string render_json(const Snapshot& snapshot, const Findings& findings, Language language);
@@ -19,13 +19,13 @@ std::string render_deps_json(const System& system, const std::vector<LoadOf>& lo
 std::string render_log_json(const LogReading& reading, const System& system,
                             const Findings& findings, Language language);
 std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Language language);
-/// The file that `report` saves.
+/// Returns the contents of the file that `report` saves.
 std::string render_report_json(const Snapshot& snapshot, const Findings& findings,
                                std::string_view made_by, Language language);
-/// What `report --json` prints.
+/// Returns the output of `report --json`.
 std::string render_saved_json(const System& system, const Findings& findings,
                               const std::string& path, Language language);
-/// For a command that could not run.
+/// Returns the output of a command that could not run.
 std::string render_json_error(const Message& error, Language language);
 std::string render_pages_json(const std::vector<CodePage>& pages);
 

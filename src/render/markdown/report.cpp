@@ -6,7 +6,7 @@
 namespace cudoctor {
 namespace {
 
-/// All that comes from the machine stands in such a block, where no character is markup.
+/// All text from the machine goes into a code block, where no character is markup.
 std::string code_block(const std::string& lines) {
     std::string fence = "```";
     while (has_text(lines, fence)) {
@@ -15,7 +15,7 @@ std::string code_block(const std::string& lines) {
     return fence + "text\n" + lines + fence + "\n";
 }
 
-/// Folded, so that the findings stay on an issue's first screen.
+/// Details are collapsed, so that the findings stay on the first screen of a bug report.
 std::string folded(const Message& title, const std::string& lines, Language language) {
     return "\n<details><summary>" + title.in(language) + "</summary>\n\n" + code_block(lines) +
            "\n</details>\n";

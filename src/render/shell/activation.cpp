@@ -26,14 +26,14 @@ constexpr std::string_view powershell_list =
 Strings quoted_all(Strings texts, Shell shell, Os os) {
     for (auto& text : texts) {
         text = shell_quoted(text, shell);
-        if (os == Os::Windows && shell != Shell::PowerShell) { // Git Bash has its own notation.
+        if (os == Os::Windows && shell != Shell::PowerShell) { // Git Bash uses POSIX-style paths.
             text = fmt::format(R"*("$(cygpath -u {})")*", text);
         }
     }
     return texts;
 }
 
-/// It is for a batch file, where a percent sign is doubled. No path holds a quote.
+/// Returns a batch file line, so percent signs are doubled. No Windows path contains a quote.
 std::string set_in_cmd(const std::string& name, const std::string& value) {
     return fmt::format(R"(@set "{}={}")", name,
                        replace_all(replace_all(value, "\"", ""), "%", "%%"));

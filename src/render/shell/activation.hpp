@@ -7,11 +7,11 @@
 
 namespace cudoctor {
 
-/// A script that makes the changes in the shell that runs it. cmd has no safe way to edit a list,
-/// so for it each list's `front` must be the whole new value.
+/// Returns a script that applies the changes to the shell that runs it. cmd cannot edit a list
+/// safely, so for cmd each list's `front` must be the whole new value.
 std::string variable_script(const VariableChanges& changes, Shell shell, Os os);
 
-/// What to type so that this shell runs the script of `cudoctor use`.
+/// Returns the command that makes this shell run the script of `cudoctor use`.
 std::string activation_line(const Version& cuda, Shell shell);
 
 } // namespace cudoctor

@@ -22,7 +22,7 @@ public:
         for (const auto& argument : command) {
             words.push_back(word(argument));
         }
-        // PowerShell would take a quoted program for a string to print.
+        // Without "&", PowerShell would treat a quoted program name as a string to print.
         const bool call =
             shell_ == Shell::PowerShell && !words.empty() && words.front() != command.front();
         return (call ? "& " : "") + join(words, " ");
@@ -100,7 +100,7 @@ private:
         return "export " + change.name + "=" + list_value(change) + rest;
     }
 
-    /// Git Bash keeps PATH in its own notation.
+    /// Git Bash keeps PATH in POSIX notation.
     std::string list_value(const ChangeVariable& change) const {
         return os_ == Os::Windows && change.name == "PATH"
                    ? "\"$(cygpath -p " + quoted(change.value) + ")\""
@@ -125,10 +125,10 @@ std::string shell_line(const Action& action, Shell shell, Os os) {
 std::string shell_quoted(std::string text, Shell shell) {
     switch (shell) {
     case Shell::Cmd:
-        // Quotes do not stop %NAME%; a caret outside them does.
+        // cmd expands %NAME% even inside quotes. A caret outside the quotes prevents that.
         return "\"" + replace_all(std::move(text), "%", "\"^%\"") + "\"";
     case Shell::PowerShell:
-        // It takes the typographic single quotes of Chinese text for quotes too.
+        // PowerShell also treats typographic single quotes, common in Chinese text, as quotes.
         for (const std::string quote : {"'", "‘", "’", "‚", "‛"}) {
             text = replace_all(std::move(text), quote, join({quote, quote}, ""));
         }

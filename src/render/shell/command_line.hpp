@@ -7,8 +7,8 @@
 
 namespace cudoctor {
 
-/// The action as one line to type at the shell's prompt; empty for no action. Whatever the paths
-/// and values hold, the shell takes them as text.
+/// Returns the action as one shell command line, or "" for no action. Paths and values are quoted
+/// so that the shell takes them literally.
 std::string shell_line(const Action& action, Shell shell, Os os);
 std::string shell_quoted(std::string text, Shell shell);
 

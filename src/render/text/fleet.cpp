@@ -10,13 +10,13 @@ namespace cudoctor {
 namespace {
 
 struct Column {
-    Severity severity = Severity::Note; ///< The gravest on any machine.
+    Severity severity = Severity::Note; ///< The worst severity on any machine.
     Code code = Code::LibraryMissing;
     std::string library;
     std::int64_t machines = 0;
 };
 
-/// Other subjects, such as a path or a driver's version, differ between machines with one fault.
+/// Returns the subject if it is a library name. Other subjects vary among machines with one fault.
 std::string library_of(const Finding& finding) {
     const bool is_name = finding.subject.find_first_of("/\\") == std::string::npos;
     return is_name && !LibraryName::parse(finding.subject).stem.empty() ? finding.subject : "";

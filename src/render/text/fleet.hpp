@@ -7,7 +7,7 @@
 
 namespace cudoctor {
 
-/// A table with a row for each machine and a numbered column for each finding, then their key.
+/// Renders a table with a row per machine and a numbered column per finding, then a legend.
 std::string render_fleet(const std::vector<ReportedMachine>& machines, Language language);
 
 } // namespace cudoctor

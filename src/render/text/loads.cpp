@@ -38,7 +38,7 @@ Message describe_use(const LibraryUse& use, const Paths& paths) {
     return Message("summary.located").with("what", name).with("folder", outcome_of(use, paths));
 }
 
-/// Found where the system keeps its own, and in order.
+/// True if a library that is not NVIDIA's loads without a fault from a system location.
 bool is_system_noise(const LibraryUse& use) {
     if (use.is_gap() || component_of(use.name) != nullptr || is_driver_library(use.name)) {
         return false;
@@ -53,8 +53,7 @@ class Tree {
 public:
     Tree(const Consumer& consumer, const Paths& paths, bool verbose)
         : uses_(&consumer.libraries), paths_(paths), children_(uses_->size() + 1) {
-        // A library is recorded after the one that asks for it, so this makes a tree, and going
-        // backwards meets the children first.
+        // A library is recorded after its importer, so going backwards visits the children first.
         for (std::size_t index = uses_->size(); index-- > 0;) {
             const LibraryUse& use = (*uses_)[index];
             if (!verbose && children_[index].empty() && is_system_noise(use)) {
@@ -76,7 +75,7 @@ public:
     }
 
 private:
-    /// One past the last library stands for the framework itself.
+    /// Returns the importer's index. The index after the last library stands for the consumer.
     std::size_t parent_of(std::size_t index) const {
         for (std::size_t other = 0; other < index; ++other) {
             const LibraryCopy* const chosen = (*uses_)[other].chosen();
@@ -89,7 +88,7 @@ private:
 
     void draw(std::size_t parent, const std::string& indent, std::vector<TreeLine>& lines) const {
         for (const std::size_t child : children_[parent]) {
-            // ASCII, which every code page has.
+            // The branches are drawn in ASCII, which every code page has.
             const bool last = child == children_[parent].back();
             const LibraryUse& use = (*uses_)[child];
             lines.push_back(
@@ -139,7 +138,7 @@ std::string render_tree(const Consumer& consumer, const Paths& paths, const Text
     const std::string heading(trim(consumer.title + " " + consumer.version));
     std::string text = render_line(Message::verbatim(heading), style);
     for (const auto& item : load_tree(consumer, paths, style.verbose)) {
-        text += item.branches + printable(item.text.in(style.language)) + '\n'; // Never wrapped.
+        text += item.branches + printable(item.text.in(style.language)) + '\n'; // Do not wrap.
     }
     return text;
 }

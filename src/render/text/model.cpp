@@ -22,7 +22,7 @@ Strings describe_each(const std::vector<TensorSpec>& tensors) {
     return lines;
 }
 
-/// The commonest first.
+/// Lists the most frequent operator first.
 Strings describe_operators(const ModelGraph& graph) {
     constexpr std::size_t width = 80;
     std::vector<std::pair<std::string, std::int64_t>> counts(graph.operators.begin(),

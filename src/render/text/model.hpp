@@ -12,7 +12,6 @@ struct LabelledRow {
     std::vector<Message> parts;
 };
 
-/// Its format, inputs, outputs, operators and weights.
 std::vector<LabelledRow> describe_model(const InspectedModel& model);
 
 } // namespace cudoctor

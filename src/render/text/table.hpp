@@ -7,7 +7,7 @@
 
 namespace cudoctor {
 
-/// The rows as lines, in columns two spaces apart.
+/// Formats the rows as lines, with aligned columns two spaces apart.
 std::string align(const std::vector<Strings>& rows);
 
 } // namespace cudoctor

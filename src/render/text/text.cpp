@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t finding_label_width = 11;
 
-/// Wrapping could part a credential from the name that `write_text` knows it by.
+/// Hides credentials first: a line break after a credential's name would hide it from `write_text`.
 std::string wrap_text(const std::string& text, std::size_t start, std::size_t indent,
                       std::size_t width) {
     return width == 0 ? text : wrap(hide_credentials(text), start, indent, width);
@@ -138,7 +138,7 @@ private:
             }
             if (const std::string line = shell_line(fix[i].action, system_->shell, system_->os);
                 !line.empty()) {
-                out_.append(4 + finding_label_width, ' '); // Never wrapped: it is to be copied.
+                out_.append(4 + finding_label_width, ' '); // Users copy commands, so do not wrap.
                 out_ += coloured(printable(line), "1") + '\n';
             }
         }
@@ -147,7 +147,7 @@ private:
     const System* system_;
     TextStyle style_;
     std::string out_;
-    std::array<int, 3> counts_{}; ///< By severity.
+    std::array<int, 3> counts_{}; ///< The index is the severity.
     Evidence last_search_;
     std::vector<const Finding*> fixed_;
 };

@@ -23,7 +23,7 @@ bool is_closing_mark(std::string_view character) {
 
 bool is_slash(std::string_view character) { return character == "/" || character == "\\"; }
 
-/// Whether a path goes on in `rest`, as it does after the first word of "Program Files".
+/// True if a path continues in `rest`, as it does after the first word of "Program Files".
 bool continues_path(std::string_view rest) {
     constexpr std::size_t longest_folder = 60;
     constexpr int most_spaces = 3;
@@ -35,7 +35,7 @@ bool continues_path(std::string_view rest) {
            std::ranges::none_of(marks, [&](const char* mark) { return has_text(folder, mark); });
 }
 
-/// What stays together at the start of `text`, which has no leading space.
+/// Returns the unbreakable start of `text`, which must have no leading space.
 std::string_view first_piece(std::string_view text) {
     std::size_t size = 0;
     bool is_path = false;
@@ -61,7 +61,7 @@ std::string_view first_piece(std::string_view text) {
     return text.substr(0, size);
 }
 
-/// One of our commands that a colon introduces, up to the end of its sentence.
+/// Returns the cudoctor command that follows a colon, up to the end of its sentence, or "".
 std::string_view command_after(std::string_view written, std::string_view text) {
     const bool introduced = written.ends_with(':') || written.ends_with("：");
     return introduced && text.starts_with("cudoctor ") ? before(before(text, ". "), "。") : "";

@@ -1,4 +1,4 @@
-// Whether the libraries that a program loads are all there, and of versions that belong together.
+// Checks that a program's libraries are all present and have matching versions.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -11,7 +11,7 @@
 namespace cudoctor {
 namespace {
 
-/// The site has the driver, whether or not this machine has.
+/// The target machine supplies the driver, so it does not matter whether this machine has one.
 Findings check_libraries_but_driver(const Snapshot& snapshot) {
     Findings findings = check_libraries(snapshot, snapshot.consumers.front());
     std::erase_if(findings, [](const Finding& finding) {
@@ -20,7 +20,7 @@ Findings check_libraries_but_driver(const Snapshot& snapshot) {
     return findings;
 }
 
-/// The CUDA major that a file of NVIDIA's is for; 0 if neither it nor its name tells.
+/// Returns the CUDA major of an NVIDIA library, or 0 if neither its content nor its name shows it.
 int cuda_major_of(const LibraryUse& use) {
     const LibraryFile& file = file_of(&use);
     return (file.cuda.known() ? file.cuda
@@ -107,7 +107,7 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
     if (std::ranges::none_of(findings, [&](const Finding& f) {
             return is_mismatch(f) && f.severity == Severity::Error;
         })) {
-        // Here it may work. At a site nobody can find out why it does not.
+        // A mixed set may work here, but if it fails on a target machine, nobody can debug it.
         Finding* mixed = find_first(findings, [](const Finding& f) {
             return f.message.id() == "library.other-cuda" || f.message.id() == "library.mixed";
         });
@@ -138,7 +138,7 @@ Findings check_deployment_loads(const Deployment& deployment, const Snapshot& sn
     const bool on_cpu = deployment.values() != nullptr && deployment.values()->device == "cpu";
     std::erase_if(findings, [&](const Finding& finding) {
         const LibraryUse* const use = program.library(finding.subject, snapshot.paths());
-        // What a bundle may do without was said when it was made, and a site cannot add it.
+        // A bundle's optional libraries were reported when it was made, and cannot be added later.
         return (on_cpu && use != nullptr && use->feature != Feature::Import) ||
                (deployment.manifest && finding.severity != Severity::Error);
     });

@@ -1,4 +1,3 @@
-// Whether a generated project's settings suit a GPU.
 #include <algorithm>
 
 #include "model/describe.hpp"
@@ -9,7 +8,7 @@ namespace {
 
 constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
 
-/// The layers' own tensors come on top, so this can only say that it will not fit.
+/// The estimate omits intermediate tensors, so it can show only that a model will not fit.
 std::optional<Finding> check_memory(const ProjectSettings& settings, const Gpu& gpu) {
     const app::Settings& values = settings.values;
     const auto mib = [](std::uint64_t bytes) {
@@ -45,8 +44,8 @@ std::optional<Finding> check_memory(const ProjectSettings& settings, const Gpu& 
                    .fix = {{Message("settings.fix-memory").with("path", settings.path)}}};
 }
 
-/// From the table of precisions in TensorRT 8's support matrix, and CUDA's table of arithmetic
-/// throughput, in which 6.1 has a sixty-fourth of its fp32 speed in fp16.
+/// The sources are TensorRT 8's support matrix and CUDA's table of arithmetic throughput, in which
+/// capability 6.1 runs fp16 at 1/64 of its fp32 speed.
 bool has_fast_precision(const std::string& precision, const Version& capability) {
     if (precision == "fp16") {
         return capability >= Version{5, 3} && capability != Version{6, 1};

@@ -1,4 +1,4 @@
-// Whether a generated project's settings suit its model and its SDK.
+// Checks that a generated project's settings suit its model and its SDK.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -40,7 +40,7 @@ Finding report_syntax(const ProjectSettings& settings) {
             .fix = {{Message("settings.fix-mend")}}};
 }
 
-/// The first thing that is wrong with an input's three shapes.
+/// Returns the first fault in an input's min, opt and max shapes.
 std::optional<Message> fault_in_shapes(const app::InputSettings& input, const TensorSpec& tensor) {
     for (const auto& [key, sizes] : {std::pair("min", &input.min), std::pair("opt", &input.opt),
                                      std::pair("max", &input.max)}) {
@@ -59,7 +59,7 @@ std::optional<Message> fault_in_shapes(const app::InputSettings& input, const Te
     return std::nullopt;
 }
 
-/// A graph often runs with other sizes than it was exported for, if they do not meet a weight.
+/// This is only a warning: a graph often runs with other sizes, unless a weight depends on them.
 std::optional<Message> fixed_size_ignored(const app::InputSettings& input,
                                           const TensorSpec& tensor) {
     for (std::size_t i = 0; i < tensor.shape.size(); ++i) {
@@ -120,7 +120,7 @@ private:
             add(Code::TrtShapeOutOfRange, name,
                 Message("settings.unknown-input").with("name", name), {inputs}, fix);
         }
-        // Beside a misspelt name, the absent one is no second fault.
+        // A misspelt name also leaves an input unset, which is not a second fault.
         for (const auto& name : unknown.empty() ? unset : Strings()) {
             add(Code::TrtShapeOutOfRange, name, Message("settings.unset-input").with("name", name),
                 {inputs}, fix);
@@ -215,12 +215,12 @@ Findings check_settings(const ProjectSettings& settings, const BuildFacts& paddl
         return {report_syntax(settings)};
     }
     Findings findings = check_model_files(settings.model);
-    for (auto& finding : findings) { // The program has no other place to look for a missing half.
+    for (auto& finding : findings) { // The program cannot look elsewhere for a missing model file.
         finding.severity =
             finding.severity == Severity::Warning ? Severity::Error : finding.severity;
     }
     append(findings, check_model_with_sdk(settings.model, paddle));
-    // The program starts Paddle in the settings' folder, so only what they spell out counts.
+    // The program starts Paddle in the settings' folder, so only the paths as written matter.
     const app::Settings& values = settings.values;
     for (const auto& path : {values.graph, values.weights, values.engine_cache}) {
         if (!std::ranges::all_of(path, is_ascii) && os == Os::Windows) {

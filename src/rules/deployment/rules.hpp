@@ -6,27 +6,27 @@
 #include "model/deployment.hpp"
 #include "model/finding.hpp"
 
-// The rules of `bundle`, and of `check` on a generated project or a bundle.
+// These rules serve `bundle`, and `check` on a generated project or a bundle.
 namespace cudoctor {
 
-/// What is wrong with it on any machine.
+/// Returns the deployment's faults that do not depend on the machine.
 Findings check_deployment(const Deployment& deployment);
 Findings check_settings(const ProjectSettings& settings, const BuildFacts& paddle, Os os);
-/// Has the user put `line` into the settings.
+/// Returns a step that tells the user to put `line` into the settings.
 FixStep set_step(const ProjectSettings& settings, const std::string& line,
                  bool alternative = false);
 inline Shape shape_of(const std::vector<int>& sizes) { return {sizes.begin(), sizes.end()}; }
-/// The memory that the settings take, and their precision.
+/// Checks that the GPU has enough memory for the settings and is fast at their precision.
 Findings check_settings_on_gpu(const ProjectSettings& settings, const Gpu& gpu);
-/// The system, the processor, the driver and the GPU. `others` are those already found.
+/// Judges the system, processor, driver and GPU. `others` holds the findings made so far.
 SiteVerdict judge_site(const Deployment& deployment, const Machine& site, Findings others);
-/// The same with what `--deep` saw of this very program.
+/// Calls judge_site, and adds the results of running this program with `--deep`.
 SiteVerdict judge_here(const Deployment& deployment, const Snapshot& here, Findings others);
 
-/// What keeps a program, the snapshot's only framework, from being bundled. `forced` lets parts
-/// for different CUDAs pass.
+/// Returns the faults that prevent bundling a program, which is the snapshot's only consumer.
+/// `forced` allows libraries for different CUDA versions.
 Findings check_closure(const Snapshot& snapshot, bool forced);
-/// What the loader makes of a project's SDK or of a bundle on this machine.
+/// Checks how the libraries of a project's SDK or of a bundle load on this machine.
 Findings check_deployment_loads(const Deployment& deployment, const Snapshot& snapshot);
 
 } // namespace cudoctor

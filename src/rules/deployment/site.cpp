@@ -1,4 +1,4 @@
-// Whether a project or a bundle is whole, and whether a machine runs it.
+// Checks that a project or a bundle is intact, and that a machine can run it.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -69,7 +69,7 @@ public:
         return findings;
     }
 
-    /// A warning beside a CUDA that works, such as on NVML, does not concern the program.
+    /// If CUDA works, a driver warning (on NVML, for example) does not affect the program.
     std::optional<Finding> check_driver_present() const {
         auto finding = check_driver_state(site_);
         if (finding && finding->severity != Severity::Error &&
@@ -80,10 +80,10 @@ public:
         return hidden.empty() ? finding : hidden.front();
     }
 
-    /// What the start-up check will find.
+    /// Predicts the result of the program's own start-up check.
     Findings check_gpu() {
         if (auto absent = check_driver_present()) {
-            // With no card it is only a warning elsewhere, whose fix is to do nothing.
+            // The general rule only warns about a missing GPU, but this program needs one.
             if (absent->code == Code::DriverMissing && absent->severity != Severity::Error &&
                 site_.gpus.empty()) {
                 absent->fix = {{Message("bundle.fix-needs-gpu")}};
@@ -129,14 +129,14 @@ private:
             finding.fix = {{Message("bundle.fix-other-gpu")
                                 .with("number", other - gpus.begin())
                                 .with("gpu", (*other)->name)}};
-            // Without settings, we do not know which GPU the program takes.
+            // Without settings, it is unknown which GPU the program uses.
             finding.severity = deployment_->settings ? Severity::Error : Severity::Warning;
         }
     }
 
     const Deployment* deployment_;
     const Requirements* needs_;
-    Snapshot site_; ///< This program is its only consumer.
+    Snapshot site_; ///< The deployed program is this snapshot's only consumer.
     std::string title_;
     const Gpu* gpu_ = nullptr;
 };
@@ -168,7 +168,7 @@ Findings check_deployment(const Deployment& deployment) {
                             .evidence = {needs(Message("new.sdk-layout"))},
                             .fix = {{Message("settings.fix-sdk-note")}}});
     }
-    // Of a damaged bundle, the settings would name the same lost model again.
+    // In a damaged bundle, the settings check would report the lost model a second time.
     if (deployment.settings && deployment.faults.empty()) {
         append(findings,
                check_settings(*deployment.settings, deployment.paddle,

@@ -15,7 +15,7 @@ bool can_be_judged(const InspectedFile& file) {
 
 Findings check_fit(const InspectedFile& file, const Snapshot& snapshot) {
     Findings findings = check_file_platform(file, snapshot);
-    // What is for another system is for another machine's GPU too.
+    // A file for another operating system is not meant for this machine's GPU.
     if (!file.build.os || file.build.os == snapshot.system.os) {
         append(findings, check_file_gpu(file, snapshot));
     }

@@ -1,4 +1,3 @@
-// These rules judge a file against the GPU, the driver and the toolkits.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -13,7 +12,7 @@ namespace cudoctor {
 namespace {
 
 Findings check_cpu_build(const InspectedFile& file, const Snapshot& snapshot) {
-    // For an older GPU there may be no other build to point at.
+    // For a GPU older than capability 7.0, there may be no GPU build to recommend.
     const auto gpus = snapshot.gpus_in_use();
     const bool usable_gpu = !gpus.empty() && std::ranges::all_of(gpus, [](const Gpu* gpu) {
         return !gpu->capabilities.empty() && gpu->capabilities.front() >= Version{7, 0};
@@ -29,7 +28,7 @@ Findings check_cpu_build(const InspectedFile& file, const Snapshot& snapshot) {
              .fix = other_build_fix(file)}};
 }
 
-/// An archive of NVIDIA's is used with a toolkit, where a wheel brings what it needs.
+/// An NVIDIA archive needs a matching toolkit, whereas a wheel installs its own dependencies.
 std::optional<Finding> check_toolkits(const InspectedFile& file, const Snapshot& snapshot) {
     const Version& cuda = file.build.cuda;
     if (file.kind != FileKind::Archive || file.build.product.empty() || !cuda.known() ||

@@ -1,4 +1,3 @@
-// A file that is damaged, or is not what its name says.
 #include "model/describe.hpp"
 #include "rules/files/rules.hpp"
 #include "tables/bundling.hpp"
@@ -107,7 +106,7 @@ Finding report_disagreements(const InspectedFile& file) {
 }
 
 Finding report_wrong_name(const InspectedFile& file) {
-    // Older pips take an escaped plus sign.
+    // Older versions of pip accept an escaped plus sign.
     const bool only_escaped =
         replace_all(lower(file.name), "%2b", "+") == lower(file.named.wheel_name);
     const FixStep step =
@@ -123,7 +122,7 @@ Finding report_wrong_name(const InspectedFile& file) {
             .fix = {step}};
 }
 
-/// Early packages of 2.6 left out common.dll.
+/// Checks that an SDK contains its own libraries. Early packages of 2.6 lack common.dll.
 void check_own_libraries(const InspectedFile& sdk, Findings& findings) {
     Strings absent = sdk.needs;
     std::erase_if(absent, [](const std::string& name) { return !is_paddles_own(name); });

@@ -1,4 +1,3 @@
-// Whether Paddle Inference can load a model's files, and gets the model that was meant.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -42,7 +41,7 @@ Finding report_unreadable(const ModelFile& file) {
         {found(Message("summary.labelled").with("label", file.path).with("text", reason))},
         {{has_text(file.headline, "git-lfs") ? Message("model.fix-lfs")
                                              : Message("model.fix-again")}});
-    if (file.error == FileError::TooLarge) { // That says nothing against the file.
+    if (file.error == FileError::TooLarge) { // A size over our limit is no fault of the file.
         finding.code = Code::FileUnreadable;
         finding.severity = Severity::Note;
         finding.fix.clear();
@@ -50,7 +49,7 @@ Finding report_unreadable(const ModelFile& file) {
     return finding;
 }
 
-/// Paddle goes by the ending alone, and crashes on the other format.
+/// Paddle picks the parser by the file extension alone, and crashes on the other format.
 std::optional<Finding> check_ending(const InspectedModel& model) {
     const std::string& path = model.graph_file.path;
     const bool pir = model.graph.format == GraphFormat::Pir;
@@ -65,7 +64,7 @@ std::optional<Finding> check_ending(const InspectedModel& model) {
                       {{Message("inspect.fix-rename"), RenameFile{path, proper}}});
 }
 
-/// Releases differ on whether a single number has the shape [] or [1].
+/// Ignores dimensions of 1, because releases differ on whether a scalar has the shape [] or [1].
 bool same_size(Shape wanted, Shape stored) {
     if (std::ranges::any_of(wanted, [](std::int64_t extent) { return extent < 0; })) {
         return true;
@@ -113,7 +112,7 @@ std::optional<Finding> check_content(const InspectedModel& model) {
         return wrong_file(graph, Message("model.not-exported").with("name", base_name(graph.path)),
                           {found(Message("model.no-fetch"))}, export_steps());
     }
-    // A table of words, for one, is stored in a form of its own.
+    // Weights without a tensor type, such as a vocabulary, are stored in another format.
     const bool plain =
         std::ranges::none_of(model.graph.weights, &std::string::empty, &TensorSpec::type);
     const bool unneeded = model.has_graph() && model.graph.weights.empty();
@@ -133,7 +132,7 @@ std::optional<Finding> check_content(const InspectedModel& model) {
                    graph.path.empty() ? Message("model.no-graph").with("name", name)
                                       : Message("model.no-weights").with("name", name),
                    {needs(Message("model.two-files"))}, {{Message("model.fix-pair")}});
-    finding.severity = Severity::Warning; // The other may lie elsewhere.
+    finding.severity = Severity::Warning; // The other file may be in another folder.
     return finding;
 }
 

@@ -1,4 +1,3 @@
-// Whether a file is for this system, processor and Python.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -53,7 +52,7 @@ Evidence explain(TagFault fault, const WheelTag& tag, const Interpreter& interpr
                        .with("python", python + (interpreter.free_threaded ? "t" : "")));
 }
 
-/// None if pip takes one of the tags; else the reasons against the one that comes nearest.
+/// Returns the reasons against the closest tag, or nothing if pip accepts one of the tags.
 std::vector<Evidence> refuse_tags(const std::vector<WheelTag>& tags,
                                   const Interpreter& interpreter) {
     std::vector<Evidence> evidence;
@@ -67,7 +66,7 @@ std::vector<Evidence> refuse_tags(const std::vector<WheelTag>& tags,
     return evidence;
 }
 
-/// A wheel that was renamed to get past pip installs, and then fails to import.
+/// A wheel that was renamed to pass pip's check installs, but then fails to import.
 std::vector<Evidence> refuse_content(const InspectedFile& file, const Interpreter& interpreter) {
     const std::string python = interpreter.python.first(2).text();
     const bool has_extensions = std::ranges::any_of(
@@ -84,7 +83,7 @@ std::vector<Evidence> refuse_content(const InspectedFile& file, const Interprete
     return evidence;
 }
 
-/// A version without its last number may be any of its patches.
+/// A Python version without a patch number may be any patch release.
 bool allows_python(const std::string& specifiers, const Version& python) {
     const Dependency dependency{"python", specifiers};
     return dependency.allows(python.text()) ||

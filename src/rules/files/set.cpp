@@ -45,7 +45,7 @@ Finding mismatch(const InspectedFile& file, const InspectedFile& partner, Messag
         .fix = {{std::move(advice)}}};
 }
 
-/// The name without its CUDA, so that tensorrt-cu11-libs meets tensorrt-cu12-bindings.
+/// Returns the name without its CUDA part, so that tensorrt-cu11-libs matches tensorrt-cu12-libs.
 std::string family_of(const std::string& package) {
     Strings words = split(package, '-');
     std::erase_if(words, [](const std::string& word) {
@@ -94,7 +94,7 @@ void check_companions(const Set& set, Findings& findings) {
     }
 }
 
-/// An SDK holds neither cuDNN nor TensorRT, and opens them by a name that has their major.
+/// An SDK contains neither cuDNN nor TensorRT, and opens them by names with their major version.
 void check_sdk(const InspectedFile& sdk, const Set& set, Findings& findings) {
     for (const auto& need :
          {std::pair("cudnn", sdk.build.cudnn), std::pair("tensorrt", sdk.build.tensorrt)}) {
@@ -228,7 +228,7 @@ Findings check_file_set(const std::vector<InspectedFile>& files, const TargetMac
         }
     }
     check_shared_files(set, findings);
-    if (findings.empty()) { // Else one of them has said it more exactly.
+    if (findings.empty()) { // Any finding above describes the mismatch more precisely.
         check_cuda_majors(set, findings);
     }
     check_needless_cudnn(set, machine.snapshot, findings);

@@ -1,4 +1,4 @@
-// cuDNN and TensorRT have GPU code of their own, which may not reach as far as the framework's.
+// cuDNN and TensorRT have their own GPU code, which may cover fewer GPUs than the framework's.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -17,7 +17,7 @@ std::optional<Finding> check_code(const Snapshot& snapshot, const Consumer& cons
         return candidate.chosen() != nullptr && file_of(&candidate).path == code.path;
     });
     const Component* const component = use != nullptr ? component_of(use->name) : nullptr;
-    // A cuDNN that has dropped the GPU is among the wrong libraries, where the fix picks another.
+    // find_wrong_cudnn reports a cuDNN that has dropped the GPU, and its fix picks another.
     if (component == nullptr ||
         (component->id == "cudnn" && cudnn_drops_gpus(snapshot, file_of(use).version))) {
         return std::nullopt;

@@ -1,4 +1,4 @@
-// Whether the cuDNN that loads is one release, and the right one.
+// Checks that the loaded cuDNN files come from one release, and that it is the right one.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -25,7 +25,7 @@ public:
         }
     }
 
-    /// One finding at most, the gravest: the same new cuDNN cures them all.
+    /// Returns only the most severe fault, because one new cuDNN repairs them all.
     std::optional<LibraryFault> run() const {
         for (const auto check :
              {&CudnnCheck::other_major, &CudnnCheck::mixed_parts, &CudnnCheck::too_new_for_gpu,
@@ -68,7 +68,7 @@ private:
         return differs ? std::optional(not_the_build(main_, Severity::Error)) : std::nullopt;
     }
 
-    /// The parts compare their versions at start-up, and refuse to work together.
+    /// cuDNN's parts compare their versions at start-up, and refuse to run if these differ.
     std::optional<LibraryFault> mixed_parts() const {
         const Version& version = file_of(core_).version;
         for (const LibraryUse* use : loaded_) {
@@ -137,8 +137,7 @@ private:
         return for_other_cuda(*snapshot_, *consumer_, same_release ? main_ : core_, cuda);
     }
 
-    /// The main library is not the one that belongs to the parts. It only forwards, so that may
-    /// work.
+    /// Warns if the main library is from another release. It only forwards calls, so it may work.
     std::optional<LibraryFault> foreign_main() const {
         const Paths paths = snapshot_->paths();
         const LibraryFile& main = file_of(main_);
@@ -190,7 +189,7 @@ private:
     const Consumer* consumer_;
     LibraryUses loaded_;
     const LibraryUse* main_;
-    const LibraryUse* core_; ///< The part that knows the version; before cuDNN 8, the main library.
+    const LibraryUse* core_; ///< The part with the version (before cuDNN 8, the main library).
 };
 
 } // namespace

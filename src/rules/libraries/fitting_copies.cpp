@@ -1,4 +1,3 @@
-// Which of the copies on the disk would serve a framework.
 #include <algorithm>
 #include <cstdlib>
 
@@ -10,7 +9,7 @@
 namespace cudoctor {
 namespace {
 
-/// Another framework's private copies are not ours to borrow.
+/// Skips the private copies of frameworks, which another framework must not borrow.
 std::vector<const LibraryFile*> usable_copies(const Snapshot& snapshot, const Consumer& consumer,
                                               const std::string& name) {
     std::vector<const LibraryFile*> copies;
@@ -23,7 +22,7 @@ std::vector<const LibraryFile*> usable_copies(const Snapshot& snapshot, const Co
             copies.push_back(&library.file);
         }
     }
-    // A folder that the user has already put on PATH is the one that they meant.
+    // Prefer a folder that the user has already put on PATH.
     std::ranges::stable_partition(copies, [&](const LibraryFile* file) {
         const std::string folder = snapshot.paths().parent(file->path);
         return snapshot.paths().is_among(folder, snapshot.system.saved_path) ||

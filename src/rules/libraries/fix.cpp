@@ -1,4 +1,4 @@
-// The one fix for a framework's missing and wrong libraries.
+// Plans a single fix for all of a framework's missing and wrong libraries.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// Whether the loader looks there before any folder that a variable can add.
+/// True if the loader searches this place before any folder that a variable can add.
 bool beats_search_path(SearchRule rule) {
     return rule == SearchRule::LibraryFolder || rule == SearchRule::ProgramFolder ||
            rule == SearchRule::SystemFolder || rule == SearchRule::CurrentFolder;
@@ -78,8 +78,8 @@ private:
                (binds.empty() ? component.id != "tensorrt" : component.id == binds);
     }
 
-    /// People unpack TensorRT's archive and install only the bindings in it. Its wheel is
-    /// gigabytes.
+    /// Users often unpack TensorRT's archive and install only its bindings. Using that copy saves a
+    /// download of gigabytes.
     bool is_unpacked_already(const LibraryUse& use, const Component& component) const {
         return component.id == "tensorrt" && !consumer_->is_store_app && use.chosen() == nullptr &&
                !find_fitting_folders(*snapshot_, *consumer_, use).empty();
@@ -94,7 +94,7 @@ private:
                (has_cuda_extra(component) && (!use.owner.empty() || wheel_is_shadowed));
     }
 
-    /// Another framework that pins a wheel which the supplier would replace or overwrite.
+    /// Returns another framework that pins a wheel which `cuda_extra` would replace or overwrite.
     const Consumer* find_rival() const {
         return find_first(snapshot_->consumers, [&](const Consumer& other) {
             return std::ranges::any_of(
@@ -109,8 +109,7 @@ private:
         });
     }
 
-    /// The framework finds NVIDIA's wheels by itself, and has a package or an extra that brings
-    /// them.
+    /// Installs the package or extra that brings NVIDIA's wheels, which the framework then finds.
     void call_cuda_extra(const Component& component) {
         const std::string& request = consumer_->cuda_extra.request;
         if (const Consumer* const rival = find_rival()) {
@@ -136,7 +135,7 @@ private:
                       : reinstall_steps(*snapshot_, installed_build(*snapshot_, *consumer_)));
     }
 
-    /// Writes the files of the package that `use` came with, or of the one that should hold it.
+    /// Reinstalls the package that owns the library, or the package that should contain it.
     void reinstall_owner(const LibraryUse& use, const Component* component) {
         const Dependency* const pin =
             component != nullptr ? consumer_->dependency_for(*component) : nullptr;
@@ -186,7 +185,7 @@ private:
         }
     }
 
-    /// The framework has its own copy: let that win, or put it back.
+    /// Repairs a library that comes with the framework, by unshadowing or reinstalling its copy.
     void restore(const LibraryUse& use, const Component& component) {
         bool displaced = false;
         for (const LibraryUse* member : uses_of(*consumer_, component)) {
@@ -204,7 +203,7 @@ private:
         }
     }
 
-    /// The framework expects the machine to have it: use a copy on the disk, or else a wheel.
+    /// Supplies a library that the framework expects on the machine, from the disk or a wheel.
     void supply(const LibraryUse& use, const Component& component) {
         if (consumer_->is_store_app) {
             add_steps({{Message("fix.leave-store-python")}});
@@ -216,7 +215,7 @@ private:
             return;
         }
         if (folders.empty() && component.id == "zlib" &&
-            consumer_->main_cudnn() != nullptr) { // Later builds of cuDNN have it linked in.
+            consumer_->main_cudnn() != nullptr) { // Later builds of cuDNN link zlib statically.
             for (const LibraryUse* cudnn : uses_of(*consumer_, *find_component("cudnn"))) {
                 repair(*cudnn);
             }
@@ -254,7 +253,7 @@ private:
         if (component.id == "cudnn") {
             return cudnn_fits(*snapshot_, *consumer_, wheel.version, {});
         }
-        // TensorRT has its own majors, whatever the CUDA.
+        // TensorRT's major version is independent of CUDA's.
         return component.id != "tensorrt" ||
                (wheel.version.major() == LibraryName::parse(use.name).number.major() &&
                 tensorrt_fits(*snapshot_, *consumer_, wheel.version));
@@ -267,7 +266,7 @@ private:
               RenameFile{copy.file.path, copy.file.path + ".disabled"}}});
     }
 
-    /// Clears the way for the copy in the first of `folders`, and has the loader search them.
+    /// Makes the loader choose the copy in the first of `folders`, and search the others too.
     void let_win(const Component& component, const Strings& folders) {
         const auto uses = uses_of(*consumer_, component);
         bool wins = !uses.empty();
@@ -311,7 +310,7 @@ private:
         });
     }
 
-    /// A folder for what must not go among the environment's packages.
+    /// Returns a folder for files that must stay out of the environment's packages.
     std::string own_folder() const {
         const bool shared = python_->kind == PythonKind::System && !snapshot_->system.home.empty();
         return paths_.join(shared ? snapshot_->system.home : python_->prefix, "nvidia-libraries");
@@ -373,13 +372,13 @@ private:
 
     const Snapshot* snapshot_;
     const Consumer* consumer_;
-    const Python* python_; ///< Null for a native program, whose fix needs none.
+    const Python* python_; ///< The pointer is null for a native program, whose fix needs no Python.
     Paths paths_;
     std::vector<const Component*> repaired_;
     Fix steps_;
     Strings intruding_folders_;
     std::vector<Download> downloads_;
-    bool rewrite_ = false; ///< A wheel to download is installed already, and has lost a file.
+    bool rewrite_ = false; ///< True if a wheel to download is installed but has lost a file.
     std::vector<Link> links_;
     Strings search_folders_;
 };
@@ -393,7 +392,7 @@ Fix plan_library_fix(const Snapshot& snapshot, const Consumer& consumer,
         planner.repair(*fault.use);
     }
     Fix fix = planner.finish();
-    if (fix.empty() && !faults.empty()) { // The copy that seemed to fit is the faulty one itself.
+    if (fix.empty() && !faults.empty()) { // The only copy that seemed to fit is the faulty one.
         fix = {{Message("fix.one-release").with("name", faults.front().use->name)}};
     }
     return fix;

@@ -1,4 +1,4 @@
-// What a framework loads depends on what the program did before. That can mend it, or break it.
+// A program's earlier imports change what a framework loads, which can repair or break it.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -28,7 +28,7 @@ Message describe(const Snapshot& snapshot, const Consumer& consumer,
                                                      .with("module", consumer.module);
 }
 
-/// Something simple that a program can do first, after which none of the errors is left.
+/// Returns an earlier import or preload that removes all the errors, or null.
 const ImportOrderVariant* find_fix(const Snapshot& snapshot, const Consumer& consumer,
                                    const Findings& alone) {
     return find_first(consumer.variants, [&](const ImportOrderVariant& variant) {
@@ -37,7 +37,7 @@ const ImportOrderVariant* find_fix(const Snapshot& snapshot, const Consumer& con
     });
 }
 
-/// A fault that the framework does not have alone, the gravest first.
+/// Returns the most severe fault that appears under the variant but not for the framework alone.
 std::optional<Finding> new_fault(const Snapshot& snapshot, const Consumer& consumer,
                                  const ImportOrderVariant& variant) {
     const Findings alone = check_libraries(snapshot, consumer);
@@ -51,7 +51,7 @@ std::optional<Finding> new_fault(const Snapshot& snapshot, const Consumer& consu
     return findings.empty() ? std::nullopt : std::optional(std::move(findings.front()));
 }
 
-/// A library of NVIDIA's of which the framework gets an older release than it would alone.
+/// Reports an NVIDIA library that is older under the variant than for the framework alone.
 std::optional<Finding> older_copy(const Snapshot& snapshot, const Consumer& consumer,
                                   const ImportOrderVariant& variant) {
     for (const auto& use : variant.libraries) {
@@ -127,7 +127,7 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Consumer
 Findings check_import_order(const Snapshot& snapshot, const Consumer& consumer) {
     Findings findings;
     const Findings alone = check_libraries(snapshot, consumer);
-    if (std::ranges::any_of(alone, is_error)) { // That comes first, and its fix changes what loads.
+    if (std::ranges::any_of(alone, is_error)) { // Fixing these errors first changes what loads.
         return findings;
     }
     Strings judged;

@@ -10,7 +10,6 @@
 namespace cudoctor {
 namespace {
 
-/// Removes and returns the troubles that satisfy `test`.
 template <typename Test>
 LibraryFaults take_where(LibraryFaults& faults, Test test) {
     LibraryFaults taken;
@@ -22,7 +21,7 @@ LibraryFaults take_where(LibraryFaults& faults, Test test) {
     return taken;
 }
 
-/// The folders that would cure the trouble, if a new terminal has them on PATH and this one not.
+/// Returns the folders that would repair the fault, if only a new terminal has them on PATH.
 Strings folders_only_in_saved_path(const Snapshot& snapshot, const Consumer& consumer,
                                    const LibraryFault& fault) {
     if (fault.finding.code != Code::LibraryMissing || !fault.use->copies.empty() ||
@@ -67,7 +66,7 @@ std::optional<Finding> take_stale_shell(const Snapshot& snapshot, const Consumer
     return finding;
 }
 
-/// What a wrong library lacks goes away when it is replaced.
+/// Makes a wrong library's missing dependencies its consequences, since replacing it repairs them.
 void hang_under_wrong_copies(const Snapshot& snapshot, LibraryFaults& wrong,
                              LibraryFaults& missing) {
     for (auto& root : wrong) {
@@ -83,14 +82,14 @@ void hang_under_wrong_copies(const Snapshot& snapshot, LibraryFaults& wrong,
     }
 }
 
-/// Without a GPU the framework never opens these, and runs on the CPU.
+/// Without a GPU, the framework never opens its GPU libraries and runs on the CPU.
 void soften_gpu_only(Finding& finding) {
     finding.severity = std::max(finding.severity, Severity::Warning);
     finding.evidence.push_back(because(Message("library.only-with-gpu")));
     std::ranges::for_each(finding.consequences, soften_gpu_only);
 }
 
-/// Each finding repeats the fix for all of them, so thousands would fill gigabytes.
+/// Limits the faults, because each repeats the fix for all, and thousands would fill gigabytes.
 void keep_the_gravest(LibraryFaults& faults) {
     constexpr std::ptrdiff_t shown_limit = 100;
     if (const std::ptrdiff_t rest = std::ssize(faults) - shown_limit; rest > 0) {
@@ -131,12 +130,14 @@ Findings check_libraries(const Snapshot& snapshot, const Consumer& consumer) {
          take_where(faults, [](const LibraryFault& t) { return !t.finding.fix.empty(); })) {
         findings.push_back(std::move(fault.finding));
     }
-    // What only some features need is a download of its own, which the user may do without.
+    // Libraries for optional features get a separate fix, so that the user can skip the download.
     std::vector<const Component*> essential_components;
-    LibraryFaults essential = take_where(faults, [&](const LibraryFault& fault) {
+    for (const auto& fault : faults) {
         if (is_essential(fault.use->feature)) {
             essential_components.push_back(component_of(fault.use->name));
         }
+    }
+    LibraryFaults essential = take_where(faults, [&](const LibraryFault& fault) {
         return contains(essential_components, component_of(fault.use->name));
     });
     for (LibraryFaults* group : {&essential, &faults}) {

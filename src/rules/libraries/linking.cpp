@@ -1,4 +1,3 @@
-// Libraries that the loader finds and cannot link.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -15,7 +14,7 @@ Strings first_few(Strings symbols) {
     return symbols;
 }
 
-/// The copy next in line, if that would do.
+/// Returns the next copy in search order if it has the missing symbols, or null.
 const LibraryCopy* fitting_runner_up(const LibraryUse& use) {
     const LibraryCopy* const next = use.find(Verdict::Shadowed);
     return next != nullptr && next->has_the_symbols ? next : nullptr;
@@ -31,7 +30,7 @@ FixStep get_newer_copy(const Snapshot& snapshot, const LibraryUse& use) {
                 Manual{{"conda", "install", "--prefix", snapshot.python->base_prefix, "-c",
                         "conda-forge", "--update-specs", "libstdcxx-ng"}}};
     }
-    // conda has several copies, one behind the other.
+    // conda has several copies of the runtime, so setting one aside would expose the next.
     if (is_vc_runtime(use.name) && snapshot.python && snapshot.python->conda_base &&
         paths.is_within(path, snapshot.python->base_prefix) && !has_text(path, "site-packages")) {
         return {Message("fix.conda-runtime"),
@@ -61,7 +60,7 @@ FixStep get_newer_copy(const Snapshot& snapshot, const LibraryUse& use) {
     return {Message("fix.newer-copy").with("path", path).with("importer", importer)};
 }
 
-/// A plug-in leaves symbols to its host, and a lazily bound call may never be made.
+/// This only warns: a plug-in's host may supply the symbols, and a lazy call may never be made.
 LibraryFault describe_undefined_symbols(const Snapshot& snapshot, const LibraryUse& use) {
     LibraryFault fault = wrong_copy(snapshot, &use, Severity::Warning,
                                     Message("library.undefined").with("name", use.name));

@@ -9,7 +9,7 @@
 namespace cudoctor {
 namespace {
 
-/// A copy from outside beats the one in the wheel that the framework was tested with.
+/// True if an outside copy shadows the copy in the wheel that the framework was tested with.
 bool displaces_wheel(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse* use) {
     const std::string wheels =
         snapshot.paths().join(snapshot.paths().parent(consumer.folder), "nvidia");
@@ -49,7 +49,7 @@ check_pathfinders_pick(const Snapshot& snapshot, const Consumer& consumer, const
     const int number = file_of(use).abi.major();
     const Version cuda{number > 100 ? number / 10 : number};
     LibraryFault fault = for_other_cuda(snapshot, consumer, use, cuda);
-    // No wheel for its own CUDA can outrank one for a later CUDA.
+    // The wheel for the newer CUDA always wins, so the fix switches the framework to that CUDA.
     if (has_text(file_of(use).path, "cu" + cuda.text())) {
         fault.finding.fix = replace_steps(
             snapshot, consumer,
@@ -71,7 +71,7 @@ std::optional<LibraryFault> check_one_file(const Snapshot& snapshot, const Consu
             return fault;
         }
     }
-    // Only cuBLAS is numbered after CUDA itself.
+    // Among these libraries, only cuBLAS has the CUDA version as its ABI number.
     const LibraryName wanted = LibraryName::parse(wanted_file_name(snapshot, consumer, *use));
     const Version& abi = file_of(use).abi;
     if (use->name.ends_with(".so") && wanted.number.known() && abi.known() &&

@@ -11,7 +11,7 @@ bool is_cudnn_part(const LibraryUse& use) {
     return LibraryName::parse(use.name).stem.starts_with("cudnn_");
 }
 
-/// Why a copy on the disk does not help; nothing if it has no bearing on this library.
+/// Returns why a copy on the disk does not help, or nothing if it is unrelated to this library.
 std::optional<Message> explain_copy(const Snapshot& snapshot, const Consumer& consumer,
                                     const LibraryUse& use, const LibraryFile& file) {
     const Paths paths = snapshot.paths();
@@ -20,7 +20,7 @@ std::optional<Message> explain_copy(const Snapshot& snapshot, const Consumer& co
     const LibraryName other = LibraryName::parse(name);
     const bool searched = std::ranges::any_of(
         use.copies, [&](const LibraryCopy& copy) { return paths.same(copy.file.path, file.path); });
-    // The links and the full name of one Linux library need no lines of their own.
+    // A Linux library's unversioned link and fully versioned name need no lines of their own.
     if (searched || other.stem != wanted.stem || other.number.size() > 2 || name.ends_with(".so") ||
         file.architecture != consumer.architecture) {
         return std::nullopt;
@@ -55,7 +55,7 @@ void add_copies_elsewhere(const Snapshot& snapshot, const Consumer& consumer, co
                           Finding& finding) {
     constexpr std::size_t shown_limit = 4;
     std::vector<Message> reasons;
-    std::vector<Message> other_majors; // These say the least, so they come last.
+    std::vector<Message> other_majors; // These copies matter least, so they come last.
     const Version wanted = LibraryName::parse(wanted_file_name(snapshot, consumer, use)).number;
     for (const auto& library : snapshot.libraries) {
         const Version number = LibraryName::parse(snapshot.paths().name(library.file.path)).number;
@@ -69,7 +69,7 @@ void add_copies_elsewhere(const Snapshot& snapshot, const Consumer& consumer, co
     }
 }
 
-/// A library that is absent cannot show us its own needs, so the tables name them.
+/// A missing library's own dependencies cannot be read from its file, so the tables supply them.
 void add_further_needs(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse& use,
                        Finding& finding) {
     const Os os = snapshot.system.os;
@@ -188,7 +188,7 @@ LibraryFault describe_lack(const Snapshot& snapshot, const Consumer& consumer,
 LibraryFaults find_missing_libraries(const Snapshot& snapshot, const Consumer& consumer) {
     std::vector<LibraryUses> groups;
     for (const auto& use : consumer.libraries) {
-        // Programs delay what they can do without, such as a part of Windows.
+        // Programs delay-load libraries that they can do without, such as parts of Windows.
         const bool optional = use.feature == Feature::Delayed && component_of(use.name) == nullptr;
         if (use.chosen() != nullptr || use.find(Verdict::Unreadable) != nullptr || optional) {
             continue;

@@ -11,8 +11,8 @@ namespace {
 
 struct Candidate {
     Finding finding;
-    const Symptom* symptom = nullptr; ///< Null for a finding of the rules.
-    bool wanted = true;               ///< A survey's finding is only if it explains a symptom.
+    const Symptom* symptom = nullptr; ///< The pointer is null for a finding that a rule made.
+    bool wanted = true; ///< A machine's finding is wanted only if it explains a symptom.
     bool absorbed = false;
 };
 
@@ -20,7 +20,7 @@ bool names_library(const Finding& finding) {
     return !LibraryName::parse(finding.subject).stem.empty();
 }
 
-/// Two missing libraries are two faults. Otherwise one code is one fault.
+/// Findings with the same code are one fault, unless they name different missing libraries.
 bool is_same_fault(const Finding& one, const Finding& other) {
     const bool by_subject =
         one.code == Code::LibraryMissing && names_library(one) && names_library(other);
@@ -49,7 +49,7 @@ void absorb(Finding& root, Finding finding) {
     Findings further = std::exchange(finding.consequences, {});
     if (Finding* const same = find_same_fault(root, finding)) {
         add_quotes(*same, finding);
-        if (finding.severity < same->severity) { // What might fail has failed.
+        if (finding.severity < same->severity) { // The log shows that a possible failure happened.
             same->severity = finding.severity;
             same->message = finding.message;
         }
@@ -79,7 +79,7 @@ public:
     }
 
     Findings sort() {
-        // The vaguest go first, while all that could explain them still stands.
+        // Process the vaguest candidates first, while their possible causes are not yet absorbed.
         for (std::size_t i = candidates_.size(); i-- > 0;) {
             Candidate& candidate = candidates_[i];
             if (Candidate* const root = candidate.wanted ? find_root(candidate) : nullptr) {
@@ -88,7 +88,7 @@ public:
                 absorb(root->finding, std::move(candidate.finding));
             }
         }
-        // One fix supplies all that is missing, so the user should see all of it.
+        // One fix supplies all the missing libraries, so the user should see all of them.
         const bool fails_to_load = std::ranges::any_of(candidates_, [](const Candidate& c) {
             return c.symptom == nullptr && c.wanted && is_loading_error(c);
         });
@@ -109,7 +109,7 @@ private:
                traits_of(candidate.finding.code).stops_loading;
     }
 
-    /// Whether the survey has followed this library's loading, and so knows better.
+    /// True if the machine's snapshot covers this library's loading, and so outranks the log.
     bool is_collected(const std::string& library) const {
         return machine_ != nullptr &&
                (library.empty() || std::ranges::any_of(machine_->consumers, [&](const Consumer& f) {

@@ -64,7 +64,7 @@ std::optional<Finding> check_obsolete_gpu(const LogReading& reading) {
 
 Findings judge_facts(const LogReading& reading) {
     Snapshot facts = reading.facts;
-    // The fixes are for whatever `python` starts there.
+    // The fixes use a plain `python`, because the log does not give the interpreter's path.
     Python& python = facts.python ? *facts.python : facts.python.emplace();
     python.executable = "python";
     python.architecture = Architecture::X64;

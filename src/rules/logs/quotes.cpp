@@ -11,7 +11,7 @@ Evidence quoted(const Quote& quote) {
 
 void add_quote(Finding& finding, const Evidence& quote) {
     constexpr int most_quotes = 5;
-    // Two matches in one long line are cut from it differently, and share their middles.
+    // Two excerpts of one long line may start and end differently, so compare their middles.
     const auto holds_middle_of = [](const std::string& one, const std::string& other) {
         return before(one, ":") == before(other, ":") &&
                has_text(one, std::string_view(other).substr(other.size() / 2, 20));

@@ -4,19 +4,19 @@
 
 namespace cudoctor {
 
-/// The faults that a log shows, each once, root causes first. With the snapshot of the `machine`
-/// that it comes from, what the files show takes the place of what the log suggests.
+/// Returns each fault in a log once, root causes first. If `machine` is the snapshot of the log's
+/// machine, findings from its files replace the guesses from the log.
 Findings diagnose_log(const LogReading& reading, const Snapshot* machine);
 
-/// What `check`'s rules make of the log's facts, each finding with the lines that they come from.
+/// Runs `check`'s rules on the log's facts. Each finding quotes the lines that it is based on.
 Findings judge_facts(const LogReading& reading);
-/// `facts` sharpen the code and the fix.
+/// `facts` make the finding's code and fix more specific.
 Finding judge_symptom(const Symptom& symptom, const Snapshot& facts);
-/// For a driver that is too old for an unknown build. It offers none that the GPU cannot get.
+/// Returns the fix for an old driver and an unknown build. It offers only drivers for this GPU.
 Fix older_driver_fix(const Snapshot& facts);
 
 Evidence quoted(const Quote& quote);
-/// Unless the finding quotes that place already, or enough others.
+/// Does nothing if the finding already quotes that place or has enough quotes.
 void add_quote(Finding& finding, const Evidence& quote);
 
 } // namespace cudoctor

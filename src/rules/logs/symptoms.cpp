@@ -9,7 +9,7 @@
 namespace cudoctor {
 namespace {
 
-/// The newest CUDA major, or before 11 the release, whose copy of the library has this name.
+/// Returns the CUDA major (before 11, the release) that uses this file name, if only one does.
 Version cuda_of_library(const std::string& file, Os os) {
     const Component* const component = component_of(file);
     const LibraryName name = LibraryName::parse(file);
@@ -48,7 +48,7 @@ Message supply_step(const std::string& file) {
                         : Message("log.supply-product").with("product", component->title);
 }
 
-/// Which library it is says who should have installed it.
+/// The library's name shows whether the driver, the C++ runtime or a package should supply it.
 void judge_absent_library(Finding& finding) {
     const std::string& name = finding.subject;
     if (is_driver_library(name)) {
@@ -65,7 +65,7 @@ void judge_absent_library(Finding& finding) {
     }
 }
 
-/// Builds drop GPUs from the old end only up to Volta, and lack new ones from Turing on.
+/// Builds have dropped only GPUs up to Volta, so a failing GPU from Turing on must be too new.
 void decide_age(Finding& finding, const Snapshot& facts) {
     const auto* gpu = find_first(facts.gpus, [](const Gpu& g) { return !g.capabilities.empty(); });
     if (gpu == nullptr) {

@@ -1,4 +1,4 @@
-// The toolkit and the C++ compiler. A wheel runs without either, so none of this is an error.
+// Checks the toolkit and the C++ compiler. A wheel runs without either, so no finding is an error.
 #include "base/lists.hpp"
 #include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
@@ -7,7 +7,6 @@
 namespace cudoctor {
 namespace {
 
-/// An installed package that runs nvcc when it is used, or null.
 const Package* find_compiling_package(const Snapshot& snapshot) {
     for (const auto& name : compiling_packages()) {
         if (const Package* const package =
@@ -66,7 +65,7 @@ FixStep other_host_compiler(const Snapshot& snapshot) {
                           Version::parse(snapshot.paths().name(compilers.fitting_host)).first(2))};
     }
     if (compilers.fitting_host.empty() ||
-        compilers.cuda < Version{11, 5}) { // The variable came with 11.5.
+        compilers.cuda < Version{11, 5}) { // NVCC_PREPEND_FLAGS needs CUDA 11.5.
         return {Message("fix.install-gcc").with("version", compilers.newest_host)};
     }
     return {Message("fix.use-gcc"), ChangeVariable{ChangeVariable::How::Set, "NVCC_PREPEND_FLAGS",

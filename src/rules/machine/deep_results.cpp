@@ -1,4 +1,4 @@
-// What the steps of --deep showed. A failure that a finding foretold hangs under that finding.
+// Reports the results of --deep. A failure that a finding predicted becomes its consequence.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -31,7 +31,7 @@ bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& 
     if (use != nullptr && step.kind == DeepStepKind::Import && use->feature != Feature::Import) {
         return false;
     }
-    // A warning on a library that it cannot do without: the step did not do what the warning asks.
+    // A warning about a missing essential library counts too: the step did not follow its advice.
     if (use != nullptr && is_essential(use->feature) && use->chosen() == nullptr) {
         return true;
     }
@@ -52,7 +52,7 @@ Finding describe_failure(const DeepStep& step) {
     for (const auto& line : split_lines(step.detail)) {
         finding.evidence.push_back(found(Message::verbatim(line)));
     }
-    if (step.outcome == DeepOutcome::TimedOut) { // Compiling PTX, or a cold disk, may be all it is.
+    if (step.outcome == DeepOutcome::TimedOut) { // PTX compilation or a cold disk may be the cause.
         finding.severity = Severity::Warning;
         finding.fix = {{Message("fix.longer-deep-limit")}};
     } else if (step.outcome == DeepOutcome::WrongResult) {

@@ -99,7 +99,7 @@ Finding halves_differ(const Snapshot& snapshot) {
     return finding;
 }
 
-/// WSL hands in Windows' driver under /usr/lib/wsl. One from a Linux package finds no card.
+/// WSL provides Windows' driver under /usr/lib/wsl. A driver from a Linux package finds no GPU.
 std::optional<Finding> linux_driver_in_wsl(const Snapshot& snapshot) {
     const Probe& cuda = snapshot.driver.cuda;
     if (!snapshot.system.has_wsl_driver || cuda.outcome == ProbeOutcome::Answered ||
@@ -120,7 +120,7 @@ std::optional<Finding> linux_driver_in_wsl(const Snapshot& snapshot) {
     return finding;
 }
 
-/// A GPU build still runs on the CPU, so this is no error, and with CPU builds nothing at all.
+/// A GPU build still runs on the CPU, so a missing GPU is a warning. CPU builds get no finding.
 std::optional<Finding> no_card(const Snapshot& snapshot) {
     if (!snapshot.has_cuda_build()) {
         return std::nullopt;
@@ -131,7 +131,7 @@ std::optional<Finding> no_card(const Snapshot& snapshot) {
     const Probe& cuda = snapshot.driver.cuda;
     finding.evidence = {cuda.outcome == ProbeOutcome::Failed ? describe_failure(cuda)
                                                              : describe_absence(snapshot)};
-    if (snapshot.system.wsl) { // WSL shows no card either way.
+    if (snapshot.system.wsl) { // WSL lists no GPU on the PCI bus even if the machine has one.
         finding.message = Message("driver.none-in-wsl");
         finding.fix = driver_steps(snapshot, {});
         return finding;
@@ -144,7 +144,7 @@ std::optional<Finding> no_card(const Snapshot& snapshot) {
             consumer.libraries, [](const LibraryUse& use) { return is_driver_library(use.name); });
         if (driver != nullptr && driver->feature == Feature::Import &&
             driver->chosen() == nullptr) {
-            finding.fix = cpu_build_steps(snapshot, consumer); // It cannot even be imported.
+            finding.fix = cpu_build_steps(snapshot, consumer); // Even importing this build fails.
         }
     }
     return finding;
@@ -178,7 +178,7 @@ Finding card_without_driver(const Snapshot& snapshot) {
     return finding;
 }
 
-/// NVML or nvidia-smi sees a GPU, and CUDA does not.
+/// Reports that NVML or nvidia-smi sees a GPU but CUDA does not.
 Finding only_cuda_fails(const Snapshot& snapshot) {
     if (snapshot.driver.cuda.outcome != ProbeOutcome::Absent) {
         return {.code = Code::GpuNotVisible,

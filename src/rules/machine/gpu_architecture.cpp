@@ -74,7 +74,7 @@ Message state_the_misfit(const GpuVerdict& verdict, const Gpu& gpu, const std::s
                     : Message("gpu.too-old").with("gpu", gpu.name).with("framework", title);
 }
 
-/// Another GPU runs this build, so it is enough to keep the program off this one.
+/// Another GPU runs this build, so the fix only hides the GPUs that cannot.
 void narrow_to_one_gpu(const Machine& machine, const Requirements& requirements, Finding& finding) {
     Strings usable;
     for (std::size_t index = 0; index < machine.gpus.size(); ++index) {

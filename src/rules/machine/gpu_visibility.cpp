@@ -13,7 +13,7 @@ Findings check_gpu_visibility(const Snapshot& snapshot) {
         (!snapshot.consumers.empty() && !snapshot.has_cuda_build())) {
         return {};
     }
-    // These two are how people ask for the CPU on purpose.
+    // Users set an empty value or -1 on purpose, to run on the CPU.
     const bool deliberate = trim(list->value).empty() || trim(list->value) == "-1";
     Finding finding{.code = Code::GpuNotVisible,
                     .severity = deliberate ? Severity::Warning : Severity::Error,

@@ -1,4 +1,3 @@
-// Too little memory to start: on the GPU, and in Windows' page file.
 #include <algorithm>
 
 #include "model/describe.hpp"
@@ -7,7 +6,7 @@
 namespace cudoctor {
 
 Findings check_gpu_memory(const Snapshot& snapshot) {
-    constexpr std::int64_t context_mib = 300; // About what CUDA takes before the first tensor.
+    constexpr std::int64_t context_mib = 300; // CUDA takes about this much before the first tensor.
     const auto gpus = snapshot.gpus_in_use();
     const bool full = std::ranges::all_of(gpus, [](const Gpu* gpu) {
         return gpu->memory_mib > 2 * context_mib && gpu->free_mib < context_mib;

@@ -18,11 +18,11 @@ std::optional<Finding> check_avx(const System& system, const Requirements& requi
 std::optional<Finding> check_gpu_architecture(const Machine& machine,
                                               const Requirements& requirements,
                                               const std::string& title);
-/// The finding's fix is a newer driver, and is empty if the GPU can have none.
+/// The finding's fix installs a newer driver, and is empty if no newer driver supports the GPU.
 std::optional<Finding> check_driver_version(const Machine& machine,
                                             const Requirements& requirements,
                                             const std::string& title);
-/// A driver cannot help a GPU that fails anyway, so its finding becomes a consequence then.
+/// If the GPU fails with any driver, the driver's finding becomes a consequence of the GPU's.
 Findings combine_gpu_and_driver(std::optional<Finding> gpu, std::optional<Finding> driver);
 
 } // namespace cudoctor

@@ -30,7 +30,7 @@ std::string letters_of(std::string_view name) { return join(split_words(lower(na
 void check_spelling(const System& system, const Variable& variable, Findings& findings) {
     constexpr std::size_t typo_limit = 2;
     for (const auto& proper : cuda_variable_names()) {
-        // CUDA_VISIBLE_DEVICES_0 is somebody's own variable.
+        // A name such as CUDA_VISIBLE_DEVICES_0 is the user's own variable, not a typo.
         if (system.variable(proper) == &variable || variable.name.starts_with(proper + "_")) {
             return;
         }
@@ -97,7 +97,7 @@ void check_path_entries(const Snapshot& snapshot, Findings& findings) {
     }
 }
 
-/// The prompt shows an environment's name, and `python` is another one.
+/// Warns if an environment is activated but `python` starts an interpreter outside it.
 void check_activation(const Snapshot& snapshot, Findings& findings) {
     const Variable* active = snapshot.system.variable("VIRTUAL_ENV");
     if (active == nullptr || active->value.empty()) {

@@ -1,4 +1,4 @@
-// Packages that work only with some releases of another.
+// Checks packages that work only with certain releases of another package.
 #include "fit/companions.hpp"
 #include "base/lists.hpp"
 #include "fixes/package_steps.hpp"
@@ -9,13 +9,13 @@
 namespace cudoctor {
 namespace {
 
-/// A consumer's own files tell its build, and a companion's suffix tells its own.
+/// Reads a consumer's build from its files, and a companion's build from its version suffix.
 Release release_of(const Snapshot& snapshot, const Package& package) {
     Release release{package.name, package.version, package.dependencies};
     if (const Consumer* const consumer = snapshot.consumer_of_package(package.name)) {
         release.device = consumer->device;
         release.cuda = consumer->cuda;
-        // PyPI's wheel has its suffix only in the version file.
+        // A PyPI wheel has its build suffix only in the version file.
         release.version =
             before(consumer->version, "+") == package.version ? consumer->version : package.version;
     } else if (package.variant.starts_with("cu")) {

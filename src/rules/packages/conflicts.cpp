@@ -11,7 +11,7 @@ namespace {
 
 using Packages = std::vector<const Package*>;
 
-/// The first package of the conflict, and the others that wrote into the same files.
+/// Returns the installed packages of the conflict that overwrote each other's files.
 Packages colliding(const Python& python, const Conflict& conflict) {
     Packages installed;
     for (const auto& name : conflict.packages) {
@@ -35,7 +35,7 @@ Packages colliding(const Python& python, const Conflict& conflict) {
     return {};
 }
 
-/// The build to keep: one that a framework pins or whose CUDA its files are for, else the first.
+/// Prefers the package that a framework pins or that matches its CUDA, and else takes the first.
 Build build_to_keep(const Snapshot& snapshot, const Packages& group) {
     for (const auto& consumer : snapshot.consumers) {
         for (const Package* package : group) {
@@ -59,7 +59,7 @@ Fix keep_one_build(const Snapshot& snapshot, const Consumer& installed,
     if (snapshot.gpus.empty() || gpus_are_obsolete(snapshot)) {
         return cpu_build_steps(snapshot, installed);
     }
-    // The version file may be the CPU package's, so the GPU package's name has to tell.
+    // The version file may be the CPU package's, so use the GPU package's metadata.
     Consumer wanted = installed;
     wanted.version = gpu_package.version;
     wanted.device = Device::Cuda;

@@ -7,7 +7,7 @@
 namespace cudoctor {
 namespace {
 
-/// Other packages bring these with them, for work that is meant for the CPU.
+/// True for a CPU build that another package probably installed for work meant for the CPU.
 bool is_a_bystander(const Snapshot& snapshot, const Consumer& consumer) {
     // A GPU package that has lost its files to a CPU package is a fault in any environment.
     const bool overwritten =
@@ -27,8 +27,7 @@ std::optional<Finding> check_cpu_only_build(const Snapshot& snapshot, const Cons
     const Gpu& gpu = *snapshot.gpus_in_use().front();
     Fix fix = gpu_build_steps(snapshot, consumer);
     if (fix.empty()) {
-        // Our list has every build for old GPUs, so for one of those the CPU build is the right
-        // one.
+        // The tables list every build for old GPUs, so if none fits, the CPU build is right.
         if (!gpu.capabilities.empty() && gpu.capabilities.front() < Version{7, 0}) {
             return std::nullopt;
         }

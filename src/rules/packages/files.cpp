@@ -1,4 +1,4 @@
-// Packages whose files are gone, or are for another Python.
+// Reports packages that have lost files or were built for another Python.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -23,7 +23,7 @@ Fix put_back(const Snapshot& snapshot, const Package& package) {
     return reinstall_steps(snapshot, build);
 }
 
-/// A finding on a library says more, and has the same fix.
+/// True if another finding covers the package. That finding says more and has the same fix.
 bool is_named_already(const Package& package, const Findings& findings, const Snapshot& snapshot) {
     return std::ranges::any_of(findings, [&](const Finding& finding) {
         const Consumer* const consumer = snapshot.consumer(finding.consumer);

@@ -1,4 +1,4 @@
-// Fixes that would harm another package are the user's choice.
+// Leaves a fix to the user if it would harm another package.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -25,8 +25,8 @@ bool shares_modules_with_a_new_one(const NamedPackages& named, const std::string
     });
 }
 
-/// What pip adds by itself is known only once it has run, and is judged then. A range of releases
-/// stands as version 0.
+/// Predicts the installed packages after the fix, with version 0 for a range of releases. The
+/// dependencies that pip adds are known only after it has run, and are judged then.
 std::vector<Package> predict(const Python& python, const NamedPackages& named) {
     std::vector<Package> packages;
     for (const auto& wanted : named.installed) {
@@ -39,7 +39,7 @@ std::vector<Package> predict(const Python& python, const NamedPackages& named) {
         if (!replaces(named, package)) {
             packages.push_back(package);
         } else if (named.resolves && !shares_modules_with_a_new_one(named, package.name)) {
-            packages.push_back({package.name, package.version}); // It may well come back.
+            packages.push_back({package.name, package.version}); // pip may well reinstall it.
         }
     }
     return packages;

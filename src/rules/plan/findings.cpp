@@ -18,13 +18,12 @@ Strings texts_of(const Requests& requests) {
     return texts;
 }
 
-/// Whether the newest releases have no GPU build for this system.
+/// True if the newest releases have no GPU build for this operating system.
 bool has_left_system(const Obstacle& obstacle) {
     return !obstacle.rejections.empty() && obstacle.rejections.front().misfit.kind == Kind::System;
 }
 
-/// The smallest change names the cause. Without one, the reason of the build that came closest
-/// does.
+/// The alternative decides the code. Without one, the build that came closest to fitting does.
 Code code_of(const Obstacle& obstacle, const MachineFacts& site) {
     if (obstacle.alternative && obstacle.alternative->driver.known()) {
         return Code::DriverTooOld;

@@ -5,8 +5,7 @@
 
 namespace cudoctor {
 
-/// Says why the GPU goes unused or nothing fits, with the smallest change as the fix, and which
-/// builds are unconfirmed.
+/// Reports unconfirmed builds, and why the GPU goes unused or nothing fits, with the smallest fix.
 Findings plan_findings(const PackagePlan& plan, const Requests& requests, const Snapshot& machine);
 
 } // namespace cudoctor

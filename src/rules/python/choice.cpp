@@ -4,7 +4,7 @@
 namespace cudoctor {
 namespace {
 
-/// Every Windows has the placeholder; it matters only where it stands before a real Python.
+/// Every Windows has the Store alias. It matters only if it is before a real Python on PATH.
 Finding store_alias(const Snapshot& snapshot) {
     const PythonChoice& choice = snapshot.python_choice;
     const std::string& real =

@@ -1,4 +1,4 @@
-// What the check could not judge, so that its silence is not taken for a clean result.
+// Reports what the check could not judge, so that silence is not mistaken for a clean result.
 #include <algorithm>
 
 #include "base/lists.hpp"
@@ -67,7 +67,7 @@ bool has_damaged_file(const Snapshot& snapshot, const Consumer& consumer) {
     });
 }
 
-/// A convolution on the GPU shows more than its files could have.
+/// A successful convolution on the GPU proves more than the framework's files could.
 bool has_run_on_gpu(const Snapshot& snapshot, const Consumer& consumer) {
     return std::ranges::any_of(snapshot.deep, [&](const DeepStep& step) {
         return step.consumer == consumer.id && step.outcome == DeepOutcome::Passed &&
@@ -93,7 +93,7 @@ Findings check_coverage(const Snapshot& snapshot, const Findings& others) {
     for (const auto& consumer : snapshot.consumers) {
         if (!is_judged(consumer) && !has_run_on_gpu(snapshot, consumer)) {
             findings.push_back(unknown_build(consumer));
-            // Some sound builds, such as conda's JAX, do not say what they are for.
+            // Some working builds, such as conda's JAX, do not state their device.
             if (any_judged && !has_damaged_file(snapshot, consumer)) {
                 findings.back().severity = Severity::Note;
             }

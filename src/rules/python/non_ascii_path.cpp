@@ -17,7 +17,7 @@ Findings check_model_folder(const Snapshot& snapshot) {
         }
         const Variable* const variable = snapshot.system.variable(name);
         const std::string& folder = variable != nullptr ? variable->value : snapshot.system.home;
-        // PaddleOCR 3 leaves its models to PaddleX, which the list has first.
+        // Only the first match counts: PaddleOCR 3 uses the folder of PaddleX, which comes first.
         if (std::ranges::all_of(folder, is_ascii)) {
             return {};
         }

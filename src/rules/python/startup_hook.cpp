@@ -1,4 +1,3 @@
-// A library that cudoctor's own start-up hook supplies can be the wrong one too.
 #include <algorithm>
 
 #include "base/lists.hpp"

@@ -1,4 +1,4 @@
-// A line of an activation script that may change what loads, and that only a shell could work out.
+// Reports activation script lines that may change what loads, but that only a shell can evaluate.
 #include <algorithm>
 
 #include "model/describe.hpp"
@@ -25,7 +25,7 @@ void add_unclear_activation(const Snapshot& snapshot, Findings& findings) {
     const bool moves_libraries = std::ranges::any_of(settings, [&](const UnclearSetting& setting) {
         return setting.variable == snapshot.system.library_path_name();
     });
-    // Such lines mostly exist to put NVIDIA's libraries first, so a fault of those is not certain.
+    // Such lines usually add NVIDIA's libraries, so an error about those libraries is uncertain.
     for (auto& finding : findings) {
         const bool of_the_search =
             finding.code == Code::LibraryMissing || finding.code == Code::LibraryVersionMismatch;

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// FNV-1a. It guards against accidents, not against forgery.
+/// The key is an FNV-1a hash. It guards against accidents, not against forgery.
 class Key {
 public:
     void add(std::string_view bytes) {

@@ -8,7 +8,7 @@
 
 namespace app {
 
-/// A folder for the TensorRT engines of exactly this model, these settings and this machine.
+/// Keeps TensorRT's engines in a folder for exactly this model, these settings and this machine.
 /// Paddle's own key leaves out the weights, the shapes, the GPU and every version, so in a shared
 /// folder it would load the engine of last week's weights.
 class EngineCache {

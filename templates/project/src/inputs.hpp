@@ -8,19 +8,19 @@
 #include "npy.hpp"
 #include "settings.hpp"
 
-// Where the model's inputs come from. Your own preprocessing goes here.
+// These functions supply the model's inputs. Your own preprocessing goes here.
 namespace app {
 
-/// By the input's name.
+/// A batch maps each input's name to its data.
 using Batch = std::map<std::string, Array>;
 
-/// A folder with NAME.npy for each input, or the .npy of a model's only input.
+/// Reads a folder with NAME.npy for each input, or the .npy file of a model's only input.
 Batch read_batch(const Settings& settings, const std::filesystem::path& path);
-/// The same on every run and machine, of the shapes "opt".
+/// Returns dummy data with the "opt" shapes. The data is the same on every run and machine.
 Batch made_up_batch(const Settings& settings);
-/// What `read_batch` takes among the entries of the calibration data's folder, sorted.
+/// Returns the sorted entries of the calibration folder that `read_batch` can read.
 std::vector<std::filesystem::path> calibration_batches(const Settings& settings);
-/// TensorRT takes no shape outside min and max. Throws std::runtime_error.
+/// Throws std::runtime_error for a shape outside min and max, which TensorRT would refuse.
 void require_within_range(const Settings& settings, const Batch& batch);
 
 } // namespace app

@@ -41,12 +41,12 @@ Settings load_settings(const fs::path& path) {
     }
 }
 
-/// None for the CPU. Paddle itself ends the process on an old driver, so we ask before it does.
+/// Returns nothing for the CPU. It checks the driver first, because Paddle exits on an old one.
 std::optional<cudoctor_result> choose_gpu(const Settings& settings, const Options& options) {
     if ((options.device.empty() ? settings.device : options.device) == "cpu") {
         return std::nullopt;
     }
-    // A bundle has a manifest. Before that, the build notes what the SDK needs.
+    // A bundle has a manifest. Without a bundle, the build records the SDK's needs in this file.
     const fs::path noted = program_folder() / "gpu-needs.json";
     const std::string manifest = fs::exists(noted) ? noted.u8string() : "";
     cudoctor_result gpu{};
@@ -66,7 +66,7 @@ std::optional<cudoctor_result> choose_gpu(const Settings& settings, const Option
     return std::nullopt;
 }
 
-/// Empty if TensorRT is to be switched on.
+/// Returns "" if TensorRT should be switched on.
 std::string why_no_tensorrt(const Settings& settings, bool on_gpu) {
     if (!on_gpu) {
         return "not used on the CPU";
@@ -113,11 +113,11 @@ void enable_tensorrt(const Settings& settings, const EngineCache& cache,
                                 settings.min_subgraph_size, precisions.at(settings.precision),
                                 /*use_static=*/true,
                                 /*use_calib_mode=*/!settings.calibration_data.empty());
-    config.SetTRTDynamicShapeInfo(min, max, opt); // In this order.
+    config.SetTRTDynamicShapeInfo(min, max, opt); // Paddle expects this order.
     config.SetOptimCacheDir(path_for_paddle(cache.folder()));
 }
 
-/// With a `cache`, on TensorRT.
+/// The predictor uses TensorRT if `cache` is set.
 Predictor create_predictor(const Settings& settings, bool on_gpu,
                            const std::optional<EngineCache>& cache) {
     paddle_infer::Config config;
@@ -133,7 +133,7 @@ Predictor create_predictor(const Settings& settings, bool on_gpu,
         config.SetCpuMathLibraryNumThreads(settings.cpu_threads);
     }
     if (cache) {
-        enable_tensorrt(settings, *cache, config); // It does nothing before EnableUseGpu.
+        enable_tensorrt(settings, *cache, config); // This must come after EnableUseGpu.
     }
     return paddle_infer::CreatePredictor(config);
 }

@@ -29,7 +29,7 @@ std::size_t width_of(const std::string& type) {
     return static_cast<std::size_t>(type_codes().at(type)[1] - '0');
 }
 
-/// What follows the key's colon.
+/// Returns the text after the key's colon.
 std::string value_of(const std::string& header, const std::string& key) {
     const std::size_t value = header.find_first_not_of(": ", header.find(':', header.find(key)));
     return value == std::string::npos ? "" : header.substr(value);
@@ -77,7 +77,7 @@ Array parse_npy(const std::string& file) {
         length = length * 256 + static_cast<unsigned char>(file[at - 1]);
     }
     const std::string header = file.substr(start, length);
-    const std::string description = value_of(header, "descr") + "     "; // Such as '<f4'.
+    const std::string description = value_of(header, "descr") + "     "; // An example is '<f4'.
     const auto type = std::find_if(type_codes().begin(), type_codes().end(), [&](const auto& row) {
         return description.substr(2, 3) == row.second + description[0];
     });

@@ -9,20 +9,20 @@ namespace app {
 
 /// A tensor in main memory, in C order.
 struct Array {
-    std::string type; ///< As NumPy names it: "float32", "int64", "uint8", "bool".
+    std::string type; ///< The type has NumPy's name: "float32", "int64", "uint8", "bool".
     std::vector<int> shape;
     std::vector<char> bytes;
 
-    /// Filled with zeros.
+    /// Returns an array filled with zeros.
     static Array of(const std::string& type, const std::vector<int>& shape);
     std::size_t count() const;
-    /// "float32 [1, 3, 224, 224]"
+    /// Returns text such as "float32 [1, 3, 224, 224]".
     std::string describe() const;
 };
 
 std::string shape_text(const std::vector<int>& shape);
 
-/// Takes either order and byte order. Both throw std::runtime_error.
+/// Reads C or Fortran order, in either byte order. Both functions throw std::runtime_error.
 Array read_npy(const std::filesystem::path& path);
 void write_npy(const std::filesystem::path& path, const Array& array);
 

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A bundle has them beside the program. A build leaves a note there of where the project is.
+/// A bundle has its settings beside the program. A build writes the project's path there instead.
 fs::path find_settings() {
     const fs::path own = program_folder() / "settings.ini";
     const fs::path note = program_folder() / "project-folder.txt";

@@ -6,14 +6,14 @@
 
 namespace app {
 
-/// The command line. Its paths are absolute.
+/// Holds the command line's options. The paths are absolute.
 struct Options {
     bool help = false;
     std::filesystem::path settings;
-    std::filesystem::path input; ///< Empty for made-up data.
+    std::filesystem::path input; ///< If this is empty, dummy data is used.
     std::filesystem::path output;
-    std::string device;   ///< Empty for the settings' own.
-    std::string language; ///< Empty for the user's.
+    std::string device;   ///< If this is empty, the settings choose the device.
+    std::string language; ///< If this is empty, the user's language is used.
 };
 
 const char* usage();

@@ -25,7 +25,7 @@ void print_bytes(const std::string& line, std::FILE* stream) {
 
 namespace {
 
-/// Empty if the text is not in that code page.
+/// Returns an empty string if the text is not valid in that code page.
 std::wstring widen(const std::string& text, UINT code_page, DWORD flags) {
     std::wstring wide(text.size(), L'\0');
     const int size = static_cast<int>(text.size());

@@ -44,7 +44,7 @@ std::string decode(const std::string& bytes) {
     return text;
 }
 
-/// A web page's no-break space and a Chinese keyboard's wide one look like any other.
+/// Also trims no-break spaces and Chinese full-width spaces, which look like ordinary ones.
 std::string trim(std::string_view text) {
     for (std::size_t before = 0; before != text.size();) {
         before = text.size();
@@ -178,7 +178,7 @@ private:
                       std::to_string(least) + ", " + std::to_string(least + 1) + ", ...");
     }
 
-    /// None for a single number, which has no dimensions.
+    /// Returns an empty shape for a scalar.
     std::vector<int> shape() const {
         const bool bracketed = value_.size() >= 2 && value_.front() == '[' && value_.back() == ']';
         const std::string list = trim(bracketed ? value_.substr(1, value_.size() - 2) : value_);

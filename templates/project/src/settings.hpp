@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// settings.ini. `cudoctor check` reads it with this same code.
+// This code parses settings.ini. `cudoctor check` uses the same code.
 namespace app {
 
 struct InputSettings {
@@ -50,16 +50,16 @@ struct SettingsError : std::exception {
     const char* what() const noexcept override { return message.c_str(); }
 
     Kind kind;
-    int line;            ///< 0 for what is absent.
-    std::string text;    ///< The line, or the absent key.
-    std::string allowed; ///< For a bad value.
+    int line;            ///< The line number is 0 if a key is missing.
+    std::string text;    ///< This is the line's text, or the missing key.
+    std::string allowed; ///< For a bad value, this lists the allowed values.
     std::string message;
 };
 
 /// Takes the file's bytes: UTF-8 or UTF-16, with any line ending. Throws SettingsError.
 Settings parse_settings(const std::string& bytes);
 
-/// The name of a tensor's .npy file. Paddle's names may hold slashes.
+/// Returns the name of a tensor's .npy file. Paddle's tensor names may contain slashes.
 std::string file_name_of_tensor(std::string name);
 
 } // namespace app

@@ -1,5 +1,5 @@
-// Paddle Inference with a model whose outputs are its inputs. It opens files and libraries as the
-// real one does, keeps its habits about TensorRT's cache, and prints what it was asked for.
+// This mock of Paddle Inference returns its inputs as outputs. It opens files and libraries and
+// uses TensorRT's cache as real Paddle does, and prints what the caller requested.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -42,7 +42,7 @@ struct Run {
 
     Run() = default;
     Run(const Run&) = delete;
-    /// The table goes beside the model, whatever SetOptimCacheDir has said.
+    /// Paddle writes the calibration table beside the model, and ignores SetOptimCacheDir.
     ~Run() {
         if (wishes.calibrates) {
             const auto folder = std::filesystem::path(wishes.graph).parent_path() / "_opt_cache";

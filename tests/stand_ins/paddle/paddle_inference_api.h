@@ -1,7 +1,7 @@
 #pragma once
 
-// As much of Paddle's API as the generated project uses, with the names and signatures that the
-// real library exports. So tests/real links a program built with this header to real Paddle.
+// This header declares the part of Paddle's API that the generated project uses. The names and
+// signatures are real, so tests/real can link a program built with this header to real Paddle.
 #include <array>
 #include <cstdint>
 #include <map>
@@ -47,7 +47,7 @@ struct PD_INFER_DECL AnalysisConfig {
     void SetOptimCacheDir(const std::string& folder);
 
     stand_in::Wishes* wishes;
-    std::array<char, 16384> room; ///< More than the real one's members take.
+    std::array<char, 16384> room; ///< This is larger than the real class's members.
 };
 
 } // namespace paddle

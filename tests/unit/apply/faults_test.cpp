@@ -9,6 +9,7 @@
 #include "apply/undo/history.hpp"
 #include "collect/machine/host_with_variables.hpp"
 #include "collect/state.hpp"
+#include "deploy/folder_draft.hpp"
 
 namespace cudoctor {
 namespace {
@@ -18,7 +19,7 @@ constexpr const char* variable = "CUDOCTOR_TEST_VARIABLE";
 struct Faults {
     int first = 0; ///< The steps from `first` to `last` fail.
     int last = 0;
-    bool two_volumes = false; ///< As though the state were on another.
+    bool two_volumes = false; ///< True simulates a state folder on another volume.
     std::uint64_t free_bytes = std::numeric_limits<std::uint32_t>::max();
 };
 
@@ -155,7 +156,7 @@ protected:
         transaction.apply(second);
     }
 
-    /// Whether a fault struck.
+    /// Returns true if an injected fault occurred.
     bool attempt(Faults faults, bool undo) const {
         faults.two_volumes = GetParam();
         FaultyEditor editor(faults);
@@ -217,6 +218,27 @@ TEST_P(Repair, AnUndoThatDiesAtAnyStepCanBeRepeated) {
         expect_restored(step);
     }
     EXPECT_GT(step, 15);
+}
+
+TEST_P(Repair, AFolderIsReplacedWholeOrNotAtAll) {
+    int step = 0;
+    for (bool published = false; !published;) {
+        ++step;
+        FaultyEditor editor({step, step});
+        const RepairContext used = context(editor);
+        try {
+            FolderDraft draft(used, path("site"), 0);
+            draft.write("first", "new");
+            draft.write("package/second", "new");
+            draft.publish();
+            published = true;
+        } catch (const Failure&) {
+            ASSERT_EQ(contents(), original_) << "step " << step;
+        }
+    }
+    EXPECT_GT(step, 8);
+    EXPECT_TRUE(host_->is_file(path("site/package/second")));
+    EXPECT_FALSE(host_->is_file(path("site/package/a.py")));
 }
 
 TEST_P(Repair, SpaceIsCheckedBeforeTheFirstChange) {

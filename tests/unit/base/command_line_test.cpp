@@ -5,7 +5,7 @@
 namespace cudoctor {
 namespace {
 
-// The table of https://learn.microsoft.com/en-us/cpp/c-language/parsing-c-command-line-arguments
+// See https://learn.microsoft.com/en-us/cpp/c-language/parsing-c-command-line-arguments
 TEST(CommandLine, FollowsTheCRuntime) {
     EXPECT_EQ(split_command_line(R"(x "a b c" d e)"), (Strings{"a b c", "d", "e"}));
     EXPECT_EQ(split_command_line(R"(x "ab\"c" "\\" d)"), (Strings{"ab\"c", "\\", "d"}));

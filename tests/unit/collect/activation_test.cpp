@@ -7,7 +7,7 @@
 namespace cudoctor {
 namespace {
 
-/// PATH after the script, with a "?" if the script is unclear.
+/// Returns PATH after the script, with a "?" if the script's effect is unclear.
 std::string path_after(Shell shell, const std::string& name, const std::string& script) {
     MemoryHost host(Os::Windows);
     host.set("Path", R"(C:\old)");

@@ -66,7 +66,7 @@ TEST(Collect, AsksTheDriverOnceForEnvironmentsThatGetTheSameAnswer) {
     EXPECT_EQ(runs_after("/c"), 3 * once);
 }
 
-// Wine has no app execution aliases.
+// These tests simulate app execution aliases, because Wine has none.
 class AppAlias : public testing::Test {
 protected:
     Snapshot collect_with_target(const std::string& target) {

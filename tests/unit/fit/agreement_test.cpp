@@ -80,7 +80,7 @@ bool by_plan(const Build& build, const Snapshot& machine) {
     return !find_misfit(build, facts);
 }
 
-/// It may lack AVX, and may have a second GPU that is hidden from programs.
+/// Returns a random machine, which may lack AVX and may have a second, hidden GPU.
 Snapshot any_machine(std::mt19937& random) {
     Snapshot machine = random_machine(random);
     machine.system.lacks_avx = random() % 10 == 0;

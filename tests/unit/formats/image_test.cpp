@@ -15,7 +15,7 @@ FileResult<std::unique_ptr<Image>> open_bytes(const std::string& bytes, Os os) {
     return Image::open(std::make_unique<MemoryFile>(bytes), os);
 }
 
-/// A real library of this system, with exports: the stand-in driver beside the test program.
+/// Returns the bytes of a real library with exports: the mock driver beside the test program.
 std::string real_library(const Host& host) {
     const std::string name = host.is_windows() ? "stand_in_driver.dll" : "stand_in_driver.so";
     return *host.read_bytes(host.paths().join(host.paths().parent(host.facts().own_program), name));

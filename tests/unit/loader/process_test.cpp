@@ -8,13 +8,13 @@
 namespace cudoctor {
 namespace {
 
-/// The path that the last step of the load chooses, or "-".
+/// Returns the path that the last step of the load chooses, or "-".
 std::string last_choice(const Process& process, const LoadRequest& request) {
     const Load load = process.try_load(request);
     return load.steps.back().chosen() != nullptr ? load.steps.back().chosen()->place.path : "-";
 }
 
-// Wine cannot show the first four; they follow Microsoft's "Dynamic-link library search order".
+// Wine cannot show the first four cases. See Microsoft's "Dynamic-link library search order".
 class WindowsLoader : public testing::Test {
 protected:
     WindowsLoader() {

@@ -10,7 +10,7 @@
 namespace cudoctor {
 namespace {
 
-/// By `check`'s rules, and by what pip and the libraries would refuse. It asks the solver nothing.
+/// Judges a build without the solver, by `check`'s rules and what pip and the libraries refuse.
 bool works_on_gpu(const Build& build, Snapshot machine) {
     const Version& capability = machine.gpus[0].capabilities[0];
     const Version& python = machine.python->version;
@@ -35,7 +35,6 @@ Rank rank_of(const BuildSet& builds) {
     return rank;
 }
 
-/// Tries every combination.
 void brute_force(const std::vector<BuildSet>& working, BuildSet& set, Rank& best) {
     static Clashes clashes;
     if (set.size() == working.size()) {

@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    /// What bears on the diagnosis, without the changes that every activation makes.
+    /// Returns the variables that affect the diagnosis, without what every activation changes.
     NamedValues significant_variables() const {
         NamedValues variables = state_.environment();
         std::erase_if(variables, [](const auto& variable) {
@@ -77,7 +77,7 @@ private:
     }
 
     void activate_venv() {
-        // The scripts of venv, virtualenv and uv find their own folder in a dozen ways.
+        // The scripts of venv, virtualenv and uv find their folder in too many ways to simulate.
         for (const char* name : {"VIRTUAL_ENV", "$virtual_env", "$venvdir", "$base_dir"}) {
             state_.assume(name, prefix_);
         }
@@ -92,7 +92,7 @@ private:
         }
     }
 
-    /// A package's file is one object of variables, and conda-meta/state has them under a key.
+    /// A package's file is a JSON object of variables. conda-meta/state has them under "env_vars".
     void apply_conda_variables(const std::string& file) {
         const std::string text = collector_->text(file);
         const auto json = is_past_json_limits(text) ? nlohmann::json()
@@ -136,7 +136,7 @@ private:
     Paths paths_;
     std::string prefix_;
     const Dialect* dialect_;
-    std::string commands_; ///< The folder of the environment's programs and scripts.
+    std::string commands_; ///< This folder holds the environment's programs and scripts.
     ScriptState state_;
     Strings counted_;
 };
@@ -169,7 +169,7 @@ ActivatedEnvironment read_activation(Collector& collector, const std::string& pr
             add_once(others, script);
         }
     }
-    // Packages bring the same script for several shells, and then the others are no news.
+    // Packages ship the same script for several shells, so the others matter only if none counted.
     if (result.activation.counted.empty()) {
         result.activation.not_counted = std::move(others);
     }

@@ -8,12 +8,12 @@
 namespace cudoctor {
 
 struct ActivatedEnvironment {
-    NamedValues variables; ///< The host's own, unless a script counts.
+    NamedValues variables; ///< These are the host's own, unless a script changes one that matters.
     Activation activation;
 };
 
-/// Works out the variables after `shell` has activated the venv or conda environment at `prefix`.
-/// No script counts without a `shell`, or in a terminal where the environment is active already.
+/// Computes the variables after `shell` has activated the venv or conda environment at `prefix`. No
+/// script is applied without a `shell`, or if the environment is already active.
 ActivatedEnvironment read_activation(Collector& collector, const std::string& prefix,
                                      std::optional<Shell> shell);
 

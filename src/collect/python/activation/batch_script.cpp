@@ -1,4 +1,4 @@
-// Follows a batch file as cmd would, without running any program.
+// Simulates a batch file as cmd would run it, without running any program.
 #include <utility>
 
 #include "collect/python/activation/script_state.hpp"
@@ -6,7 +6,7 @@
 namespace cudoctor {
 namespace {
 
-/// Takes the first word off `rest`, with its quotes.
+/// Removes the first word from `rest` and returns it with its quotes.
 std::string take_word(std::string_view& rest) {
     rest = rest.substr(std::min(rest.find_first_not_of(" \t@"), rest.size()));
     std::size_t size = 0;
@@ -19,7 +19,6 @@ std::string take_word(std::string_view& rest) {
     return word;
 }
 
-/// Where the first command of the line ends.
 std::size_t command_length(std::string_view line) {
     bool quoted = false;
     for (std::size_t at = 0; at < line.size(); at += !quoted && line[at] == '^' ? 2U : 1U) {
@@ -47,7 +46,7 @@ public:
 private:
     struct Block {
         Truth runs;
-        Truth otherwise; ///< Whether its `else` runs.
+        Truth otherwise; ///< This says whether the block's `else` runs.
     };
 
     Truth current() const {
@@ -108,7 +107,7 @@ private:
         return negated ? opposite(holds) : holds;
     }
 
-    /// Follows what comes after a condition: one line's commands, or the start of a block.
+    /// Simulates what comes after a condition: one line's commands, or the start of a block.
     void follow_body(std::string_view rest, Block block, int depth) {
         blocks_.push_back(block);
         const std::size_t count = blocks_.size();
@@ -172,11 +171,11 @@ private:
         }
         const std::string name(before(setting, "="));
         const std::string value(after(setting, "="));
-        if (name.starts_with('/')) { // It computes the value or asks for it.
+        if (name.starts_with('/')) { // `set /a` computes the value, and `set /p` asks for it.
             state_->export_variable(std::string(trim(after(name, " "), "\"")), unknown_text,
                                     current());
         } else if (!value.empty()) {
-            // Delayed expansion, as in "!PATH!", is not followed.
+            // Delayed expansion, as in "!PATH!", is not simulated.
             const bool is_delayed = std::ranges::count(value, '!') > 1;
             state_->export_variable(name, value,
                                     both(current(), is_delayed ? Truth::Maybe : Truth::Yes));
@@ -188,8 +187,7 @@ private:
     void follow_call(std::string_view rest, Truth runs) {
         const std::string script(trim(take_word(rest), "\""));
         if (script.starts_with(':')) {
-            // A subroutine is not followed. Those of virtualenv only copy values to and from
-            // backups.
+            // Subroutines are not simulated. In virtualenv they only back up and restore values.
             state_->lose_track(has_text(rest, "_OLD_") ? Truth::No : runs);
         } else if (state_->exists(script, EntryKind::File) == Truth::Yes) {
             read_batch_script(*state_, script, runs);
@@ -211,7 +209,7 @@ private:
             jump = runs == Truth::No ? jump : either(jump, proceeds_);
             proceeds_ = both(proceeds_, opposite(runs));
         } else if (keyword == "setlocal" || keyword == "endlocal") {
-            is_local_ = keyword == "setlocal"; // What is set in between is lost at the end.
+            is_local_ = keyword == "setlocal"; // Variables set between the two are discarded.
         }
     }
 

@@ -1,4 +1,4 @@
-// Follows the `set` commands of a script for fish. Those inside a block only may run.
+// Simulates the `set` commands of a fish script. A command inside a block counts as uncertain.
 #include <array>
 
 #include "base/lists.hpp"
@@ -7,7 +7,6 @@
 namespace cudoctor {
 namespace {
 
-/// Splits a line into commands, and expands their words.
 class LineReader {
 public:
     LineReader(ScriptState& state, std::string_view line) : state_(&state), rest_(line) {}
@@ -21,7 +20,7 @@ public:
                 rest_ = {};
             } else if (!has_text(" \t\r;", rest_.substr(0, 1))) {
                 const bool is_variable = rest_.front() == '$';
-                // An unset variable is a list of no words.
+                // An unset variable expands to no word at all.
                 if (std::string word = next_word(); !word.empty() || !is_variable) {
                     words.push_back(std::move(word));
                 }
@@ -132,8 +131,8 @@ void follow_command(ScriptState& state, Strings words, std::vector<Truth>& block
     } else if (keyword == "module" || keyword == "eval" || contains(words, "source")) {
         state.lose_track(runs);
     } else if (const auto set = std::ranges::find(words, "set"); set != words.end()) {
-        set_variable(state, {set, words.end()},
-                     both(runs, Truth::Maybe)); // It follows "&&" or "||".
+        // This `set` comes after "&&" or "||".
+        set_variable(state, {set, words.end()}, both(runs, Truth::Maybe));
     }
 }
 

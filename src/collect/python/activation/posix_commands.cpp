@@ -125,7 +125,7 @@ std::string from_git_bash_list(const std::string& list) {
         if (entry.size() > 2 && entry[0] == '/' && is_letter(entry[1]) && entry[2] == '/') {
             entry = entry.substr(1).insert(1, ":");
         }
-        // A drive that the script has written in Windows' way is no entry of its own.
+        // A single letter is a drive, as in "C:/tools", so its colon is not a separator.
         converted +=
             replace_all(entry, "/", "\\") + (entry.size() == 1 && is_letter(entry[0]) ? ":" : ";");
     }

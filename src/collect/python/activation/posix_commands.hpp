@@ -6,19 +6,19 @@
 
 namespace cudoctor {
 
-/// The status of `test` with these arguments.
+/// Returns the result of the shell's `test` command with these arguments.
 Truth evaluate_test(const ScriptState& state, const Strings& arguments, bool takes_patterns);
 
-/// What a program prints, for those that scripts build paths with; else the unknown mark.
+/// Returns the output of a command that scripts use to build paths, or else `unknown_text`.
 std::string predict_output(const ScriptState& state, const Strings& command);
 
-/// Whether the command is of a tool that rewrites the shell's variables, as `module load` is.
+/// True if the command rewrites the shell's variables, as `module load` does.
 bool manages_variables(const Strings& command);
 
-// Git Bash writes C:\tools as /c/tools, and parts a list by colons.
+// Git Bash writes C:\tools as /c/tools, and separates a list's entries with colons.
 std::string to_git_bash_list(const std::string& windows_list);
 std::string from_git_bash_list(const std::string& list);
-/// The path as programs outside the shell need it.
+/// Converts a path to the form that programs outside the shell need.
 std::string native_path(const Host& host, const std::string& path);
 
 } // namespace cudoctor

@@ -1,5 +1,5 @@
-// Follows a script for sh, bash or zsh without running any program. Each construct is walked once
-// for each time that it would run; one that would not run is walked too, to find its end.
+// Simulates a script for sh, bash or zsh without running any program. Each construct is walked as
+// often as it would run. A construct that would not run is walked too, to find its end.
 #include <array>
 #include <utility>
 
@@ -11,7 +11,7 @@
 namespace cudoctor {
 namespace {
 
-/// What a script shares with its functions, its substitutions and the scripts that it sources.
+/// A script shares this state with its functions, its substitutions and the scripts it sources.
 struct Session {
     ScriptState* state = nullptr;
     std::map<std::string, ShellTokens> functions;
@@ -32,7 +32,7 @@ public:
 
     Truth run(Truth runs) {
         Truth status = list(runs);
-        while (at_ < tokens_.size()) { // A stray closing word is passed over.
+        while (at_ < tokens_.size()) { // A stray closing word is skipped.
             ++at_;
             status = list(runs);
         }
@@ -266,7 +266,7 @@ private:
     }
 
     Truth simple_command(Truth runs) {
-        at_ += at_word() || peek().empty() ? 0U : 1U; // A stray operator is passed over.
+        at_ += at_word() || peek().empty() ? 0U : 1U; // A stray operator is skipped.
         Strings words = take_words();
         const auto program = std::ranges::find_if_not(words, is_assignment);
         if (program == words.end()) {
@@ -279,7 +279,7 @@ private:
         return fields.empty() ? Truth::Maybe : execute(fields, runs);
     }
 
-    /// False if the command is none of those that set variables.
+    /// Returns false if the command is not one that sets variables.
     bool change_variables(const std::string& program, const Strings& operands, Truth runs) {
         if (contains(std::array{"export", "declare", "typeset", "local", "readonly"}, program)) {
             const bool exports =
@@ -303,7 +303,7 @@ private:
         return true;
     }
 
-    /// False if the command is none of those that leave a script, a function or a loop.
+    /// Returns false if the command is not one that leaves a script, a function or a loop.
     bool jump(const std::string& program, Truth runs) {
         if (!contains(Strings{"return", "exit", "break", "continue"}, program)) {
             return false;
@@ -371,7 +371,7 @@ private:
     Strings arguments_;
     std::size_t at_ = 0;
     bool exports_all_ = false;
-    // These say whether `return`, `break` and `continue` have let the script go on.
+    // These say whether execution continues after the `return`, `break` and `continue` seen so far.
     Truth proceeds_ = Truth::Yes;
     Truth in_loop_ = Truth::Yes;
     Truth in_round_ = Truth::Yes;
@@ -391,7 +391,7 @@ void read_posix_script(ScriptState& state, const std::string& path) {
     state.read_script(path, Truth::Yes, [&](std::string_view text) {
         Interpreter(session, split_posix_script(text), {}).run(Truth::Yes);
     });
-    for (auto& [key, entry] : state.entries()) { // Git Bash converts paths for Windows' programs.
+    for (auto& [key, entry] : state.entries()) { // Git Bash converts paths for Windows programs.
         if (git_bash && (key == "path" || entry.value.starts_with('/'))) {
             entry.value = from_git_bash_list(entry.value);
         }

@@ -96,7 +96,7 @@ private:
 } // namespace
 
 std::size_t construct_length(std::string_view text) {
-    std::string closers; // A stack, so that deep nesting needs no recursion.
+    std::string closers; // This stack avoids recursion on deep nesting.
     std::size_t at = 0;
     while (at < text.size() && (at == 0 || !closers.empty())) {
         const char next = text[at++];

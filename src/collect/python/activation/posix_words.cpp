@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t pattern_limit = 1024;
 
-/// Null for a pattern that is not followed: one with a class of characters, or a very long one.
+/// Returns null for a pattern that is unknown, has a character class, or is very long.
 std::unique_ptr<RE2> compile(const std::string& before_it, const std::string& pattern,
                              const std::string& after_it, bool greedy = true) {
     if (!is_known(pattern) || has_text(pattern, "[") || pattern.size() > pattern_limit) {
@@ -23,7 +23,7 @@ std::unique_ptr<RE2> compile(const std::string& before_it, const std::string& pa
     return std::make_unique<RE2>("(?s)" + before_it + expression + after_it, options);
 }
 
-/// `${name#pattern}` and its kin. `sign` is "#", "##", "%" or "%%".
+/// Expands `${name#pattern}` and its variants. `sign` is "#", "##", "%" or "%%".
 std::string remove_part(std::string value, std::string_view sign, const std::string& pattern) {
     const bool longest = sign.size() == 2;
     const auto expression = sign.front() == '#'
@@ -36,7 +36,6 @@ std::string remove_part(std::string value, std::string_view sign, const std::str
     return value;
 }
 
-/// The text between a construct's opening and its closing character.
 std::string_view inside(std::string_view construct, std::size_t opening) {
     return construct.size() > opening ? construct.substr(opening, construct.size() - opening - 1)
                                       : "";
@@ -147,7 +146,7 @@ std::string WordExpander::expand(std::string_view word, bool quoted) {
         const bool is_home = at_entry && word.starts_with('~');
         at_entry = !quoted && word.starts_with(':');
         std::string piece = take_piece(word, quoted);
-        if (is_home) { // "~name" is another user's.
+        if (is_home) { // "~name" is another user's home folder.
             piece = name_length(word) == 0 ? state_->text("HOME") : unknown_text;
         }
         if (piece.size() > 1 && !state_->spend(piece.size())) {

@@ -1,4 +1,4 @@
-// Follows the assignments of a PowerShell script. Its conditions are not judged, but for Test-Path.
+// Simulates the assignments of a PowerShell script. Test-Path is the only condition evaluated.
 #include <utility>
 
 #include "collect/python/activation/posix_words.hpp"
@@ -6,7 +6,7 @@
 namespace cudoctor {
 namespace {
 
-/// PowerShell's own variables get a "$", to keep them apart from the environment's.
+/// PowerShell's own variables get a "$", to keep them apart from environment variables.
 std::string variable_name(std::string_view written) {
     const std::string folded = lower(written);
     if (folded.starts_with("env:")) {
@@ -15,14 +15,14 @@ std::string variable_name(std::string_view written) {
     return "$" + std::string(has_text(folded, ":") ? after(folded, ":") : folded);
 }
 
-/// Reads strings, variables and their sums off the start of a statement.
+/// Reads strings, variables and their concatenations from the start of a statement.
 class Expression {
 public:
     Expression(ScriptState& state, std::string_view text) : state_(&state), rest_(text) {}
 
     bool at_end() { return accept("") && rest_.empty(); }
 
-    /// Skips spaces, and then `text` if it is next, in any case.
+    /// Skips spaces, and then `text` if it comes next. Case is ignored.
     bool accept(std::string_view text) {
         rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
         const bool found = equal_ignoring_case(rest_.substr(0, text.size()), text);
@@ -76,7 +76,7 @@ public:
         return value;
     }
 
-    /// A command's argument, which needs no quotes.
+    /// Reads a command's argument, which needs no quotes.
     std::string argument() {
         if (at_end() || has_text("'\"$(", rest_.substr(0, 1))) {
             return term();
@@ -138,7 +138,7 @@ private:
     int depth_ = 0;
 };
 
-/// The length of the comment, the string or the single character that starts `text`.
+/// Returns the length of the comment, the string or the single character that starts `text`.
 std::size_t piece_length(std::string_view text) {
     if (text.starts_with("<#") || text.starts_with('#')) {
         return text.front() == '#' ? before(text, "\n").size() : before(text, "#>").size() + 2;
@@ -167,7 +167,7 @@ public:
             text.remove_prefix(piece.size());
             state_->set_line(line);
             line += std::ranges::count(piece, '\n');
-            // A block's brace may stand on the line after its head, and a sum may go on there.
+            // A statement continues on the next line after a "+", or if that line opens its block.
             const bool goes_on = piece == "\n" && (trim(statement).ends_with('+') ||
                                                    trim(text.substr(0, 80)).starts_with('{'));
             if (piece == "{") {
@@ -227,7 +227,7 @@ private:
         }
         Expression expression(*state_, statement);
         const std::string folded = lower(trim(statement));
-        if (has_text(folded, "_old_virtual_path")) { // A stock script keeps the old entries so.
+        if (has_text(folded, "_old_virtual_path")) { // A stock script keeps the old PATH this way.
             return;
         }
         if (expression.accept("$")) {
@@ -235,7 +235,7 @@ private:
             const bool adds = expression.accept("+=");
             if (adds || expression.accept("=")) {
                 const std::string value = (adds ? state_->text(name) : "") + expression.sum();
-                // What cannot be read mostly keeps the old entries of a search path.
+                // A value that cannot be parsed usually keeps the old entries of a search path.
                 expression.at_end() ? assign(name, value) : forget(name);
             }
         } else if (expression.accept("Remove-Item ") || expression.accept("Set-Item ")) {

@@ -44,14 +44,14 @@ void ScriptState::assign(const std::string& name, std::string value, Truth runs)
         return;
     }
     // virtualenv's scripts set PATH to their own folder, and then add the old entries in ways that
-    // cannot be followed.
+    // cannot be simulated.
     const Paths paths = host().paths();
     if (const std::string folder(trim(value, ";"));
         lower(name) == "path" && old && paths.split_list(folder).size() == 1 &&
         paths.same(paths.parent(folder), text("VIRTUAL_ENV"))) {
         value = paths.join_list({folder, *old});
     }
-    // Their checks cannot all be judged either, but they do put the environment first on PATH.
+    // virtualenv's conditions cannot all be evaluated, but it always puts the venv first on PATH.
     const std::string venv = text("VIRTUAL_ENV");
     if (name == "PATH" && !venv.empty() && value == venv + "/Scripts:" + old.value_or("")) {
         runs = Truth::Yes;
@@ -112,7 +112,7 @@ void ScriptState::read_script(const std::string& path, Truth runs,
     const std::string caller = std::exchange(script_, file);
     const std::int64_t caller_line = line_;
     ++depth_;
-    // To a shell on Linux, a carriage return is a part of the word before it.
+    // A shell on Linux treats a carriage return as part of the word before it.
     interpret(host().is_windows() ? replace_all(text, "\r", "") : text);
     --depth_;
     script_ = caller;

@@ -13,26 +13,26 @@
 
 namespace cudoctor {
 
-/// Whether a condition holds or a line runs, as far as reading can tell.
+/// Says whether a condition holds or a line runs, as far as is known without running the script.
 enum class Truth : std::uint8_t { No, Maybe, Yes };
 inline Truth truth_of(bool holds) { return holds ? Truth::Yes : Truth::No; }
 inline Truth both(Truth a, Truth b) { return std::min(a, b); }
 inline Truth either(Truth a, Truth b) { return std::max(a, b); }
 inline Truth opposite(Truth a) { return a == Truth::Maybe ? a : truth_of(a == Truth::No); }
 
-/// This mark stands for text that only running the script would give, so that the known entries
-/// of a search path survive an unknown one.
+/// This placeholder stands for text that is known only by running the script. It lets the known
+/// entries of a search path survive beside an unknown one.
 constexpr const char* unknown_text = "\x01";
 inline bool is_known(std::string_view text) { return !has_text(text, unknown_text); }
 
-/// The variables of a shell that reads activation scripts and runs nothing.
+/// Holds the variables of a simulated shell, which reads activation scripts and runs nothing.
 class ScriptState {
 public:
     struct Entry {
         std::string name;
         std::string value;
         bool exported = false;
-        UnclearSetting origin; ///< The line that made the value unknown.
+        UnclearSetting origin; ///< This line of a script made the value unknown.
     };
     using Entries = std::map<std::string, Entry>;
 
@@ -42,29 +42,29 @@ public:
 
     std::optional<std::string> value(const std::string& name) const;
     std::string text(const std::string& name) const { return value(name).value_or(""); }
-    /// A line that only may run leaves the value unknown.
+    /// The value becomes unknown if `runs` is `Maybe`.
     void assign(const std::string& name, std::string value, Truth runs);
     void export_variable(const std::string& name, std::string value, Truth runs);
     void unset(const std::string& name, Truth runs);
-    /// Gives the value that a stock script computes for `name` in ways that cannot be followed.
+    /// Supplies the value that a stock script computes for `name` in ways that cannot be simulated.
     void assume(const std::string& name, const std::string& value);
     /// Notes a line that could do anything, such as `module load`.
     void lose_track(Truth runs);
 
-    /// Hands a script's text to `interpret`. A path that is unknown loses track.
+    /// Passes a script's text to `interpret`. If the path is unknown, it calls `lose_track`.
     void read_script(const std::string& path, Truth runs,
                      const std::function<void(std::string_view)>& interpret);
     const std::string& script() const { return script_; }
     void set_line(std::int64_t line) { line_ = line; }
-    /// Counts work, so that no script can hang the check. False once the limit is reached.
+    /// Counts work, so that no script can hang the check. Returns false once the limit is passed.
     bool spend(std::size_t bytes = 0);
     Truth exists(const std::string& path, std::optional<EntryKind> kind) const;
 
-    /// A subshell puts these back when it ends.
+    /// A subshell restores these entries when it ends.
     Entries& entries() { return entries_; }
-    /// What a program would get. The unknown entries of a search path are left out.
+    /// Returns the variables that a program would get, without a search path's unknown entries.
     NamedValues environment() const;
-    /// The variables that decide what loads, and whose values are not all known.
+    /// Returns the variables that affect loading and whose values are not fully known.
     std::vector<UnclearSetting> unclear_settings() const;
 
 private:
@@ -80,7 +80,7 @@ private:
     std::size_t work_ = 0;
 };
 
-// Each applies a script in one shell's language to the state.
+// Each function applies a script in one shell's language to the state.
 void read_posix_script(ScriptState& state, const std::string& path);
 void read_fish_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
 void read_batch_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
