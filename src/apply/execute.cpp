@@ -12,14 +12,13 @@ namespace {
 
 std::vector<Execution::Placed> place_archives(Transaction& transaction, const Fix& steps,
                                               const Snapshot& snapshot) {
-    const RepairContext& context = transaction.context();
     std::vector<Execution::Placed> placed;
     const auto download = [&](const DownloadArchive& archive) {
         placed.push_back({archive.destination, fetch_and_place(transaction, snapshot, archive)});
     };
     for (const InstallComponent* wanted : actions_of<InstallComponent>(steps)) {
         const auto [archive, destination] =
-            plan_download(context, snapshot, {wanted->component, wanted->version},
+            plan_download(transaction.context(), snapshot, {wanted->component, wanted->version},
                           {wanted->folder, wanted->cuda});
         download({archive.file, destination});
     }
@@ -27,11 +26,20 @@ std::vector<Execution::Placed> place_archives(Transaction& transaction, const Fi
         download(*archive);
     }
     for (const UnpackArchive* unpack : actions_of<UnpackArchive>(steps)) {
-        placed.push_back({unpack->destination,
-                          place_archive(transaction, *unpack->file, Archive(context, *unpack->file),
-                                        unpack->destination)});
+        placed.push_back(
+            {unpack->destination, place_archive(transaction, *unpack->file, unpack->destination)});
     }
     return placed;
+}
+
+void merge_into(std::vector<ListChange>& lists, const ListChange& list) {
+    if (ListChange* const earlier =
+            find_first(lists, [&](const ListChange& other) { return other.name == list.name; })) {
+        earlier->front.insert(earlier->front.begin(), list.front.begin(), list.front.end());
+        append(earlier->dropped, list.dropped);
+    } else {
+        lists.push_back(list);
+    }
 }
 
 } // namespace
@@ -39,11 +47,13 @@ std::vector<Execution::Placed> place_archives(Transaction& transaction, const Fi
 VariableChanges variables_of(const Fix& steps) {
     VariableChanges all;
     for (const VariableChanges* changes : actions_of<VariableChanges>(steps)) {
-        append(all.lists, changes->lists);
+        for (const auto& list : changes->lists) {
+            merge_into(all.lists, list);
+        }
         append(all.set, changes->set);
         append(all.unset, changes->unset);
     }
-    return merged(std::move(all));
+    return all;
 }
 
 Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,

@@ -57,6 +57,16 @@ std::string label_of(const Finding& finding) {
     return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
 }
 
+Strings labels_of_faults(const Findings& findings) {
+    Strings labels;
+    for (const auto& finding : findings) {
+        if (finding.severity != Severity::Note) {
+            add_once(labels, label_of(finding));
+        }
+    }
+    return labels;
+}
+
 /// Finds only the cache entries that pip cannot use. Altered files came from the index, and stay.
 Findings find_damaged_cache_entries(const RepairContext& context) {
     Findings findings;
@@ -123,32 +133,16 @@ private:
         append(state_.findings, diagnose_target(state_.snapshot));
     }
 
-    bool is_healthy() const {
-        return std::ranges::all_of(state_.findings, [](const Finding& finding) {
-            return finding.severity == Severity::Note;
+    void sum_up(Findings before) {
+        std::erase_if(before, [&](const Finding& finding) {
+            return find_same(state_.findings, finding) != nullptr;
         });
-    }
-
-    void sum_up(const Findings& before) {
-        Strings mended;
-        Strings left;
-        for (const auto& finding : before) {
-            if (finding.severity != Severity::Note &&
-                find_same(state_.findings, finding) == nullptr && !report_->change.empty()) {
-                add_once(mended, label_of(finding));
-            }
-        }
-        for (const auto& finding : state_.findings) {
-            if (finding.severity != Severity::Note) {
-                add_once(left, label_of(finding));
-            }
-        }
         if (report_->change.empty()) {
             report_->notes.push_back(Message("repair.unchanged"));
-        }
-        if (!mended.empty()) {
+        } else if (const Strings mended = labels_of_faults(before); !mended.empty()) {
             report_->notes.push_back(Message("repair.mended").with("findings", mended));
         }
+        const Strings left = labels_of_faults(state_.findings);
         report_->notes.push_back(left.empty() ? Message("repair.now-healthy")
                                               : Message("repair.some-left").with("findings", left));
     }
@@ -217,8 +211,9 @@ private:
             steps.push_back({Message("repair.check-again").with("findings", deferred), Hint()});
         }
         if (steps.empty()) {
-            report_->notes.push_back(is_healthy() ? Message("repair.nothing-to-do")
-                                                  : Message("repair.nothing-automatic"));
+            const bool healthy = labels_of_faults(state_.findings).empty();
+            report_->notes.push_back(healthy ? Message("repair.nothing-to-do")
+                                             : Message("repair.nothing-automatic"));
         }
         return {reasons, steps};
     }
@@ -275,9 +270,8 @@ private:
         try {
             apply(transaction, first);
             while (const auto next = next_repair([&](const Finding& finding) {
-                       const Finding* const old = find_same(before, finding);
-                       return old == nullptr ||
-                              (find_same({first.finding}, finding) != nullptr &&
+                       return find_same(before, finding) == nullptr ||
+                              (finding.id() == first.finding.id() &&
                                !actions_of<InstallComponent>(first.steps).empty());
                    })) {
                 apply(transaction, *next);

@@ -13,7 +13,6 @@
 #include "collect/files/inspect.hpp"
 #include "collect/machine/inventory.hpp"
 #include "fixes/package_steps.hpp"
-#include "rules/files/rules.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
@@ -73,7 +72,7 @@ public:
     void carry_out() {
         Execution done;
         transact(*context_, *report_, [&](Transaction& transaction) {
-            if (!wheels_.empty() || !actions_of<InstallPackages>(steps_).empty()) {
+            if (!wheels_.empty() || !packages_.empty()) {
                 transaction.lock(install_site(*context_, python()));
                 // Another run may have changed the packages since the plan was made.
                 snapshot_.python = require_value(collect(*host_, target_)).python;
@@ -194,7 +193,6 @@ private:
                      FixStep{Message("install.licence").with("licence", source.licence), Hint()});
             return;
         }
-        constexpr std::uint64_t megabyte = 1000000;
         const auto [archive, destination] =
             plan_download(*context_, snapshot_, component, request_.destination);
         const std::string licence = archive.licence_url.empty()
@@ -214,20 +212,21 @@ private:
         const auto* const library = find_first(placed.files, [&](const std::string& path) {
             return component_of(paths.name(path)) != nullptr;
         });
-        const bool searched =
-            library != nullptr &&
-            std::ranges::any_of(snapshot_.system.library_path(), [&](const std::string& entry) {
-                return paths.same(host_->real_path(entry), paths.parent(*library));
-            });
-        if (library != nullptr && !searched) {
-            add_once(report_->notes, placed.destination.toolkit
-                                         ? Message("install.then-use")
-                                               .with("name", snapshot_.system.library_path_name())
-                                               .with("cuda", placed.destination.toolkit->version)
-                                         : Message("install.then-add")
-                                               .with("name", snapshot_.system.library_path_name())
-                                               .with("folder", paths.parent(*library)));
+        if (library == nullptr) {
+            return;
         }
+        const std::string folder = paths.parent(*library);
+        if (std::ranges::any_of(snapshot_.system.library_path(), [&](const std::string& entry) {
+                return paths.same(host_->real_path(entry), folder);
+            })) {
+            return;
+        }
+        const auto name = snapshot_.system.library_path_name();
+        const auto& toolkit = placed.destination.toolkit;
+        add_once(report_->notes,
+                 toolkit
+                     ? Message("install.then-use").with("name", name).with("cuda", toolkit->version)
+                     : Message("install.then-add").with("name", name).with("folder", folder));
     }
 
     /// A load failure is a warning for an archive, whose dependencies may come separately. It is an

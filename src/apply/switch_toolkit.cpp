@@ -1,10 +1,13 @@
 #include "apply/switch_toolkit.hpp"
 
+#include <algorithm>
+
 #include "apply/execute.hpp"
 #include "apply/nvidia/toolkits.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 #include "collect/machine/host_with_variables.hpp"
+#include "collect/machine/system.hpp"
 #include "model/describe.hpp"
 
 namespace cudoctor {
@@ -57,9 +60,53 @@ Fix steps_for(const VariableChanges& changes) {
     return steps;
 }
 
-/// CUDA_PATH must not name one toolkit while nvcc and the DLLs come from another.
-void require_precedence(const Host& host, const VariableChanges& changes, const Version& cuda) {
-    if (const Strings ahead = find_machine_entries(host, changes); !ahead.empty()) {
+Strings nvidia_files_of(const Consumer& consumer) {
+    Strings files;
+    for (const auto& use : consumer.libraries) {
+        if (component_of(use.name) != nullptr) {
+            files.push_back(use.chosen() != nullptr ? use.chosen()->file.path : use.name);
+        }
+    }
+    return files;
+}
+
+/// Returns a note on each framework that is built for another CUDA or is unaffected by the switch.
+std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snapshot& after,
+                                             const ToolkitChoice& choice) {
+    std::vector<Message> notes;
+    for (const auto& consumer : after.consumers) {
+        const Consumer* const earlier = before.consumer(consumer.id);
+        const Strings files = nvidia_files_of(consumer);
+        const bool unmoved = earlier != nullptr && nvidia_files_of(*earlier) == files &&
+                             std::ranges::none_of(files, [&](const std::string& path) {
+                                 return after.paths().is_within(path, choice.toolkit.folder);
+                             });
+        if (consumer.cuda.known() && consumer.cuda.major() != choice.toolkit.version.major()) {
+            notes.push_back(Message("use.other-cuda")
+                                .with("framework", consumer.title)
+                                .with("cuda", consumer.cuda));
+        } else if (unmoved) {
+            notes.push_back(consumer.device == Device::Cuda
+                                ? Message("use.own-libraries").with("framework", consumer.title)
+                                : Message("use.no-cuda").with("framework", consumer.title));
+        }
+    }
+    return notes;
+}
+
+/// CUDA_PATH must not name one toolkit while nvcc and the DLLs come from another. Windows' system
+/// PATH takes precedence over anything that a user saves.
+void require_precedence(const Host& host, const ListChange& path, const Version& cuda) {
+    Strings ahead;
+    for (const auto& entry : host.is_windows() ? read_machine_path(host) : Strings()) {
+        if (host.paths().is_among(entry, path.front)) {
+            break;
+        }
+        if (host.paths().is_among(entry, path.dropped)) {
+            ahead.push_back(entry);
+        }
+    }
+    if (!ahead.empty()) {
         throw Refusal({{.code = Code::ToolkitMismatch,
                         .subject = "PATH",
                         .message = Message("use.machine-wins").with("folders", ahead),
@@ -90,7 +137,7 @@ Proposal propose_use(const RepairContext& context, const CollectOptions& target,
         report.steps = steps;
         return {};
     }
-    require_precedence(host, changes, choice.toolkit.version);
+    require_precedence(host, changes.lists.front(), choice.toolkit.version);
     if (are_saved(context, saved_topic, changes)) {
         add_once(report.notes, Message("use.saved-already"));
         return {};

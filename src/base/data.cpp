@@ -49,11 +49,7 @@ const DataNode& DataNode::operator[](std::string_view name) const {
 }
 
 Strings DataNode::texts(std::string_view name) const {
-    Strings values;
-    for (const auto& child : rows(name)) {
-        values.push_back(child.value);
-    }
-    return values;
+    return read_rows(rows(name), [](const DataNode& child) { return child.value; });
 }
 
 int DataNode::number(std::string_view name) const {

@@ -43,6 +43,17 @@ struct DataNode {
     bool flag(std::string_view name) const { return text(name) == "true"; }
 };
 
+/// Returns the result of `read` for each row, in order.
+template <typename Read>
+auto read_rows(const std::vector<DataNode>& rows, Read read) {
+    std::vector<decltype(read(rows.front()))> values;
+    values.reserve(rows.size());
+    for (const auto& row : rows) {
+        values.push_back(read(row));
+    }
+    return values;
+}
+
 /// Overrides an embedded file. Returns the line number and the parser's error for invalid TOML.
 Result<void, std::string> replace_data(std::string_view name, std::string content);
 

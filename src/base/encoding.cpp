@@ -84,7 +84,7 @@ std::string from_utf16_bytes(std::string_view bytes, bool big_endian) {
 
 bool is_valid_utf8(std::string_view text) {
     while (!text.empty()) {
-        if (static_cast<unsigned char>(text.front()) < 0x80) {
+        if (is_ascii(text.front())) {
             text.remove_prefix(1);
             continue;
         }

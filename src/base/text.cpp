@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <charconv>
+#include <numeric>
 
 namespace cudoctor {
 namespace {
@@ -107,9 +108,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text, int base) {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
-    for (std::size_t j = 0; j < row.size(); ++j) {
-        row[j] = j;
-    }
+    std::iota(row.begin(), row.end(), std::size_t{0});
     for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j < row.size(); ++j) {

@@ -27,6 +27,13 @@ api::Target Invocation::target(const std::string& name, bool runs_deep) const {
     return target;
 }
 
+Result<void> Invocation::require_one_word(bool is_target) const {
+    if (words.size() > 1) {
+        return Message("usage.many-arguments").with("command", command).with("arguments", words);
+    }
+    return is_target && words == Strings{""} ? Message("usage.empty-target") : Result<void>();
+}
+
 void Invocation::print(std::string_view text, Stream stream) {
     bar.erase();
     write_text(stream, text);
@@ -75,6 +82,15 @@ void declare_cuda(OptionList& options, Version& cuda) {
             return cuda.known();
         },
         "11, 11.8, cu118, 12, ...");
+}
+
+Result<ExitStatus> show_creation(Invocation& call, const Result<Creation>& made) {
+    if (!made) {
+        return made.error();
+    }
+    call.print(call.json ? render_creation_json(*made, call.system(), call.language())
+                         : render_creation_text(*made, call.system(), call.style));
+    return status_of(made->findings);
 }
 
 bool starts_with_tilde(std::string_view path) {

@@ -8,6 +8,7 @@
 #include "cli/option_list.hpp"
 #include "cli/progress_bar.hpp"
 #include "os/console.hpp"
+#include "render/deployment.hpp"
 #include "render/text/text.hpp"
 
 namespace cudoctor {
@@ -38,6 +39,8 @@ struct Invocation {
     /// An empty name means the active Python.
     api::Target target(const std::string& name, bool runs_deep = false) const;
     std::string word() const { return words.empty() ? "" : words.front(); }
+    /// Fails if there are several words, or if the only word is an empty target.
+    Result<void> require_one_word(bool is_target) const;
     void print(std::string_view text, Stream stream = Stream::Output);
     /// Writes the line to standard error, with the prefix "cudoctor: ".
     void tell(const Message& line);
@@ -79,6 +82,8 @@ std::unique_ptr<Subcommand> make_completions_command();
 
 void declare_machine(OptionList& options, api::MachineFlags& flags);
 void declare_cuda(OptionList& options, Version& cuda);
+/// Prints the result of `new` or `bundle`.
+Result<ExitStatus> show_creation(Invocation& call, const Result<Creation>& made);
 /// True if the shell did not expand a leading ~. Using the path would create a folder named "~".
 bool starts_with_tilde(std::string_view path);
 

@@ -187,22 +187,15 @@ private:
     }
 
     Result<void> take_words(Words kind, const std::optional<Strings>& tail) {
-        Strings& words = call_->words;
         if (kind == Words::OneAndCommand) {
             call_->user_command = tail;
         } else {
-            append(words, tail.value_or(Strings()));
+            append(call_->words, tail.value_or(Strings()));
         }
         if (general_->help || kind == Words::Many) {
             return {};
         }
-        if (words.size() > 1) {
-            return Message("usage.many-arguments")
-                .with("command", call_->command)
-                .with("arguments", words);
-        }
-        return kind == Words::Target && words == Strings{""} ? Message("usage.empty-target")
-                                                             : Result<void>();
+        return call_->require_one_word(kind == Words::Target);
     }
 
     Invocation* call_;

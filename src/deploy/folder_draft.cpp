@@ -7,11 +7,6 @@
 #include "os/sha256.hpp"
 
 namespace cudoctor {
-namespace {
-
-constexpr const char* draft_name = ".cudoctor-draft";
-
-} // namespace
 
 Strings entries_in_the_way(const Host& host, const std::string& folder) {
     if (host.kind(folder) == EntryKind::Missing) {
@@ -22,7 +17,7 @@ Strings entries_in_the_way(const Host& host, const std::string& folder) {
     }
     auto names = host.list(folder);
     if (!names) {
-        throw BadRequest(cannot_read(folder, names.error()).reason);
+        throw BadRequest(unreadable(folder, names.error()));
     }
     std::erase(*names, draft_name);
     return std::move(*names);
@@ -66,17 +61,14 @@ void FolderDraft::write(const std::string& inner, std::string_view content, unsi
 std::string
 FolderDraft::copy(const std::string& inner, const std::string& source, unsigned mode,
                   const std::function<void(std::uint64_t, std::span<char>)>& edit) const {
-    const auto file = context_->host->open(source);
-    if (!file) {
-        throw cannot_read(source, file.error());
-    }
-    const std::uint64_t size = (*file)->size();
+    const auto file = require_open(*context_->host, source);
+    const std::uint64_t size = file->size();
     Sha256 hash;
     context_->editor->write(place(inner), mode, Durability::Lazy, [&](const Write& write) {
         std::string chunk;
         for (std::uint64_t at = 0; at < size; at += chunk.size()) {
             chunk.resize(std::min<std::uint64_t>(chunk_size, size - at));
-            if (!(*file)->read_at(at, chunk)) {
+            if (!file->read_at(at, chunk)) {
                 throw cannot_read(source, FileError::ReadFailed);
             }
             if (edit) {

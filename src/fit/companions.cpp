@@ -59,7 +59,7 @@ std::optional<CompanionFault> judge_builds(const Companion& rule, const Release&
     return CompanionFault{Severity::Error,
                           Message("package.other-variant")
                               .with("package", companion.package)
-                              .with("variant", "cu" + replace_all(companion.cuda.text(), ".", ""))
+                              .with("variant", variant_for_cuda(companion.cuda))
                               .with("anchor", title_of_product(product_of_package(anchor.package)))
                               .with("version", anchor.version)};
 }
@@ -68,6 +68,10 @@ std::optional<CompanionFault> judge_builds(const Companion& rule, const Release&
 
 bool cuda_differs(const Version& one, const Version& other) {
     return one.known() && other.known() && one.major() != other.major();
+}
+
+std::string variant_for_cuda(const Version& cuda) {
+    return "cu" + replace_all(cuda.text(), ".", "");
 }
 
 std::optional<CompanionFault> judge_companion(const Companion& rule, const Release& companion,

@@ -25,5 +25,7 @@ std::optional<CompanionFault> judge_companion(const Companion& rule, const Relea
                                               const Release& anchor);
 /// True if both CUDA versions are known and their major versions differ.
 bool cuda_differs(const Version& one, const Version& other);
+/// Returns the suffix of a wheel that was built for this CUDA, such as "cu124".
+std::string variant_for_cuda(const Version& cuda);
 
 } // namespace cudoctor

@@ -12,6 +12,8 @@ struct DriverShortfall {
     bool obtainable = true; ///< False if no GPU in use is supported by such a driver.
 };
 
+/// Returns the CUDA major, or before 11 the release: only later minors are compatible.
+inline Version cuda_series(const Version& cuda) { return cuda.first(cuda.major() < 11 ? 2 : 1); }
 /// True if the driver is known to be too old for the cubins of that CUDA.
 bool driver_is_too_old(const Driver& driver, const Version& cuda, Os os);
 /// True if support for the GPU's generation ended with a branch older than this driver.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "tables/cuda.hpp"
 
 namespace cudoctor {
 namespace {
@@ -131,6 +130,10 @@ std::vector<GpuRange> gpu_ranges(const Requirements& requirements) {
         }
     }
     return ranges;
+}
+
+Generation newest_generation_of(const Gpu& gpu) {
+    return gpu.capabilities.empty() ? Generation() : generation_of(gpu.capabilities.back());
 }
 
 bool all_gpus_below(const Machine& machine, const Version& capability) {

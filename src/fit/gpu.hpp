@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/requirements.hpp"
+#include "tables/cuda.hpp"
 
 namespace cudoctor {
 
@@ -29,6 +30,8 @@ GpuVerdict judge_capability(const Requirements& requirements, const Version& cap
 GpuVerdict judge_gpu(const Requirements& requirements, const Gpu& gpu);
 /// Returns the capabilities on which nothing is certain to fail, in ascending order.
 std::vector<GpuRange> gpu_ranges(const Requirements& requirements);
+/// Returns the generation of the newest chip that the GPU may be, or an empty one if it is unknown.
+Generation newest_generation_of(const Gpu& gpu);
 /// True if the machine has GPUs in use, and each of them is older than this capability.
 bool all_gpus_below(const Machine& machine, const Version& capability);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/lists.hpp"
 #include "fit/gpu.hpp"
 #include "tables/products.hpp"
 

@@ -2,16 +2,14 @@
 
 #include <ranges>
 
-#include "tables/cuda.hpp"
+#include "fit/gpu.hpp"
 
 namespace cudoctor {
 
 Fix driver_steps(const Machine& machine, const Version& minimum) {
     Version last_branch;
     for (const auto& gpu : machine.gpus) {
-        const Version last = gpu.capabilities.empty()
-                                 ? Version()
-                                 : generation_of(gpu.capabilities.back()).last_driver;
+        const Version last = newest_generation_of(gpu).last_driver;
         if (last.known() && (!last_branch.known() || last < last_branch)) {
             last_branch = last;
         }
@@ -46,17 +44,22 @@ FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda) {
     return {Message("fix.download-toolkit").with("cuda", cuda)};
 }
 
+FixStep unset_step(const Variable& variable) {
+    return {Message("fix.unset").with("name", variable.name),
+            ChangeVariable{ChangeVariable::How::Unset, variable.name}};
+}
+
 std::optional<FixStep> remove_from_library_path(const Snapshot& snapshot, const Strings& folders) {
+    const Paths paths = snapshot.paths();
     Strings entries = snapshot.system.library_path();
     const auto removed = std::erase_if(entries, [&](const std::string& entry) {
-        return snapshot.paths().is_among(
-            snapshot.paths().absolute(entry, snapshot.system.current_folder), folders);
+        return paths.is_among(paths.absolute(entry, snapshot.system.current_folder), folders);
     });
     if (removed == 0) {
         return std::nullopt;
     }
     const std::string name(snapshot.system.library_path_name());
-    const std::string rest = snapshot.paths().join_list(entries);
+    const std::string rest = paths.join_list(entries);
     return FixStep{
         Message("fix.leave-path").with("folders", folders).with("variable", name),
         ChangeVariable{rest.empty() ? ChangeVariable::How::Unset : ChangeVariable::How::Set, name,

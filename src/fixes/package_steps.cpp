@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/gpu.hpp"
 #include "fixes/machine_steps.hpp"
 #include "solver/builds.hpp"
 #include "tables/cuda.hpp"
@@ -26,11 +27,6 @@ InstallPackages installation_of(const Build& build, const Strings& companions = 
     append(install.packages, companions);
     append(install.packages, build.pins);
     return install;
-}
-
-Strings installed_among(const Python& python, Strings names) {
-    std::erase_if(names, [&](const std::string& name) { return python.package(name) == nullptr; });
-    return names;
 }
 
 /// Returns the NVIDIA wheels to remove with the old build, because CUDA majors share file names.
@@ -87,14 +83,10 @@ Fix match_steps(const Snapshot& snapshot, const Build& anchor, const Companion& 
     const Python& python = snapshot.python.value();
     Fix fix = uninstall_steps(python, Message("fix.remove-build").with("framework", companion),
                               {companion});
-    for (auto& step :
-         install_steps(python,
-                       Message("fix.install-matching")
-                           .with("package", companion)
-                           .with("anchor", anchor.package),
-                       installation_of(anchor, {pin_companion(snapshot, rule, anchor)}))) {
-        add_once(fix, std::move(step));
-    }
+    Message text =
+        Message("fix.install-matching").with("package", companion).with("anchor", anchor.package);
+    const Strings pins{pin_companion(snapshot, rule, anchor)};
+    add_new_steps(fix, install_steps(python, std::move(text), installation_of(anchor, pins)));
     return fix;
 }
 
@@ -110,7 +102,7 @@ Fix replace_steps(const Snapshot& snapshot, const Consumer& consumer, const Buil
         }
     }
     append(old, wheels_bound_to(snapshot, consumer));
-    old = installed_among(python, old);
+    std::erase_if(old, [&](const std::string& name) { return python.package(name) == nullptr; });
 
     Fix fix;
     Python target = python;
@@ -138,9 +130,7 @@ Fix replace_steps(const Snapshot& snapshot, const Consumer& consumer, const Buil
                                       : Message("fix.install-cpu-build")
                                             .with("framework", consumer.title)
                                             .with("version", build.version);
-    for (auto& step : install_steps(target, std::move(text), installation_of(build, pins))) {
-        add_once(fix, std::move(step));
-    }
+    add_new_steps(fix, install_steps(target, std::move(text), installation_of(build, pins)));
     if (!build.needs.empty()) {
         fix.push_back({Message("fix.check-again"), Hint{.in_plan = false}});
     }
@@ -166,12 +156,12 @@ Fix gpu_build_steps(const Snapshot& snapshot, const Consumer& consumer) {
 }
 
 Fix cpu_build_steps(const Snapshot& snapshot, const Consumer& consumer) {
-    const auto build = pick_cpu_build(snapshot, consumer);
-    if (!build && !consumer.profile().has_cpu_builds) {
-        return {choose_build_step(snapshot, consumer)};
+    if (const auto build = pick_cpu_build(snapshot, consumer)) {
+        return replace_steps(snapshot, consumer, *build);
     }
-    return build ? replace_steps(snapshot, consumer, *build)
-                 : Fix{{Message("fix.any-cpu-build").with("framework", consumer.title)}};
+    return {consumer.profile().has_cpu_builds
+                ? FixStep{Message("fix.any-cpu-build").with("framework", consumer.title)}
+                : choose_build_step(snapshot, consumer)};
 }
 
 FixStep choose_build_step(const Snapshot& snapshot, const Consumer& consumer) {
@@ -180,9 +170,7 @@ FixStep choose_build_step(const Snapshot& snapshot, const Consumer& consumer) {
     }
     Version first_cuda;
     for (const Gpu* gpu : snapshot.gpus_in_use()) {
-        if (!gpu->capabilities.empty()) {
-            first_cuda = std::max(first_cuda, generation_of(gpu->capabilities.back()).first_cuda);
-        }
+        first_cuda = std::max(first_cuda, newest_generation_of(*gpu).first_cuda);
     }
     const std::string& page = consumer.profile().page;
     if (!first_cuda.known()) {
@@ -196,6 +184,12 @@ Fix as_alternative(Fix fix) {
         step.alternative = true;
     }
     return fix;
+}
+
+void add_new_steps(Fix& fix, Fix steps) {
+    for (auto& step : steps) {
+        add_once(fix, std::move(step));
+    }
 }
 
 } // namespace cudoctor

@@ -28,5 +28,7 @@ Fix cpu_build_steps(const Snapshot& snapshot, const Consumer& consumer);
 FixStep choose_build_step(const Snapshot& snapshot, const Consumer& consumer);
 
 Fix as_alternative(Fix fix);
+/// Appends the steps that `fix` lacks, so that a shared step such as getting pip appears once.
+void add_new_steps(Fix& fix, Fix steps);
 
 } // namespace cudoctor

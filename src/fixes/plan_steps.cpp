@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/driver.hpp"
 #include "fixes/machine_steps.hpp"
 #include "fixes/package_steps.hpp"
 #include "solver/pins.hpp"
@@ -74,11 +75,10 @@ void add_library_steps(const Build& build, const PackagePlan& plan, const Machin
     };
     if (contains(build.needs, "cudnn") && !has_text(join(wheels, " "), "cudnn") &&
         (toolkit || std::ranges::none_of(plan.builds, pins_cudnn))) {
-        add_once(steps,
-                 FixStep{Message("fix.download-cudnn")
-                             .with("version", build.cudnn)
-                             .with("major", build.cudnn.major())
-                             .with("cuda", build.cuda.first(build.cuda.major() < 11 ? 2 : 1))});
+        add_once(steps, FixStep{Message("fix.download-cudnn")
+                                    .with("version", build.cudnn)
+                                    .with("major", build.cudnn.major())
+                                    .with("cuda", cuda_series(build.cuda))});
     }
     if (!toolkit) {
         add_once(steps, FixStep{Message("plan.then-check").with("product", build.product->title)});
@@ -109,9 +109,7 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
             append(steps, uninstall_steps(python, Message("plan.remove"), old));
         }
         for (const auto& install : installs) {
-            for (auto& step : install_steps(python, Message("plan.install"), install)) {
-                add_once(steps, std::move(step));
-            }
+            add_new_steps(steps, install_steps(python, Message("plan.install"), install));
         }
     }
     for (const Build* build : plan.builds) {

@@ -58,17 +58,6 @@ Strings GlibcProcess::expand(std::string_view list, const std::string& owner) co
     return folders;
 }
 
-Strings GlibcProcess::rpath_folders(const std::vector<const Module*>& chain) const {
-    Strings folders;
-    for (const Module* module : chain) {
-        const auto& header = images().header(module->path);
-        if (header && !header->runpath) {
-            append(folders, expand(header->rpath.value_or(""), module->path));
-        }
-    }
-    return folders;
-}
-
 std::vector<Place> GlibcProcess::places_for(const std::string& name,
                                             const std::vector<const Module*>& chain,
                                             const LoadRequest& /*request*/) const {
@@ -86,7 +75,11 @@ std::vector<Place> GlibcProcess::places_for(const std::string& name,
         std::vector<const Module*> owners = chain;
         const Module main{.path = program()};
         owners.push_back(&main);
-        add(rpath_folders(owners), SearchRule::Rpath);
+        for (const Module* module : owners) {
+            if (const auto& owner = images().header(module->path); owner && !owner->runpath) {
+                add(expand(owner->rpath.value_or(""), module->path), SearchRule::Rpath);
+            }
+        }
     }
     add(library_path_, SearchRule::LdLibraryPath);
     add(expand(header.runpath.value_or(""), requester), SearchRule::Runpath);

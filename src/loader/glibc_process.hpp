@@ -20,7 +20,6 @@ private:
                                   const LoadRequest& request) const override;
     /// Splits a search path into folders, and replaces $ORIGIN with the folder of `owner`.
     Strings expand(std::string_view list, const std::string& owner) const;
-    Strings rpath_folders(const std::vector<const Module*>& chain) const;
 
     mutable std::map<std::string, std::string> origins_; ///< Caches each owner's $ORIGIN.
     Strings default_folders_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -63,12 +64,8 @@ struct Resolution {
     Strings forwarded;                 ///< Lists the symbols that the requester forwards here.
 
     const Candidate* find(Verdict verdict) const {
-        for (const auto& candidate : candidates) {
-            if (candidate.verdict == verdict) {
-                return &candidate;
-            }
-        }
-        return nullptr;
+        const auto found = std::ranges::find(candidates, verdict, &Candidate::verdict);
+        return found != candidates.end() ? &*found : nullptr;
     }
     const Candidate* chosen() const { return find(Verdict::Chosen); }
 };

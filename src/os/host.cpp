@@ -8,7 +8,6 @@
 #include <array>
 
 #include "base/encoding.hpp"
-#include "base/lists.hpp"
 #include "os/text_encoding.hpp"
 
 namespace cudoctor {

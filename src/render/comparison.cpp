@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/comparison.hpp"
 #include "model/describe.hpp"
 #include "render/json/document.hpp"
-#include "render/text/table.hpp"
 
 namespace cudoctor {
 namespace {

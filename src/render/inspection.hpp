@@ -8,6 +8,7 @@
 
 namespace cudoctor {
 
+std::vector<SummaryRow> describe_model(const InspectedModel& model);
 std::string render_inspection_text(const Inspection& inspection, const TargetMachine& machine,
                                    const Assessment& assessment, const TextStyle& style);
 std::string render_inspection_json(const Inspection& inspection, const System& system,

@@ -1,4 +1,4 @@
-#include "render/report_details.hpp"
+#include "render/report_pages.hpp"
 
 namespace cudoctor {
 namespace {
@@ -9,11 +9,11 @@ std::string describe_system(const System& system) {
     if (system.glibc.known()) {
         parts.push_back("glibc " + system.glibc.text());
     }
-    for (const auto& [holds, word] :
-         {std::pair(system.wsl, "WSL"), std::pair(system.container, "container")}) {
-        if (holds) {
-            parts.emplace_back(word);
-        }
+    if (system.wsl) {
+        parts.emplace_back("WSL");
+    }
+    if (system.container) {
+        parts.emplace_back("container");
     }
     parts.emplace_back(name_of(system.shell));
     return join(parts, ", ");

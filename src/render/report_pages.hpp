@@ -8,6 +8,14 @@
 // In these reports, `made_by` is cudoctor's name and version.
 namespace cudoctor {
 
+struct DetailSection {
+    Message title;
+    Strings lines;
+};
+
+/// Returns the details that a maintainer would ask for: the system, its variables and the packages.
+std::vector<DetailSection> report_details(const Snapshot& snapshot);
+
 std::string render_markdown(const Snapshot& snapshot, const Findings& findings,
                             std::string_view made_by, const TextStyle& style);
 /// Returns a self-contained page that loads nothing and runs no script.

@@ -14,85 +14,66 @@ Findings check_loading(const Snapshot& snapshot, const Consumer& consumer) {
     return findings;
 }
 
-class Diagnosis {
-public:
-    explicit Diagnosis(const Snapshot& snapshot)
-        : snapshot_(&snapshot), driver_(check_driver_state(snapshot)),
-          findings_(check_package_conflicts(snapshot)) {
-        append(findings_, check_companions(snapshot));
-    }
-
-    void judge(const Consumer& consumer) {
-        for (auto& finding : findings_on(consumer)) {
-            finding.consumer = consumer.id;
-            if (Finding* const root = cause_of(finding, consumer)) {
-                add_consequence(*root, std::move(finding));
-            } else {
-                findings_.push_back(std::move(finding));
-            }
+/// Takes the `driver`'s finding as a consequence if no driver could make the GPU usable.
+Findings check_consumer(const Snapshot& snapshot, const Consumer& consumer,
+                        std::optional<Finding>& driver) {
+    // A build that cannot even start must be replaced, so its other faults do not matter.
+    for (const auto check : {check_processor, check_wheel_tag}) {
+        if (auto finding = check(snapshot, consumer)) {
+            return {std::move(*finding)};
         }
     }
-
-    Findings take() {
-        add(findings_, std::move(driver_));
-        return std::move(findings_);
-    }
-
-private:
-    Findings findings_on(const Consumer& consumer) {
-        // A build that cannot even start must be replaced, so its other faults do not matter.
-        for (const auto check : {check_processor, check_wheel_tag}) {
-            if (auto finding = check(*snapshot_, consumer)) {
-                return {std::move(*finding)};
-            }
+    Findings findings = check_gpu_and_driver(snapshot, consumer);
+    const bool gpu_misfits = !findings.empty() && findings.front().layer() == Layer::Gpu;
+    if (gpu_misfits && findings.front().severity == Severity::Error) {
+        if (driver && gpus_are_obsolete(snapshot)) {
+            add_consequence(findings.front(), *std::exchange(driver, std::nullopt));
         }
-        Findings findings = check_gpu_and_driver(*snapshot_, consumer);
-        const bool gpu_misfits = !findings.empty() && findings.front().layer() == Layer::Gpu;
-        if (gpu_misfits && findings.front().severity == Severity::Error) {
-            if (driver_ && gpus_are_obsolete(*snapshot_)) {
-                add_consequence(findings.front(), *std::exchange(driver_, std::nullopt));
-            }
-            return findings;
-        }
-        add(findings, check_cpu_only_build(*snapshot_, consumer));
-        if (!gpu_misfits) {
-            append(findings, check_library_architecture(*snapshot_, consumer));
-        }
-        append(findings, check_loading(*snapshot_, consumer));
         return findings;
     }
-
-    Finding* cause_of(const Finding& finding, const Consumer& consumer) {
-        if (driver_ && is_driver_library(finding.subject)) {
-            return &*driver_;
-        }
-        return find_first(findings_, [&](const Finding& other) {
-            if (other.code == Code::PackageConflict) {
-                return finding.code == Code::CpuOnlyBuild && other.subject == consumer.package;
-            }
-            return other.code == Code::CompanionMismatch &&
-                   component_of(finding.subject) != nullptr &&
-                   consumer.cuda_extra.request.starts_with(other.subject + "==");
-        });
+    add(findings, check_cpu_only_build(snapshot, consumer));
+    if (!gpu_misfits) {
+        append(findings, check_library_architecture(snapshot, consumer));
     }
+    append(findings, check_loading(snapshot, consumer));
+    return findings;
+}
 
-    const Snapshot* snapshot_;
-    std::optional<Finding> driver_;
-    Findings findings_;
-};
+Finding* find_package_cause(Findings& findings, const Finding& finding, const Consumer& consumer) {
+    return find_first(findings, [&](const Finding& other) {
+        if (other.code == Code::PackageConflict) {
+            return finding.code == Code::CpuOnlyBuild && other.subject == consumer.package;
+        }
+        return other.code == Code::CompanionMismatch && component_of(finding.subject) != nullptr &&
+               consumer.cuda_extra.request.starts_with(other.subject + "==");
+    });
+}
 
-Finding note_unreadable(const UnreadableFile& file) {
-    return {.code = Code::FileUnreadable,
-            .severity = Severity::Note,
-            .subject = file.path,
-            .message = Message("file.unreadable")
-                           .with("path", file.path)
-                           .with("reason", Message::of("file-error", file.reason))};
+/// Adds each consumer's findings, under the driver's or a package's finding if that is the cause.
+void check_consumers(const Snapshot& snapshot, std::optional<Finding>& driver, Findings& findings) {
+    for (const auto& consumer : snapshot.consumers) {
+        for (auto& finding : check_consumer(snapshot, consumer, driver)) {
+            finding.consumer = consumer.id;
+            if (driver && is_driver_library(finding.subject)) {
+                add_consequence(*driver, std::move(finding));
+            } else if (Finding* const root = find_package_cause(findings, finding, consumer)) {
+                add_consequence(*root, std::move(finding));
+            } else {
+                findings.push_back(std::move(finding));
+            }
+        }
+    }
 }
 
 Findings finish(const Snapshot& snapshot, Findings findings) {
     for (const auto& file : snapshot.unreadable) {
-        findings.push_back(note_unreadable(file));
+        findings.push_back(
+            {.code = Code::FileUnreadable,
+             .severity = Severity::Note,
+             .subject = file.path,
+             .message = Message("file.unreadable")
+                            .with("path", file.path)
+                            .with("reason", Message::of("file-error", file.reason))});
     }
     sort_by_depth(findings);
     return findings;
@@ -116,20 +97,15 @@ bool gpus_are_obsolete(const Machine& machine) {
     return all_gpus_below(machine, oldest_usable_capability());
 }
 
-Severity severity_of_gpu_loss(const Snapshot& snapshot) {
-    const bool wanted = snapshot.consumers.empty() || snapshot.has_cuda_build();
-    return wanted ? Severity::Error : Severity::Warning;
-}
-
 Findings diagnose(const Snapshot& snapshot) {
-    Diagnosis diagnosis(snapshot);
+    auto driver = check_driver_state(snapshot);
+    Findings findings = check_package_conflicts(snapshot);
+    append(findings, check_companions(snapshot));
     auto bitness = check_python_bitness(snapshot);
     if (!bitness) { // With the wrong Python, every file of a framework would be a finding.
-        for (const auto& consumer : snapshot.consumers) {
-            diagnosis.judge(consumer);
-        }
+        check_consumers(snapshot, driver, findings);
     }
-    Findings findings = diagnosis.take();
+    add(findings, std::move(driver));
     add(findings, std::move(bitness));
     append(findings, check_lost_files(snapshot, findings));
 #define CUDOCTOR_RUN_RULE(rule) append(findings, rule(snapshot));

@@ -57,7 +57,5 @@ void sort_by_depth(Findings& findings);
 void add_consequence(Finding& root, Finding consequence);
 /// True if no GPU in use can run a GPU build of any framework, since cuDNN has never supported it.
 bool gpus_are_obsolete(const Machine& machine);
-/// Losing the GPU is an error, unless the snapshot has consumers and none is a CUDA build.
-Severity severity_of_gpu_loss(const Snapshot& snapshot);
 
 } // namespace cudoctor

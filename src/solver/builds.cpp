@@ -1,6 +1,7 @@
 #include "solver/builds.hpp"
 
 #include "base/lists.hpp"
+#include "fit/companions.hpp"
 #include "solver/search.hpp"
 
 namespace cudoctor {
@@ -15,7 +16,7 @@ Requests neighbours_of(const Snapshot& snapshot, const Consumer& consumer) {
     Requests requests;
     for (const auto& other : snapshot.consumers) {
         if (other.id != consumer.id && product_of(other) != nullptr && other.cuda.known()) {
-            const std::string variant = "+cu" + replace_all(other.cuda.text(), ".", "");
+            const std::string variant = "+" + variant_for_cuda(other.cuda);
             requests.push_back({product_of(other), "==" + Version::parse(other.version).text() +
                                                        (other.cuda.size() > 1 ? variant : "")});
         }

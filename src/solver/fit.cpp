@@ -89,10 +89,9 @@ std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site) 
         return Misfit{Kind::Glibc, Message("plan.needs-glibc").with("version", build.glibc)};
     }
     if (driver_is_too_old(site.driver, build.cuda, site.os)) {
-        return Misfit{Kind::Driver,
-                      Message("plan.needs-driver")
-                          .with("cuda", build.cuda.first(build.cuda.major() < 11 ? 2 : 1))
-                          .with("version", minimum_driver_for(build.cuda, site.os))};
+        return Misfit{Kind::Driver, Message("plan.needs-driver")
+                                        .with("cuda", cuda_series(build.cuda))
+                                        .with("version", minimum_driver_for(build.cuda, site.os))};
     }
     return std::nullopt;
 }

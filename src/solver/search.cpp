@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fit/companions.hpp"
+
 namespace cudoctor {
 namespace {
 
@@ -59,8 +61,7 @@ bool Request::allows(const Build& build) const {
     const std::string_view release = has_text(specifiers, ".post") ? std::string_view(build.version)
                                                                    : before(build.version, ".post");
     const std::string_view variant = after(specifiers, "+");
-    const std::string own_variant =
-        build.cuda.known() ? "cu" + replace_all(build.cuda.text(), ".", "") : "cpu";
+    const std::string own_variant = build.cuda.known() ? variant_for_cuda(build.cuda) : "cpu";
     return (package.empty() || package == build.package) &&
            (variant.empty() || !product->anchor.empty() || variant == own_variant) &&
            (specifiers.empty() || Dependency{product->id, specifiers}.allows_any_build_of(release));

@@ -31,12 +31,10 @@ void set_pythons(Build& build, const Strings& range) {
     }
 }
 
-void set_targets(Build& build, const Strings& cubins) {
+void set_targets(Build& build, const std::vector<DataNode>& cubins) {
     if (!cubins.empty()) {
-        build.targets.clear();
-    }
-    for (const auto& cubin : cubins) {
-        build.targets.push_back(GpuTarget::parse(cubin, false));
+        build.targets = read_rows(
+            cubins, [](const DataNode& cubin) { return GpuTarget::parse(cubin.value, false); });
     }
 }
 
@@ -64,7 +62,7 @@ Build read_row(const DataNode& row, Os os) {
         build.options.push_back(replace_all(option, "{os}", name_of(os)));
     }
     set_pythons(build, row.texts("python"));
-    set_targets(build, row.texts("cubins"));
+    set_targets(build, row.rows("cubins"));
     require(build, row.texts("requires"));
     return build;
 }
@@ -75,7 +73,7 @@ void take_variant(Build& build, const DataNode& release) {
         build.local.clear();
         build.options.clear();
         build.unconfirmed = build.unconfirmed && release.rows("cubins").empty();
-        set_targets(build, release.texts("cubins"));
+        set_targets(build, release.rows("cubins"));
         return;
     }
     std::erase_if(build.dependencies,
@@ -98,7 +96,7 @@ Build with_release(Build build, const DataNode& release) {
         take_variant(build, release);
     } else if (build.cuda.known()) {
         build.cuda = std::max(build.cuda, release.version("cuda").first(2));
-        set_targets(build, release.texts("cubins"));
+        set_targets(build, release.rows("cubins"));
     }
     return build;
 }
@@ -169,15 +167,11 @@ void finish(Build& build) {
 } // namespace
 
 const std::vector<Product>& products() {
-    static const std::vector<Product> all = [] {
-        std::vector<Product> rows;
-        for (const auto& row : curated().rows("product")) {
-            rows.push_back({row.text("id"), row.text("title"), row.texts("names"),
-                            row.text("framework"), row.text("anchor"), row.flag("avx"),
-                            row.flag("archive")});
-        }
-        return rows;
-    }();
+    static const auto all = read_rows(curated().rows("product"), [](const DataNode& row) {
+        return Product{row.text("id"),        row.text("title"),  row.texts("names"),
+                       row.text("framework"), row.text("anchor"), row.flag("avx"),
+                       row.flag("archive")};
+    });
     return all;
 }
 

@@ -21,11 +21,9 @@ struct Tables {
 };
 
 std::vector<DriverRow> read_drivers(const DataNode& table) {
-    std::vector<DriverRow> rows;
-    for (const auto& row : table.rows("rows")) {
-        rows.push_back({row.version("cuda"), row.version("windows"), row.version("linux")});
-    }
-    return rows;
+    return read_rows(table.rows("rows"), [](const DataNode& row) {
+        return DriverRow{row.version("cuda"), row.version("windows"), row.version("linux")};
+    });
 }
 
 const Tables& tables() {

@@ -17,10 +17,9 @@ const DataNode& data() {
 std::vector<Downloadable> read_downloadables() {
     std::vector<Downloadable> all;
     for (const auto& product : data().rows("product")) {
-        std::vector<Version> releases;
-        for (const auto& release : product.texts("releases")) {
-            releases.push_back(Version::parse(release));
-        }
+        const auto releases = read_rows(product.rows("releases"), [](const DataNode& release) {
+            return Version::parse(release.value);
+        });
         for (const auto& part : product["parts"].children) {
             all.push_back({part.key, product.text("licence"), product.text("folder"), part.value,
                            releases, product.text("wheel").empty(), product.text("wheel")});
@@ -31,14 +30,9 @@ std::vector<Downloadable> read_downloadables() {
 
 } // namespace
 
-const std::vector<Downloadable>& downloadables() {
-    static const std::vector<Downloadable> all = read_downloadables();
-    return all;
-}
-
 const Downloadable* find_downloadable(std::string_view component) {
-    return find_first(downloadables(),
-                      [&](const Downloadable& d) { return d.component == component; });
+    static const std::vector<Downloadable> all = read_downloadables();
+    return find_first(all, [&](const Downloadable& d) { return d.component == component; });
 }
 
 const std::string& nvidia_download_site() { return data().text("site"); }

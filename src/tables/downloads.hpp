@@ -19,7 +19,6 @@ struct Downloadable {
     std::string wheel;         ///< The package name without -cuNN, or empty for a part of CUDA.
 };
 
-const std::vector<Downloadable>& downloadables();
 const Downloadable* find_downloadable(std::string_view component);
 const std::string& nvidia_download_site();
 /// Returns the releases that agree with `wanted` in all the parts that both have, newest first.

@@ -103,9 +103,7 @@ const std::vector<FrameworkProfile>& framework_profiles() {
     static const std::vector<FrameworkProfile> all = [] {
         std::vector<DataNode> tables = load_data("frameworks.toml").children;
         std::ranges::sort(tables, {}, &DataNode::line);
-        std::vector<FrameworkProfile> profiles;
-        std::ranges::transform(tables, std::back_inserter(profiles), read_profile);
-        return profiles;
+        return read_rows(tables, read_profile);
     }();
     return all;
 }

@@ -40,18 +40,17 @@ Version version_of_number(int number) {
 }
 
 const std::vector<Component>& components() {
-    static const std::vector<Component> all = [] {
-        std::vector<Component> rows;
-        for (const auto& row : data().rows("component")) {
-            rows.push_back({row.text("id"), row.text("title"), row.texts("stems"),
-                            row.text("package"), row.text("folder"),
-                            row["version"].text("function"),
-                            parse_enum<VersionStyle>(row["version"].text("style"))
-                                .value_or(VersionStyle::Result),
-                            row.text("page")});
-        }
-        return rows;
-    }();
+    static const auto all = read_rows(data().rows("component"), [](const DataNode& row) {
+        const auto style = parse_enum<VersionStyle>(row["version"].text("style"));
+        return Component{row.text("id"),
+                         row.text("title"),
+                         row.texts("stems"),
+                         row.text("package"),
+                         row.text("folder"),
+                         row["version"].text("function"),
+                         style.value_or(VersionStyle::Result),
+                         row.text("page")};
+    });
     return all;
 }
 

@@ -49,30 +49,22 @@ const Companion* find_companion(std::string_view package) {
 }
 
 std::vector<ModelStore> model_stores() {
-    std::vector<ModelStore> stores;
-    for (const auto& row : data()["model_folders"].rows("rows")) {
-        stores.push_back({row.text("package"), row.text("framework"), row.text("variable")});
-    }
-    return stores;
+    return read_rows(data()["model_folders"].rows("rows"), [](const DataNode& row) {
+        return ModelStore{row.text("package"), row.text("framework"), row.text("variable")};
+    });
 }
 
 std::vector<Rivalry> rivalries() {
-    std::vector<Rivalry> all;
-    for (const auto& row : data().rows("rivalry")) {
-        all.push_back({row.texts("products"),
-                       Message::translated(row["says"].text("en"), row["says"].text("zh"))});
-    }
-    return all;
+    return read_rows(data().rows("rivalry"), [](const DataNode& row) {
+        return Rivalry{row.texts("products"),
+                       Message::translated(row["says"].text("en"), row["says"].text("zh"))};
+    });
 }
 
 const std::vector<Conflict>& package_conflicts() {
-    static const std::vector<Conflict> conflicts = [] {
-        std::vector<Conflict> rows;
-        for (const auto& row : data().rows("conflict")) {
-            rows.push_back({row.texts("packages"), row.flag("same_major")});
-        }
-        return rows;
-    }();
+    static const auto conflicts = read_rows(data().rows("conflict"), [](const DataNode& row) {
+        return Conflict{row.texts("packages"), row.flag("same_major")};
+    });
     return conflicts;
 }
 

@@ -1,7 +1,6 @@
 #include "tables/products.hpp"
 
 #include "base/data.hpp"
-#include "base/lists.hpp"
 #include "tables/frameworks.hpp"
 
 namespace cudoctor {
@@ -33,16 +32,12 @@ std::string title_of_product(const std::string& product) {
 }
 
 const std::vector<VersionHeader>& version_headers() {
-    static const std::vector<VersionHeader> all = [] {
-        std::vector<VersionHeader> headers;
-        for (const auto& row : rows("headers")) {
-            headers.push_back({row.text("product"), row.text("file"), {}, row.text("page")});
-            for (const auto& part : row.texts("parts")) {
-                headers.back().macros.push_back(replace_all(row.text("macro"), "{}", part));
-            }
-        }
-        return headers;
-    }();
+    static const auto all = read_rows(rows("headers"), [](const DataNode& row) {
+        const Strings macros = read_rows(row.rows("parts"), [&](const DataNode& part) {
+            return replace_all(row.text("macro"), "{}", part.value);
+        });
+        return VersionHeader{row.text("product"), row.text("file"), macros, row.text("page")};
+    });
     return all;
 }
 

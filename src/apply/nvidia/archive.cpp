@@ -40,18 +40,17 @@ void visit_zip(const File& file, std::span<char> buffer, const Visitor& visit) {
 }
 
 void visit_packed(const RepairContext& context, const std::string& path, const Visitor& visit) {
-    const auto file = context.host->open(path);
+    const auto file = require_open(*context.host, path);
     std::string buffer(chunk_size, '\0');
     const auto done = guarded([&] {
-        require(static_cast<bool>(file), file ? FileError::ReadFailed : file.error());
-        const FileSignature signature = signature_of(read_start(**file).value_or(""));
+        const FileSignature signature = signature_of(read_start(*file).value_or(""));
         if (signature == FileSignature::Zip) {
-            visit_zip(**file, buffer, visit);
-            return true;
+            visit_zip(*file, buffer, visit);
+        } else {
+            read_tar(*file, signature, [&](const ArchiveEntry& entry, ByteSource& content) {
+                visit(entry, [&](const Write& write) { drain(content, buffer, write); });
+            });
         }
-        read_tar(**file, signature, [&](const ArchiveEntry& entry, ByteSource& content) {
-            visit(entry, [&](const Write& write) { drain(content, buffer, write); });
-        });
         return true;
     });
     if (!done) {

@@ -46,12 +46,7 @@ void make_safe(ArchiveEntry& entry, Os os) {
 
 /// A top folder that all entries share is stripped, so a link must not point outside it.
 void require_links_stay_in_top(const std::vector<ArchiveEntry>& entries) {
-    const std::string top =
-        entries.empty() ? "" : std::string(before(entries.front().name, "/")) + "/";
-    if (!std::ranges::all_of(
-            entries, [&](const ArchiveEntry& entry) { return entry.name.starts_with(top); })) {
-        return;
-    }
+    const std::string top = shared_top_folder(entries);
     for (const auto& entry : entries) {
         if (!entry.target.empty() && !(entry.target + "/").starts_with(top)) {
             throw unsafe(entry.name);
@@ -94,6 +89,13 @@ std::string safe_entry_name(const std::string& name, Os os) {
         }
     }
     return parts.empty() ? "." : join(parts, "/");
+}
+
+std::string shared_top_folder(const std::vector<ArchiveEntry>& entries) {
+    const std::string top =
+        entries.empty() ? "" : std::string(before(entries.front().name, "/")) + "/";
+    const auto is_inside = [&](const ArchiveEntry& entry) { return entry.name.starts_with(top); };
+    return std::ranges::all_of(entries, is_inside) ? top : "";
 }
 
 std::vector<ArchiveEntry> guard_entries(std::vector<ArchiveEntry> entries, Os os) {

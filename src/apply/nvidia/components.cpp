@@ -72,8 +72,7 @@ Strings fetch_and_place(Transaction& transaction, const Snapshot& snapshot,
     const Inspection inspection =
         require_value(inspect_items(*context.host, {path}, context.progress));
     require_sound_and_fitting(inspection, snapshot);
-    const InspectedFile& file = inspection.files.front();
-    Strings files = place_archive(transaction, file, Archive(context, file), download.destination);
+    Strings files = place_archive(transaction, inspection.files.front(), download.destination);
     remove_tree(context, context.paths().parent(path));
     return files;
 }

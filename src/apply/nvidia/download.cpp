@@ -146,13 +146,12 @@ std::string download_file(const RepairContext& context, const RemoteFile& remote
             return path;
         }
         context.editor->remove(path);
+        const Message wrong =
+            Message("install.wrong-hash").with("found", digest).with("wanted", remote.sha256);
         if (attempt == 2) {
-            throw failed(
-                remote.url,
-                Message("install.wrong-hash").with("found", digest).with("wanted", remote.sha256));
+            throw failed(remote.url, wrong);
         }
-        context.tell(
-            Message("install.wrong-hash").with("found", digest).with("wanted", remote.sha256));
+        context.tell(wrong);
     }
 }
 

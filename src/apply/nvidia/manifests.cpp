@@ -1,7 +1,5 @@
 #include "apply/nvidia/manifests.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "apply/nvidia/archive_guard.hpp"

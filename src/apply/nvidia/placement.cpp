@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "apply/nvidia/archive.hpp"
+#include "apply/nvidia/archive_guard.hpp"
 #include "apply/nvidia/toolkits.hpp"
 #include "base/lists.hpp"
 
@@ -10,7 +12,7 @@ namespace {
 
 using Kind = ArchiveEntry::Kind;
 
-bool is_standard_folder(const std::string& name) {
+bool is_standard_folder(std::string_view name) {
     return contains(Strings{"bin", "include", "lib", "lib64"}, lower(name));
 }
 
@@ -21,11 +23,8 @@ public:
         : host_(&host), paths_(host.paths()), destination_(&destination),
           product_(file.build.product.empty() ? "nvidia" : file.build.product) {
         const auto& entries = archive.entries();
-        const std::string top(entries.empty() ? "" : before(entries.front().name, "/"));
-        has_top_ = !is_standard_folder(top) &&
-                   std::ranges::all_of(entries, [&](const ArchiveEntry& entry) {
-                       return entry.name.starts_with(top + "/");
-                   });
+        const std::string top = shared_top_folder(entries);
+        has_top_ = !top.empty() && !is_standard_folder(before(top, "/"));
         for (const std::size_t parts : {1U, 2U}) {
             const std::string release =
                 destination.toolkit ? destination.toolkit->version.first(parts).text() : "";
@@ -115,10 +114,11 @@ void retire_older_release(const Host& host, const Strings& placed, Changes& chan
 
 } // namespace
 
-Strings place_archive(Transaction& transaction, const InspectedFile& file, const Archive& archive,
+Strings place_archive(Transaction& transaction, const InspectedFile& file,
                       const Destination& destination) {
     const RepairContext& context = transaction.context();
     const Paths paths = context.paths();
+    const Archive archive(context, file);
     require_rights(context, destination.folder);
     transaction.lock(destination.folder);
     const Layout layout(*context.host, file, archive, destination);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "apply/nvidia/archive.hpp"
 #include "apply/nvidia/destination.hpp"
 #include "apply/transaction/transaction.hpp"
 
@@ -8,7 +7,7 @@ namespace cudoctor {
 
 /// Installs every file and link of the archive, and moves away the remaining files of any other
 /// release of the same libraries. Returns the installed files. Throws Failure.
-Strings place_archive(Transaction& transaction, const InspectedFile& file, const Archive& archive,
+Strings place_archive(Transaction& transaction, const InspectedFile& file,
                       const Destination& destination);
 
 } // namespace cudoctor

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "collect/machine/system.hpp"
 
 namespace cudoctor {
 namespace {
@@ -26,12 +25,13 @@ bool is_installed_apart(const Snapshot& snapshot, const InstalledLibrary& cudnn)
 }
 
 /// Returns one cuDNN per major version: the toolkit's own, or else the newest separate install.
-std::vector<LibraryFile> cudnn_for(const Snapshot& snapshot, const Toolkit& toolkit, Os os) {
+std::vector<LibraryFile> cudnn_for(const Snapshot& snapshot, const Toolkit& toolkit) {
     const Paths paths = snapshot.paths();
     const auto is_inside = [&](const InstalledLibrary& cudnn) {
         const std::string folder = paths.parent(cudnn.file.path);
         return paths.is_within(folder, toolkit.folder) &&
-               (os == Os::Linux || paths.is_within(folder, paths.join(toolkit.folder, "bin")));
+               (snapshot.system.os == Os::Linux ||
+                paths.is_within(folder, paths.join(toolkit.folder, "bin")));
     };
     auto installs = snapshot.cudnn_installs();
     std::ranges::stable_sort(installs, std::greater(), [&](const InstalledLibrary& cudnn) {
@@ -110,23 +110,13 @@ ListChange switch_list(const Host& host, const Snapshot& snapshot, const Toolkit
     return list;
 }
 
-Strings nvidia_files_of(const Consumer& consumer) {
-    Strings files;
-    for (const auto& use : consumer.libraries) {
-        if (component_of(use.name) != nullptr) {
-            files.push_back(use.chosen() != nullptr ? use.chosen()->file.path : use.name);
-        }
-    }
-    return files;
-}
-
 } // namespace
 
 std::vector<ToolkitChoice> toolkit_choices(const Host& host, const Snapshot& snapshot) {
     std::vector<ToolkitChoice> choices;
     for (const auto& toolkit : snapshot.toolkits) {
         if (has_own_folder(host, toolkit)) {
-            choices.push_back({toolkit, cudnn_for(snapshot, toolkit, snapshot.system.os)});
+            choices.push_back({toolkit, cudnn_for(snapshot, toolkit)});
         }
     }
     const ToolkitChoice* const active = find_active(host, choices);
@@ -156,43 +146,6 @@ VariableChanges activation_of(const Host& host, const Snapshot& snapshot,
                          switch_list(host, snapshot, choice, "LD_LIBRARY_PATH", {"lib64"})};
     }
     return changes;
-}
-
-std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snapshot& after,
-                                             const ToolkitChoice& choice) {
-    std::vector<Message> notes;
-    for (const auto& consumer : after.consumers) {
-        const Consumer* const earlier = before.consumer(consumer.id);
-        const Strings files = nvidia_files_of(consumer);
-        const bool unmoved = earlier != nullptr && nvidia_files_of(*earlier) == files &&
-                             std::ranges::none_of(files, [&](const std::string& path) {
-                                 return after.paths().is_within(path, choice.toolkit.folder);
-                             });
-        if (consumer.cuda.known() && consumer.cuda.major() != choice.toolkit.version.major()) {
-            notes.push_back(Message("use.other-cuda")
-                                .with("framework", consumer.title)
-                                .with("cuda", consumer.cuda));
-        } else if (unmoved) {
-            notes.push_back(consumer.device == Device::Cuda
-                                ? Message("use.own-libraries").with("framework", consumer.title)
-                                : Message("use.no-cuda").with("framework", consumer.title));
-        }
-    }
-    return notes;
-}
-
-Strings find_machine_entries(const Host& host, const VariableChanges& changes) {
-    Strings entries = host.is_windows() ? read_machine_path(host) : Strings();
-    entries.erase(std::ranges::find_if(entries,
-                                       [&](const std::string& entry) {
-                                           return host.paths().is_among(
-                                               entry, changes.lists.front().front);
-                                       }),
-                  entries.end());
-    std::erase_if(entries, [&](const std::string& entry) {
-        return !host.paths().is_among(entry, changes.lists.front().dropped);
-    });
-    return entries;
 }
 
 } // namespace cudoctor

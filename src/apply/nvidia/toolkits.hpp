@@ -16,11 +16,4 @@ std::string library_folder_of(const Host& host, const Toolkit& toolkit);
 VariableChanges activation_of(const Host& host, const Snapshot& snapshot,
                               const ToolkitChoice& choice);
 
-/// Returns a note on each framework that is built for another CUDA or is unaffected by the switch.
-std::vector<Message> name_unmoved_frameworks(const Snapshot& before, const Snapshot& after,
-                                             const ToolkitChoice& choice);
-/// Returns the dropped entries that come before the chosen toolkit in Windows' system PATH. They
-/// take precedence over anything that a user saves.
-Strings find_machine_entries(const Host& host, const VariableChanges& changes);
-
 } // namespace cudoctor

@@ -5,7 +5,6 @@
 
 #include "apply/packages/installed.hpp"
 #include "apply/packages/staging.hpp"
-#include "apply/transaction/files.hpp"
 #include "base/lists.hpp"
 #include "collect/files/folders.hpp"
 #include "collect/python/package_health.hpp"
@@ -72,7 +71,11 @@ public:
     void remove(const std::string& name) {
         for (const auto& package : python_->packages) {
             if (package.name == name && is_replaceable(host_->paths(), *python_, site_, package)) {
-                remove(package);
+                // A RECORD can name any file, so only files under the prefix are removed.
+                const std::string top = prefix_of_site(host_->paths(), package.site);
+                for (const auto& path : removable_files(*host_, package, top)) {
+                    changes_.take_away(path);
+                }
             }
         }
     }
@@ -121,14 +124,6 @@ public:
     }
 
 private:
-    void remove(const Package& package) {
-        // A RECORD can name any file, so only files under the prefix are removed.
-        const std::string top = prefix_of_site(host_->paths(), package.site);
-        for (const auto& path : removable_files(*host_, package, top)) {
-            changes_.take_away(path);
-        }
-    }
-
     void put(const std::string& path, const std::string& source) {
         changes_.put(path, {Content::Kind::CopyOf, source});
         new_files_.push_back(path);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "apply/transaction/files.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/data.hpp"
 #include "base/lists.hpp"

@@ -1,6 +1,5 @@
 #include "apply/transaction/files.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -100,7 +99,6 @@ void require_rights(const RepairContext& context, const std::string& folder) {
 }
 
 void require_space(const RepairContext& context, const std::string& folder, std::uint64_t bytes) {
-    constexpr std::uint64_t megabyte = 1000000;
     const std::string existing = existing_ancestor(*context.host, folder);
     if (const std::uint64_t free = context.editor->volume_of(existing).free_bytes;
         free < bytes + megabyte) {
@@ -111,12 +109,18 @@ void require_space(const RepairContext& context, const std::string& folder, std:
     }
 }
 
+std::unique_ptr<File> require_open(const Host& host, const std::string& path) {
+    auto file = host.open(path);
+    if (!file) {
+        throw cannot_read(path, file.error());
+    }
+    return std::move(*file);
+}
+
 std::string sha256_of(const RepairContext& context, const std::string& path) {
-    const auto file = context.host->open(path);
-    const auto digest = guarded([&] {
-        require(static_cast<bool>(file), file ? FileError::ReadFailed : file.error());
-        return hash_file(**file, context.paths().name(path), context.progress);
-    });
+    const auto file = require_open(*context.host, path);
+    const auto digest =
+        guarded([&] { return hash_file(*file, context.paths().name(path), context.progress); });
     if (!digest) {
         throw cannot_read(path, digest.error());
     }

@@ -11,9 +11,11 @@ namespace cudoctor {
 
 constexpr unsigned plain_mode = 0666;
 constexpr unsigned runnable_mode = 0777;
+constexpr std::uint64_t megabyte = 1000000;
+constexpr const char* draft_name = ".cudoctor-draft";
 
 /// Returns the temporary path at which a file is written before it is renamed.
-inline std::string draft_of(const std::string& path) { return path + ".cudoctor-draft"; }
+inline std::string draft_of(const std::string& path) { return path + draft_name; }
 
 void make_folders(const RepairContext& context, const std::string& path);
 void remove_if_present(const RepairContext& context, const std::string& path);
@@ -35,6 +37,7 @@ void move_entry(const RepairContext& context, const std::string& from, const std
 std::string existing_ancestor(const Host& host, std::string path);
 void require_rights(const RepairContext& context, const std::string& folder);
 void require_space(const RepairContext& context, const std::string& folder, std::uint64_t bytes);
+std::unique_ptr<File> require_open(const Host& host, const std::string& path);
 
 /// Returns the hash in hexadecimal.
 std::string sha256_of(const RepairContext& context, const std::string& path);

@@ -15,6 +15,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int journal_version = 2;
+
 /// A name must be restored exactly, so text that is not valid UTF-8 is stored as a list of bytes.
 Json text_json(const std::string& text) {
     return is_valid_utf8(text) && !has_text(text, "\xED")
@@ -114,13 +116,13 @@ void read_batch(const Json& json, Batch& batch) {
 void read_document(const Host& host, const std::string& path,
                    const std::function<void(const Json&)>& take) {
     constexpr std::uint64_t size_limit = std::uint64_t{1} << 30U;
-    const auto file = host.open(path);
-    if (file && (*file)->size() > size_limit) {
+    const auto file = require_open(host, path);
+    if (file->size() > size_limit) {
         throw cannot_read(path, FileError::TooLarge);
     }
-    std::string bytes(file ? (*file)->size() : 0, '\0');
-    if (!file || !(*file)->read_at(0, bytes)) {
-        throw cannot_read(path, file ? FileError::ReadFailed : file.error());
+    std::string bytes(file->size(), '\0');
+    if (!file->read_at(0, bytes)) {
+        throw cannot_read(path, FileError::ReadFailed);
     }
     const std::string text = decode_marked_text(bytes);
     if (is_past_json_limits(text)) {
@@ -173,7 +175,7 @@ std::vector<Journal> Journal::all(const RepairContext& context) {
     return journals;
 }
 
-Journal Journal::begin(const RepairContext& context, const Strings& command) {
+Journal Journal::begin(const RepairContext& context) {
     const Strings folders = journal_folders(*context.host);
     const std::int64_t last =
         folders.empty() ? 0 : parse_integer(context.paths().name(folders.back())).value();
@@ -183,7 +185,7 @@ Journal Journal::begin(const RepairContext& context, const Strings& command) {
     write_document(context, journal.header_file(ChangeState::Unfinished),
                    {{"journal_version", journal_version},
                     {"time", time_now()},
-                    {"command", texts_json(command)}});
+                    {"command", texts_json(context.command)}});
     return journal;
 }
 

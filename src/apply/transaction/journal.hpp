@@ -10,8 +10,6 @@
 // docs/undo.md specifies the journal's files. Later releases must still be able to read them.
 namespace cudoctor {
 
-constexpr int journal_version = 2;
-
 struct FileStep {
     std::string path;
     std::string backup;    ///< The old file's backup has this name, or "" if there was no file.
@@ -53,7 +51,7 @@ public:
     /// Returns all journals, oldest first.
     static std::vector<Journal> all(const RepairContext& context);
     /// Creates a new journal in the Unfinished state.
-    static Journal begin(const RepairContext& context, const Strings& command);
+    static Journal begin(const RepairContext& context);
 
     const std::string& folder() const { return folder_; }
     std::string id() const { return context_->paths().name(folder_); }

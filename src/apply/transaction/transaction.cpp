@@ -78,18 +78,17 @@ Content Transaction::content_of(std::string_view text, unsigned mode) {
     return {Content::Kind::CopyOf, path};
 }
 
-bool Transaction::apply(const Changes& changes) {
+void Transaction::apply(const Changes& changes) {
     Batch batch = plan_batch(*context_, changes);
     if (batch.empty()) {
-        return false;
+        return;
     }
     if (!journal_) {
-        journal_ = Journal::begin(*context_, context_->command);
+        journal_ = Journal::begin(*context_);
     }
     batch.locked_folders = locked_folders_;
     journal_->add(batch);
     apply_batch(*context_, batches_.emplace_back(std::move(batch)), changes);
-    return true;
 }
 
 void Transaction::roll_back(std::size_t mark) {

@@ -31,8 +31,7 @@ public:
     /// Writes the text to a scratch file, and returns Content that copies that file.
     Content content_of(std::string_view text, unsigned mode = plain_mode);
 
-    /// Returns false if nothing needed to change.
-    bool apply(const Changes& changes);
+    void apply(const Changes& changes);
     /// Returns the current position, for `roll_back`.
     std::size_t mark() const { return batches_.size(); }
     void roll_back(std::size_t mark);

@@ -81,7 +81,9 @@ bool can_restore_in_place(const RepairContext& context, const FileStep& step) {
 
 void clear_placed_files(const RepairContext& context, const Batch& batch) {
     Strings ours;
+    std::set<std::string> listed;
     for (const auto& step : batch.files) {
+        listed.insert(context.paths().key(step.path));
         remove_if_present(context, draft_of(step.path));
         if (can_restore_in_place(context, step)) {
             continue;
@@ -93,10 +95,6 @@ void clear_placed_files(const RepairContext& context, const Batch& batch) {
             move_entry(context, step.path,
                        place_for_changed(context, batch, context.paths().name(step.path)));
         }
-    }
-    std::set<std::string> listed;
-    for (const auto& step : batch.files) {
-        listed.insert(context.paths().key(step.path));
     }
     // The .pyc files are deleted first, because only their sources show that they are ours.
     for (const auto& compiled : compiled_files_of(*context.host, ours)) {

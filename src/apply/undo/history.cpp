@@ -1,6 +1,5 @@
 #include "apply/undo/history.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 #include "apply/packages/installed.hpp"

@@ -28,11 +28,6 @@ Strings sites_of(const Paths& paths, const std::vector<Batch>& batches) {
     return sites;
 }
 
-Message first_of(std::vector<Message> messages) {
-    messages.resize(std::min(messages.size(), shown_limit));
-    return Message::list(std::move(messages));
-}
-
 class UndoPlanner {
 public:
     UndoPlanner(const RepairContext& context, const Journal& journal)
@@ -60,8 +55,9 @@ public:
             }
         }
         if (!force && !obstacles_.empty()) {
+            obstacles_.resize(std::min(obstacles_.size(), shown_limit));
             throw Failure(Message("undo.refused")
-                              .with("obstacles", first_of(obstacles_))
+                              .with("obstacles", Message::list(obstacles_))
                               .with("id", change_.id));
         }
         Strings moved = files_of(plan_.batches);
@@ -102,7 +98,8 @@ private:
         if (!context_->host->is_folder(site) && (finished_ || !made_folder(site))) {
             throw impossible(Message("undo.folder-gone").with("path", site));
         }
-        SiteChange change = read_site_change(*context_, site, plan_.batches, files_, finished_);
+        SiteChange change =
+            read_site_change(*context_, site, plan_.batches.front(), files_, finished_);
         if (change.made_anew) {
             Message anew = Message("undo.made-anew").with("path", prefix_of_site(paths_, site));
             // A copy of the environment also looks new, but holds exactly what the change left.

@@ -19,10 +19,10 @@ bool has_name(const std::vector<Package>& packages, const std::string& name) {
 
 class SiteReader {
 public:
-    SiteReader(const RepairContext& context, const std::string& site,
-               const std::vector<Batch>& batches, const FileHistories& files, bool finished)
-        : context_(&context), paths_(context.paths()), batches_(&batches), files_(&files),
-          finished_(finished), time_(context.editor->look(batches.front().file).modified),
+    SiteReader(const RepairContext& context, const std::string& site, const Batch& first_batch,
+               const FileHistories& files, bool finished)
+        : context_(&context), paths_(context.paths()), first_batch_(&first_batch), files_(&files),
+          finished_(finished), time_(context.editor->look(first_batch.file).modified),
           change_{site} {
         Collector collector(*context.host, false);
         installed_ = read_packages(collector, {site});
@@ -103,16 +103,17 @@ private:
             const auto package = paths_.same(paths_.parent(paths_.parent(file.path)), change_.site)
                                      ? package_at(paths_, paths_.parent(file.path))
                                      : std::nullopt;
-            if (package && !file.backup.empty() && !is_among(*package, change_.removed)) {
+            if (!package) {
+                continue;
+            }
+            change_.package_files.insert(key);
+            if (!file.backup.empty() && !is_among(*package, change_.removed)) {
                 change_.removed.push_back(*package);
                 note_files(original_files(*package));
             }
-            if (package && !file.digests.back().empty() && !is_among(*package, change_.added)) {
+            if (!file.digests.back().empty() && !is_among(*package, change_.added)) {
                 change_.added.push_back(*package);
                 note_files(present_files(*package));
-            }
-            if (package) {
-                change_.package_files.insert(key);
             }
         }
     }
@@ -148,14 +149,14 @@ private:
         });
     }
 
-    bool stays_and_is_newer(const Package& package) const {
-        return !is_ours(package) && !is_among(package, change_.rivals) && is_newer(package);
+    bool is_bystander(const Package& package) const {
+        return !is_ours(package) && !is_among(package, change_.rivals);
     }
 
     void find_shared_files() {
         for (const auto& package : installed_) {
             for (const auto& path :
-                 stays_and_is_newer(package) ? present_files(package) : Strings()) {
+                 is_bystander(package) && is_newer(package) ? present_files(package) : Strings()) {
                 if (const FileHistory* const history = history_of(path);
                     history != nullptr && history->backup.empty()) {
                     change_.shared_files.insert(paths_.key(path));
@@ -166,7 +167,7 @@ private:
 
     /// If identical files were not backed up, the removed release needs the added release's copies.
     void find_incomplete_backups() {
-        if (batches_->front().saves_equal_files) {
+        if (first_batch_->saves_equal_files) {
             return;
         }
         std::set<std::string> rivals_files;
@@ -201,7 +202,7 @@ private:
     void find_broken_dependencies() {
         std::vector<Package> afterwards = change_.removed;
         for (Package package : installed_) {
-            if (!is_ours(package) && !is_among(package, change_.rivals)) {
+            if (is_bystander(package)) {
                 // An older package's requirements are ignored: `undo` only restores its old state.
                 package.dependencies.resize(is_newer(package) ? package.dependencies.size() : 0);
                 afterwards.push_back(std::move(package));
@@ -230,7 +231,7 @@ private:
 
     const RepairContext* context_;
     Paths paths_;
-    const std::vector<Batch>* batches_;
+    const Batch* first_batch_;
     const FileHistories* files_;
     bool finished_;
     std::int64_t time_; ///< The change began at this time.
@@ -254,9 +255,8 @@ FileHistories histories_of(const RepairContext& context, const std::vector<Batch
 }
 
 SiteChange read_site_change(const RepairContext& context, const std::string& site,
-                            const std::vector<Batch>& batches, const FileHistories& files,
-                            bool finished) {
-    return SiteReader(context, site, batches, files, finished).read();
+                            const Batch& first_batch, const FileHistories& files, bool finished) {
+    return SiteReader(context, site, first_batch, files, finished).read();
 }
 
 } // namespace cudoctor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -43,9 +42,8 @@ struct SiteChange {
     std::set<std::string> shared_files;
 };
 
-/// `finished` is true if every step of the batches is known to have run. Throws Failure.
+/// `finished` is true if every step of the change is known to have run. Throws Failure.
 SiteChange read_site_change(const RepairContext& context, const std::string& site,
-                            const std::vector<Batch>& batches, const FileHistories& files,
-                            bool finished);
+                            const Batch& first_batch, const FileHistories& files, bool finished);
 
 } // namespace cudoctor

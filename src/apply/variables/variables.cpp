@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "apply/transaction/files.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "collect/machine/system.hpp"
@@ -105,20 +104,6 @@ NamedValues startup_texts(const Host& host, const std::string& topic,
 }
 
 } // namespace
-
-VariableChanges merged(VariableChanges changes) {
-    for (auto& list : std::exchange(changes.lists, {})) {
-        ListChange* const earlier = find_first(
-            changes.lists, [&](const ListChange& other) { return other.name == list.name; });
-        if (earlier == nullptr) {
-            changes.lists.push_back(std::move(list));
-            continue;
-        }
-        earlier->front.insert(earlier->front.begin(), list.front.begin(), list.front.end());
-        append(earlier->dropped, list.dropped);
-    }
-    return changes;
-}
 
 Strings changed_list(const Host& host, const ListChange& change, const std::string& value) {
     Strings entries = change.front;

@@ -7,8 +7,6 @@
 
 namespace cudoctor {
 
-/// Merges the changes so that each list variable has only one.
-VariableChanges merged(VariableChanges changes);
 /// Returns the entries of the list `value` after the change.
 Strings changed_list(const Host& host, const ListChange& change, const std::string& value);
 /// Returns this terminal's environment with the changes applied.

@@ -18,14 +18,8 @@ public:
 
     Result<ExitStatus> run(Invocation& call) override {
         request_.program = call.word();
-        const auto made =
-            api::make_bundle(call.session, request_, call.style.verbose || request_.dry_run);
-        if (!made) {
-            return made.error();
-        }
-        call.print(call.json ? render_creation_json(*made, call.system(), call.language())
-                             : render_creation_text(*made, call.system(), call.style));
-        return status_of(made->findings);
+        const bool lists_files = call.style.verbose || request_.dry_run;
+        return show_creation(call, api::make_bundle(call.session, request_, lists_files));
     }
 
 private:

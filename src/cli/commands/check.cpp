@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "api/check.hpp"
-#include "base/encoding.hpp"
 #include "cli/command.hpp"
 #include "render/deployment.hpp"
 #include "render/json/json.hpp"
@@ -35,7 +34,7 @@ ExitStatus sum_up(Invocation& call, const std::vector<ReportedMachine>& machines
     ExitStatus status = ExitStatus::Healthy;
     for (const auto& [name, path, snapshot, findings] : machines) {
         if (!snapshot) {
-            call.print("cudoctor: " + printable(snapshot.error().in(call.language())) + "\n",
+            call.print(render_line(snapshot.error(), {call.language()}, "cudoctor: "),
                        Stream::Error);
         }
         status = std::max(status, snapshot ? status_of(findings) : ExitStatus::BadInput);
@@ -71,13 +70,8 @@ public:
         const Strings& words = call.words;
         const bool many = (words.size() > 1 || has_text(call.word(), "*")) &&
                           std::ranges::all_of(words, api::names_report);
-        if (!many && words.size() > 1) {
-            return Message("usage.many-arguments")
-                .with("command", call.command)
-                .with("arguments", words);
-        }
-        if (words == Strings{""}) {
-            return Message("usage.empty-target");
+        if (const auto one = call.require_one_word(true); !many && !one) {
+            return one.error();
         }
         const auto result = api::check(call.session, {call.target(many ? "" : call.word(), deep_),
                                                       many ? words : Strings(), sites_});

@@ -3,7 +3,6 @@
 #include "cli/user_command.hpp"
 #include "os/stream.hpp"
 #include "render/json/json.hpp"
-#include "render/text/code_pages.hpp"
 
 namespace cudoctor {
 namespace {
@@ -19,8 +18,8 @@ ExitStatus show_pages(Invocation& call, std::optional<Code> code) {
     if (call.json) {
         call.print(render_pages_json(pages));
     } else {
-        call.print(code ? render_page(pages.front(), call.language())
-                        : render_code_list(call.language()));
+        call.print(code ? render_code_page(pages.front(), call.language())
+                        : render_code_list(pages));
     }
     return ExitStatus::Healthy;
 }

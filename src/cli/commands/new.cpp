@@ -21,13 +21,7 @@ public:
         }
         request_.folder = call.word();
         request_.language = call.language();
-        const auto made = api::make_project(call.session, request_);
-        if (!made) {
-            return made.error();
-        }
-        call.print(call.json ? render_creation_json(*made, call.system(), call.language())
-                             : render_creation_text(*made, call.system(), call.style));
-        return status_of(made->findings);
+        return show_creation(call, api::make_project(call.session, request_));
     }
 
 private:

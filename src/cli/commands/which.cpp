@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "api/loads.hpp"
-#include "base/encoding.hpp"
 #include "cli/command.hpp"
 #include "render/json/json.hpp"
 #include "render/text/loads.hpp"
@@ -25,8 +24,7 @@ public:
             call.print(render_which_json(snapshot->system, loads, findings, call.language()));
         } else if (loads.empty()) { // Only an API set name is never searched for.
             call.print(
-                printable(Message("loads.api-set").with("name", call.word()).in(call.language())) +
-                '\n');
+                render_line(Message("loads.api-set").with("name", call.word()), {call.language()}));
         } else {
             call.print(render_choices(loads, snapshot->paths(), call.style) +
                        render_findings(snapshot->system, findings, call.style));

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/lists.hpp"
-#include "collect/files/library.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/lists.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {

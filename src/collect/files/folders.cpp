@@ -64,6 +64,12 @@ std::optional<Strings> files_under(const Host& host, const std::string& folder,
     return paths;
 }
 
+Message too_many_files(const std::string& folder) {
+    return Message("inspect.too-many-files")
+        .with("path", folder)
+        .with("limit", static_cast<std::int64_t>(folder_entry_limit));
+}
+
 std::optional<InspectedFile> inspect_unpacked(const Host& host, const std::string& folder) {
     if (!may_be_unpacked(host, folder)) {
         return std::nullopt;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/message.hpp"
 #include "model/inspection.hpp"
 #include "os/host.hpp"
 
@@ -18,6 +19,7 @@ constexpr std::size_t folder_entry_limit = 200000;
 std::optional<Strings> files_under(const Host& host, const std::string& folder,
                                    const std::function<bool(const std::string&)>& enter = {},
                                    Strings* unread = nullptr);
+Message too_many_files(const std::string& folder);
 
 /// Returns nothing unless the folder is the top of an unpacked SDK or NVIDIA archive.
 std::optional<InspectedFile> inspect_unpacked(const Host& host, const std::string& folder);

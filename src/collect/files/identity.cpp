@@ -5,8 +5,6 @@
 
 #include "base/lists.hpp"
 #include "collect/files/file_name.hpp"
-#include "collect/files/library.hpp"
-#include "collect/files/sdk.hpp"
 #include "collect/program/gpu_code.hpp"
 #include "collect/program/library_version.hpp"
 #include "collect/python/packages.hpp"

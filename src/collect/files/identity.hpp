@@ -8,4 +8,9 @@ namespace cudoctor {
 void identify_package(Contents contents, InspectedFile& file);
 void identify_binary(InspectedLibrary library, InspectedFile& file);
 
+/// Returns false if the contents are not a Paddle Inference SDK.
+bool read_paddle_sdk(const Contents& contents, InspectedFile& file);
+/// Lists the libraries that the SDK needs but lacks. Its libraries and system must be known first.
+void find_sdk_needs(InspectedFile& sdk);
+
 } // namespace cudoctor

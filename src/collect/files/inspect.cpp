@@ -7,7 +7,6 @@
 #include "collect/files/file_name.hpp"
 #include "collect/files/folders.hpp"
 #include "collect/files/model.hpp"
-#include "collect/files/pip_cache.hpp"
 #include "collect/files/reconcile.hpp"
 #include "formats/signature.hpp"
 
@@ -20,12 +19,6 @@ Message cannot_read(const std::string& path, FileError reason) {
     return Message("inspect.cannot-read")
         .with("path", path)
         .with("reason", Message::of("file-error", reason));
-}
-
-Message too_many_files(const std::string& folder) {
-    return Message("inspect.too-many-files")
-        .with("path", folder)
-        .with("limit", static_cast<std::int64_t>(folder_entry_limit));
 }
 
 void find_proper_name(const Host& host, InspectedFile& file) {
@@ -202,24 +195,6 @@ Result<Inspection> inspect_items(const Host& host, const Strings& items, const P
     };
     if (std::ranges::all_of(inspection.files, unrecognised)) {
         return Message("inspect.unrecognised").with("path", inspection.files.front().path);
-    }
-    return inspection;
-}
-
-Result<Inspection> inspect_pip_caches(const Host& host, const Strings& items,
-                                      const Progress& progress) {
-    Inspection inspection;
-    for (const auto& item : items.empty() ? Strings{find_pip_cache(host)} : items) {
-        const std::string folder = host.absolute(item);
-        if (!items.empty() && !host.is_folder(folder)) {
-            return Message("inspect.no-cache-folder").with("path", folder);
-        }
-        auto entries = inspect_pip_cache(host, folder, progress);
-        if (!entries) {
-            return too_many_files(folder);
-        }
-        inspection.pip_caches.push_back(folder);
-        append(inspection.files, std::move(*entries));
     }
     return inspection;
 }

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "collect/collector.hpp"
-#include "collect/imports/frameworks.hpp"
-#include "formats/binary/image.hpp"
+#include "collect/program/library_version.hpp"
 #include "formats/byte_source.hpp"
 #include "formats/signature.hpp"
 
@@ -39,15 +38,6 @@ private:
     std::string name_;
     const File* file_;
 };
-
-Version cuda_of_imports(const Strings& imports) {
-    Consumer importer;
-    for (const auto& import : imports) {
-        importer.libraries.push_back({.name = import});
-    }
-    infer_build(importer);
-    return importer.cuda;
-}
 
 FileResult<std::vector<GpuTarget>> targets_of(Image& image, const FatbinScanner* scanned) {
     if (scanned == nullptr) {
@@ -86,7 +76,7 @@ FileResult<InspectedLibrary> read_library(const std::string& path, const File& f
     library.file.path = path;
     library.file.imports = header.imports;
     if (!library.file.cuda.known()) {
-        library.file.cuda = cuda_of_imports(header.imports);
+        library.file.cuda = cuda_in_library_names(header.imports);
     }
     return library;
 }

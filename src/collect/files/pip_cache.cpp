@@ -1,9 +1,6 @@
 // The layout follows pip/_internal/network/cache.py and pip/_vendor/cachecontrol/serialize.py.
-#include "collect/files/pip_cache.hpp"
-
-#include <algorithm>
-
 #include "collect/files/folders.hpp"
+#include "collect/files/inspect.hpp"
 #include "formats/byte_source.hpp"
 #include "formats/signature.hpp"
 
@@ -87,8 +84,6 @@ std::optional<InspectedFile> inspect_entry(const Host& host, const std::string& 
     return entry.kind == FileKind::Unknown ? std::nullopt : std::optional(std::move(entry));
 }
 
-} // namespace
-
 std::string find_pip_cache(const Host& host) {
     const Paths paths = host.paths();
     const std::string home = host.variable_text(host.is_windows() ? "USERPROFILE" : "HOME");
@@ -106,23 +101,32 @@ std::string find_pip_cache(const Host& host) {
     return paths.join(caches.empty() ? paths.join(home, ".cache") : caches, "pip");
 }
 
-std::optional<std::vector<InspectedFile>>
-inspect_pip_cache(const Host& host, const std::string& folder, const Progress& progress) {
-    std::vector<InspectedFile> entries;
-    for (const char* part : {"http", "http-v2", "wheels"}) {
-        const auto paths = files_under(host, host.paths().join(folder, part));
-        if (!paths) {
-            return std::nullopt;
+} // namespace
+
+Result<Inspection> inspect_pip_caches(const Host& host, const Strings& items,
+                                      const Progress& progress) {
+    Inspection inspection;
+    for (const auto& item : items.empty() ? Strings{find_pip_cache(host)} : items) {
+        const std::string folder = host.absolute(item);
+        if (!items.empty() && !host.is_folder(folder)) {
+            return Message("inspect.no-cache-folder").with("path", folder);
         }
-        for (const auto& path : *paths) {
-            if (auto entry = inspect_entry(host, path, progress)) {
-                entry->in_pip_cache = true;
-                entry->libraries.clear();
-                entries.push_back(std::move(*entry));
+        inspection.pip_caches.push_back(folder);
+        for (const char* part : {"http", "http-v2", "wheels"}) {
+            const auto paths = files_under(host, host.paths().join(folder, part));
+            if (!paths) {
+                return too_many_files(folder);
+            }
+            for (const auto& path : *paths) {
+                if (auto entry = inspect_entry(host, path, progress)) {
+                    entry->in_pip_cache = true;
+                    entry->libraries.clear();
+                    inspection.files.push_back(std::move(*entry));
+                }
             }
         }
     }
-    return entries;
+    return inspection;
 }
 
 } // namespace cudoctor

@@ -151,9 +151,7 @@ void reconcile(InspectedFile& file) {
     if (file.kind == FileKind::Wheel) {
         reconcile_wheel(file);
     }
-    const bool runs_on_gpu = file.build.product == "cudnn" || file.build.product == "tensorrt" ||
-                             file.build.product == "cutensor";
-    if (runs_on_gpu) {
+    if (contains(Strings{"cudnn", "tensorrt", "cutensor"}, file.build.product)) {
         file.build.device = Device::Cuda;
     }
 }

@@ -1,9 +1,6 @@
-#include "collect/files/sdk.hpp"
-
 #include <algorithm>
 
-#include "base/lists.hpp"
-#include "collect/files/library.hpp"
+#include "collect/files/identity.hpp"
 #include "collect/imports/paddle_inference.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "tables/bundling.hpp"

@@ -40,69 +40,29 @@ InstallationPointer find_with_adapter(Collector& collector, const Python& python
                                  : find_plain_framework(collector, python, id);
 }
 
-class Simulation {
-public:
-    Simulation(Collector& collector, const Python& python)
-        : collector_(&collector), python_(&python) {
-        for (const auto& profile : framework_profiles()) {
-            if (auto installation = find_with_adapter(collector, python, profile.id)) {
-                installations_.push_back(std::move(installation));
-            }
-        }
+using VariantKind = ImportOrderVariant::Kind;
+
+std::vector<LibraryUse> run(SimulatedInterpreter interpreter, const std::string& id) {
+    interpreter.import_framework(id);
+    interpreter.use_gpu(id);
+    return interpreter.libraries_of(id);
+}
+
+/// Runs the consumer after the framework `first`, and keeps that variant if it changes the loads.
+void try_variant(SimulatedInterpreter interpreter, VariantKind kind, const std::string& first,
+                 Consumer& consumer) {
+    const Host& host = interpreter.host();
+    interpreter.import_framework(first);
+    if (kind == VariantKind::Preloaded) {
+        interpreter.preload(first);
+    } else if (kind == VariantKind::AfterUseOf) {
+        interpreter.use_gpu(first);
     }
-
-    std::vector<Consumer> simulate_each_alone() const {
-        std::vector<Consumer> consumers;
-        for (const auto& installation : installations_) {
-            Consumer& consumer = consumers.emplace_back(installation->consumer());
-            SimulatedInterpreter interpreter = start();
-            consumer.libraries = run(interpreter, consumer.id);
-        }
-        return consumers;
+    std::vector<LibraryUse> libraries = run(std::move(interpreter), consumer.id);
+    if (disagree(libraries, consumer.libraries, host)) {
+        consumer.variants.push_back({kind, first, std::move(libraries)});
     }
-
-    void add_preloading(Consumer& consumer) const {
-        if (std::ranges::none_of(consumer.libraries, &LibraryUse::is_gap)) {
-            return;
-        }
-        SimulatedInterpreter interpreter = start();
-        interpreter.import_framework(consumer.id);
-        interpreter.preload(consumer.id);
-        keep(consumer,
-             {ImportOrderVariant::Kind::Preloaded, consumer.id, run(interpreter, consumer.id)});
-    }
-
-    void add_runs_after(const Consumer& first, Consumer& consumer) const {
-        for (const auto kind :
-             {ImportOrderVariant::Kind::AfterImportOf, ImportOrderVariant::Kind::AfterUseOf}) {
-            SimulatedInterpreter interpreter = start();
-            interpreter.import_framework(first.id);
-            if (kind == ImportOrderVariant::Kind::AfterUseOf) {
-                interpreter.use_gpu(first.id);
-            }
-            keep(consumer, {kind, first.id, run(interpreter, consumer.id)});
-        }
-    }
-
-private:
-    SimulatedInterpreter start() const { return {*collector_, *python_, installations_}; }
-
-    static std::vector<LibraryUse> run(SimulatedInterpreter& interpreter, const std::string& id) {
-        interpreter.import_framework(id);
-        interpreter.use_gpu(id);
-        return interpreter.libraries_of(id);
-    }
-
-    void keep(Consumer& consumer, ImportOrderVariant variant) const {
-        if (disagree(variant.libraries, consumer.libraries, collector_->host())) {
-            consumer.variants.push_back(std::move(variant));
-        }
-    }
-
-    Collector* collector_;
-    const Python* python_;
-    Installations installations_;
-};
+}
 
 } // namespace
 
@@ -119,8 +79,18 @@ void infer_build(Consumer& consumer) {
 }
 
 std::vector<Consumer> collect_consumers(Collector& collector, const Python& python) {
-    const Simulation simulation(collector, python);
-    std::vector<Consumer> consumers = simulation.simulate_each_alone();
+    Installations installations;
+    for (const auto& profile : framework_profiles()) {
+        if (auto installation = find_with_adapter(collector, python, profile.id)) {
+            installations.push_back(std::move(installation));
+        }
+    }
+    const auto start = [&] { return SimulatedInterpreter(collector, python, installations); };
+    std::vector<Consumer> consumers;
+    for (const auto& installation : installations) {
+        Consumer& consumer = consumers.emplace_back(installation->consumer());
+        consumer.libraries = run(start(), consumer.id);
+    }
     for (auto& consumer : consumers) {
         if (consumer.device == Device::Cuda) {
             infer_build(consumer);
@@ -131,10 +101,13 @@ std::vector<Consumer> collect_consumers(Collector& collector, const Python& pyth
             // A library without a module is loaded by whichever framework uses it.
             if (&other != &consumer && !other.module.empty() &&
                 disagree(consumer.libraries, other.libraries, collector.host())) {
-                simulation.add_runs_after(other, consumer);
+                try_variant(start(), VariantKind::AfterImportOf, other.id, consumer);
+                try_variant(start(), VariantKind::AfterUseOf, other.id, consumer);
             }
         }
-        simulation.add_preloading(consumer);
+        if (std::ranges::any_of(consumer.libraries, &LibraryUse::is_gap)) {
+            try_variant(start(), VariantKind::Preloaded, consumer.id, consumer);
+        }
     }
     return consumers;
 }

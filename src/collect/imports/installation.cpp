@@ -147,13 +147,6 @@ std::string find_own_file(Collector& collector, const Python& python, const Cons
     return {};
 }
 
-std::string find_source_file(const Host& host, const Consumer& consumer, const std::string& name) {
-    const std::string built = host.paths().join(consumer.folder, name);
-    return consumer.source_folder.empty() || host.is_file(built)
-               ? built
-               : host.paths().join(consumer.source_folder, name);
-}
-
 std::string extension_ending(const Host& host) { return host.is_windows() ? ".pyd" : ".so"; }
 
 std::map<std::string, std::string> read_version_file(Collector& collector, const Consumer& consumer,

@@ -66,8 +66,6 @@ InstallationPointer find_installation(Collector& collector, const Python& python
 /// or else "". Each pattern is relative to the framework's folder, and may have one "*".
 std::string find_own_file(Collector& collector, const Python& python, const Consumer& consumer,
                           const Strings& patterns);
-/// Returns the path of a Python file of the framework. An editable install may keep it elsewhere.
-std::string find_source_file(const Host& host, const Consumer& consumer, const std::string& name);
 std::string extension_ending(const Host& host);
 
 /// Reads the assignments in `build_source`. The file is noted as damaged if it lacks `key`.

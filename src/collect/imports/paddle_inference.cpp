@@ -5,6 +5,7 @@
 
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
+#include "collect/program/gpu_code.hpp"
 #include "collect/program/named_loads.hpp"
 #include "tables/bundling.hpp"
 
@@ -172,17 +173,11 @@ std::optional<BuildFacts> parse_paddle_version(std::string_view text) {
 }
 
 Strings paddle_libraries_of(const Consumer& native) {
-    Strings files;
-    bool has_sdk = false;
-    for (const auto& stem : paddle_layout().libraries) {
-        for (const auto& use : native.libraries) {
-            if (use.chosen() != nullptr && LibraryName::parse(use.name).stem == stem) {
-                files.push_back(use.chosen()->file.path);
-                has_sdk = has_sdk || stem.starts_with("paddle_");
-            }
-        }
-    }
-    return has_sdk ? files : Strings();
+    const Strings& stems = paddle_layout().libraries;
+    const bool has_sdk = std::ranges::any_of(stems, [&](const std::string& stem) {
+        return stem.starts_with("paddle_") && !loaded_files(native, {stem}).empty();
+    });
+    return has_sdk ? loaded_files(native, stems) : Strings();
 }
 
 std::string find_paddle_version(const Host& host, const Consumer& native) {

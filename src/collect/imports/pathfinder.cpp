@@ -4,20 +4,9 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "collect/machine/inventory.hpp"
 
 namespace cudoctor {
 namespace {
-
-Strings wheel_folders(const Host& host, const Python& python) {
-    Strings folders;
-    for (const auto& site : python.import_path) {
-        append(folders, nvidia_wheel_folders(host, site));
-    }
-    std::ranges::stable_partition(
-        folders, [](const std::string& folder) { return has_text(folder, "cu13"); });
-    return folders;
-}
 
 /// The order is: loaded libraries, NVIDIA's wheels, conda, the loader, then CUDA_PATH or CUDA_HOME.
 std::vector<LoadRequest> attempts(const SimulatedInterpreter& interpreter, const Strings& names) {
@@ -47,7 +36,10 @@ std::vector<LoadRequest> attempts(const SimulatedInterpreter& interpreter, const
             return {{.name = name}};
         }
     }
-    for (const auto& folder : wheel_folders(host, python)) {
+    Strings wheels = interpreter.wheel_folders();
+    std::ranges::stable_partition(
+        wheels, [](const std::string& folder) { return has_text(folder, "cu13"); });
+    for (const auto& folder : wheels) {
         look_in(folder, false);
     }
     const std::string conda =

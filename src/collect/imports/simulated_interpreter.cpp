@@ -1,7 +1,5 @@
 #include "collect/imports/simulated_interpreter.hpp"
 
-#include <algorithm>
-
 #include "base/lists.hpp"
 #include "collect/machine/inventory.hpp"
 #include "collect/python/startup_hook.hpp"
@@ -101,6 +99,14 @@ std::optional<std::string> SimulatedInterpreter::variable(std::string_view name)
     return set != nullptr ? set->value : host().variable(name);
 }
 
+Strings SimulatedInterpreter::wheel_folders() const {
+    Strings folders;
+    for (const auto& site : python_->import_path) {
+        append(folders, nvidia_wheel_folders(host(), site));
+    }
+    return folders;
+}
+
 void SimulatedInterpreter::import_framework(const std::string& id) {
     if (!contains(imported_, id)) {
         imported_.push_back(id);
@@ -183,9 +189,8 @@ void SimulatedInterpreter::preload_from_wheels(const Strings& name_starts, Featu
 
 Strings folders_to_activate(const Host& host, const Python& python) {
     const Paths paths = host.paths();
-    const bool active = std::ranges::any_of(host.search_path(), [&](const std::string& entry) {
-        return paths.same(entry, paths.join(python.base_prefix, "Library/bin"));
-    });
+    const bool active =
+        paths.is_among(paths.join(python.base_prefix, "Library/bin"), host.search_path());
     return host.is_windows() && python.kind == PythonKind::Conda && !active
                ? conda_folders(paths, python.base_prefix)
                : Strings();

@@ -29,6 +29,8 @@ public:
     const Python& python() const { return *python_; }
     /// Returns a variable's value after the start-up hook has run.
     std::optional<std::string> variable(std::string_view name) const;
+    /// Returns the library folders of NVIDIA's wheels on the whole import path.
+    Strings wheel_folders() const;
     Process& process() const { return *process_; }
     /// This may be called only if the host is Windows.
     WindowsProcess& windows() const { return dynamic_cast<WindowsProcess&>(*process_); }

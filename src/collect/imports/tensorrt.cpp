@@ -2,6 +2,7 @@
 // beside them or, up to 8.6.0, in their own folder. Failing that, they search PATH on Windows.
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
+#include "collect/program/library_version.hpp"
 
 namespace cudoctor {
 namespace {
@@ -52,10 +53,8 @@ private:
         names_for_path_ = quoted_words(
             collector.text(collector.paths().join(consumer().folder, "__init__.py")), "64_");
         append(names_for_path_, collector.describe(extension_).imports);
-        for (const auto& name : names_for_path_) {
-            if (!consumer().cuda.known()) {
-                description().cuda = cuda_in_library_name(LibraryName::parse(name));
-            }
+        if (!consumer().cuda.known()) {
+            description().cuda = cuda_in_library_names(names_for_path_);
         }
     }
 

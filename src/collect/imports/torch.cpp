@@ -4,7 +4,6 @@
 
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
-#include "collect/machine/inventory.hpp"
 #include "collect/program/gpu_code.hpp"
 
 namespace cudoctor {
@@ -26,6 +25,14 @@ private:
     std::string global_deps_; ///< This is set only on Linux.
     std::string start_up_;    ///< This is the text of __init__.py.
 };
+
+/// Returns the path of a Python file of the framework. An editable install may keep it elsewhere.
+std::string find_source_file(const Host& host, const Consumer& consumer, const std::string& name) {
+    const std::string built = host.paths().join(consumer.folder, name);
+    return consumer.source_folder.empty() || host.is_file(built)
+               ? built
+               : host.paths().join(consumer.source_folder, name);
+}
 
 void read_build(Collector& collector, Consumer& consumer) {
     const Paths paths = collector.paths();
@@ -82,22 +89,18 @@ Strings Torch::dll_folders(const Host& host, const Python& python) const {
 
 /// From PyTorch 2.16 on, cuda-pathfinder loads NVIDIA's DLLs from their wheels, or else from PATH
 /// or CUDA_PATH. The simulation approximates this by registering those folders.
-void follow_pathfinder(const Host& host, const Python& python, WindowsProcess& process,
-                       Strings& dlls) {
-    const Paths paths = host.paths();
-    Strings wheels;
-    for (const auto& site : python.import_path) {
-        append(wheels, nvidia_wheel_folders(host, site));
-    }
+void follow_pathfinder(SimulatedInterpreter& interpreter, Strings& dlls) {
+    const Host& host = interpreter.host();
+    const Strings wheels = interpreter.wheel_folders();
     for (const auto& folder : wheels) {
         append(dlls, host.entries(folder, "cudnn", ".dll"));
     }
     Strings folders = host.search_path();
     std::ranges::reverse(folders); // The folder registered last is searched first.
-    folders.insert(folders.begin(), paths.join(host.variable_text("CUDA_PATH"), "bin/x64"));
+    folders.insert(folders.begin(), host.paths().join(host.variable_text("CUDA_PATH"), "bin/x64"));
     append(folders, wheels);
     for (const auto& folder : folders) {
-        process.add_dll_folder(folder);
+        interpreter.windows().add_dll_folder(folder);
     }
 }
 
@@ -107,7 +110,7 @@ void Torch::preload_on_windows(SimulatedInterpreter& interpreter) const {
     if (!has_text(start_up_, "load_nvidia_dynamic_lib")) {
         dlls = host.entries(lib_, "", ".dll");
     } else if (consumer().device == Device::Cuda) {
-        follow_pathfinder(host, interpreter.python(), interpreter.windows(), dlls);
+        follow_pathfinder(interpreter, dlls);
         if (dlls.empty()) {
             dlls = host.entries(lib_, "cudnn", ".dll");
         }

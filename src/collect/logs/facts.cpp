@@ -119,19 +119,18 @@ private:
 
     void add_driver() {
         Driver& driver = facts_->driver;
-        if (version(Slot::Driver).known()) {
-            driver.cuda_level =
-                version(Slot::Driver) == driver.version ? driver.cuda_level : Version();
-            driver.version = version(Slot::Driver);
+        const Version stated = version(Slot::Driver);
+        if (stated.known()) {
+            driver.cuda_level = stated == driver.version ? driver.cuda_level : Version();
+            driver.version = stated;
             cite(Topic::Driver);
         }
-        if (version(Slot::Level).known()) {
+        if (const Version level = version(Slot::Level); level.known()) {
             // A different CUDA level without a driver version means that the driver was replaced.
-            if (!version(Slot::Driver).known() && driver.cuda_level.known() &&
-                driver.cuda_level != version(Slot::Level)) {
+            if (!stated.known() && driver.cuda_level.known() && driver.cuda_level != level) {
                 driver.version = {};
             }
-            driver.cuda_level = version(Slot::Level);
+            driver.cuda_level = level;
             cite(Topic::Driver);
         }
     }

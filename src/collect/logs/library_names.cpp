@@ -6,7 +6,7 @@
 
 #include <re2/re2.h>
 
-#include "base/lists.hpp"
+#include "base/text.hpp"
 #include "collect/logs/signatures.hpp"
 
 namespace cudoctor {
@@ -28,8 +28,8 @@ std::string name_at_start_of(const std::string& word) {
 /// True if the line after `end` continues a name that the console has wrapped.
 bool continues(std::string_view text, std::size_t end, const std::string& word) {
     const std::string_view next = text.substr(end + 1, 3);
-    if (name_at_start_of(word).empty() || next.size() < 3) {
-        return name_at_start_of(word).empty();
+    if (const bool unfinished = name_at_start_of(word).empty(); unfinished || next.size() < 3) {
+        return unfinished;
     }
     const bool short_number = is_digit(next[0]) && !is_digit(next[2]) && next[1] != '%';
     return has_text(word, ".so") &&
@@ -117,7 +117,7 @@ std::string restore_soname_number(const std::string& digits, const std::string& 
 }
 
 std::string restore(const KnownName& name, const Passage& passage) {
-    const std::string digits(passage.skeleton().substr(name.number.begin, name.number.size()));
+    const std::string digits(passage.skeleton(name.number));
     if (!name.is_dll) {
         Strings parts = split_words(without_line_breaks(passage.original(name.number)), " \t");
         const auto stray = std::ranges::find_if(parts, [&](const std::string& part) {

@@ -112,16 +112,15 @@ private:
     }
 
     void remember(std::string_view skeleton, std::size_t position, const Found& found) {
-        const std::vector<Slot>& slots = signature_->pattern.slots;
-        if (position < found.span.begin || contains(slots, Slot::Row) ||
-            contains(slots, Slot::Table) || contains(slots, Slot::Release)) {
+        const Pattern& pattern = signature_->pattern;
+        if (position < found.span.begin || contains(pattern.slots, Slot::Row) ||
+            contains(pattern.slots, Slot::Table) || contains(pattern.slots, Slot::Release)) {
             return;
         }
         // A library's name or a number may continue beyond the match.
         const auto context = [](bool open, char edge) {
             return open ? 24U : unsigned{is_digit(edge)};
         };
-        const Pattern& pattern = signature_->pattern;
         const std::size_t start =
             found.span.begin -
             std::min<std::size_t>(found.span.begin,

@@ -31,6 +31,26 @@ Pattern compile(std::string text) {
     return Pattern::compile(text);
 }
 
+const std::vector<KnownSymptom>& known_symptoms() {
+    static const std::vector<DataNode> rows = [] {
+        std::vector<DataNode> found;
+        for (const auto& name : common()["symptoms"].texts("files")) {
+            append(found, load_data("logs/" + name).rows("symptom"));
+        }
+        return found;
+    }();
+    static const std::vector<KnownSymptom> all = [] {
+        std::vector<KnownSymptom> symptoms;
+        symptoms.reserve(rows.size());
+        for (const auto& row : rows) {
+            symptoms.push_back({row.text("id"), parse_enum<Code>(row.text("code")),
+                                row.texts("unless"), row.texts("only_with"), &row});
+        }
+        return symptoms;
+    }();
+    return all;
+}
+
 const KnownSymptom* find_symptom(std::string_view id) {
     return find_first(known_symptoms(), [&](const KnownSymptom& s) { return s.id == id; });
 }
@@ -114,26 +134,6 @@ Symptom KnownSymptom::make(const std::string& library) const {
         }
     }
     return symptom;
-}
-
-const std::vector<KnownSymptom>& known_symptoms() {
-    static const std::vector<DataNode> rows = [] {
-        std::vector<DataNode> found;
-        for (const auto& name : common()["symptoms"].texts("files")) {
-            append(found, load_data("logs/" + name).rows("symptom"));
-        }
-        return found;
-    }();
-    static const std::vector<KnownSymptom> all = [] {
-        std::vector<KnownSymptom> symptoms;
-        symptoms.reserve(rows.size());
-        for (const auto& row : rows) {
-            symptoms.push_back({row.text("id"), parse_enum<Code>(row.text("code")),
-                                row.texts("unless"), row.texts("only_with"), &row});
-        }
-        return symptoms;
-    }();
-    return all;
 }
 
 const std::vector<Signature>& signatures() {

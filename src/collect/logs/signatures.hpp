@@ -43,7 +43,6 @@ struct Signature {
     bool is_exclusive() const { return symptom != nullptr || status != nullptr || !family.empty(); }
 };
 
-const std::vector<KnownSymptom>& known_symptoms();
 const std::vector<Signature>& signatures();
 const KnownStatus* find_status(std::string_view family, std::int64_t number);
 

@@ -18,7 +18,6 @@ struct Span {
     std::size_t end = 0;
 
     std::size_t size() const { return end - begin; }
-    bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
 };
 
 /// Pairs a text with its skeleton, to recover the characters that the skeleton has dropped.
@@ -28,6 +27,7 @@ public:
 
     std::string_view text() const { return text_; }
     std::string_view skeleton() const { return skeleton_; }
+    std::string_view skeleton(Span span) const { return skeleton_.substr(span.begin, span.size()); }
     /// Converts a position in the skeleton to an offset in the text.
     std::size_t offset_of(std::size_t position) const;
     /// Returns the text from the span's first byte to its last.

@@ -20,7 +20,7 @@ std::string_view text_from(const Passage& passage, std::size_t position, std::si
 
 /// Reads a version such as 8.6 or 11.8, also written 86, "11 8" or 11080. The minor has one digit.
 Value read_short_version(const Passage& passage, Span span) {
-    const std::string_view digits = passage.skeleton().substr(span.begin, span.size());
+    const std::string_view digits = passage.skeleton(span);
     const std::string_view text = text_from(passage, span.begin, 6);
     if (text.size() == 6 && std::ranges::all_of(text.substr(0, 4), is_digit) && digits[1] == '0' &&
         digits[0] > '1') {
@@ -49,7 +49,7 @@ Value read_driver(const Passage& passage, Span span) {
 }
 
 Value read_python(const Passage& passage, Span span) {
-    const std::string_view digits = passage.skeleton().substr(span.begin, span.size());
+    const std::string_view digits = passage.skeleton(span);
     if (digits.size() < 2 || digits[0] != '3') {
         return std::nullopt;
     }
@@ -116,7 +116,7 @@ Value read_row(const Passage& passage, Span span, Span match) {
 /// Reads "61 70 120" or "sm_50 sm_60 compute_90". The latter gives "50 60 +90", where + marks PTX.
 Value read_targets(const Passage& passage, Span span) {
     static const RE2 target(R"((sm|compute)?(1[0-2]\d[af]?|[2-9]\d[af]?))");
-    const std::string_view list = passage.skeleton().substr(span.begin, span.size());
+    const std::string_view list = passage.skeleton(span);
     re2::StringPiece rest(list.data(), list.size());
     Strings targets;
     std::string kind;
@@ -150,9 +150,8 @@ Value read_library(const Passage& passage, Span span, Span match) {
 /// Rejects a Linux path, because non-ASCII characters cause no fault there.
 Value read_foreign_path(const Passage& passage, Span span) {
     const std::size_t begin = passage.offset_of(span.begin);
-    std::string path = without_line_breaks(passage.original(span));
     const bool from_root = begin > 1 && passage.text().substr(begin - 2, 2) == " /";
-    return from_root ? Value() : Value(std::move(path));
+    return from_root ? Value() : without_line_breaks(passage.original(span));
 }
 
 } // namespace
@@ -175,7 +174,7 @@ Value read_value(Slot slot, const Passage& passage, Span span, Span match) {
     case Slot::Gpu:
         return join(split_words(without_line_breaks(passage.original(span))), " ");
     case Slot::GpuNumber:
-        return std::string(passage.skeleton().substr(span.begin, span.size()));
+        return std::string(passage.skeleton(span));
     case Slot::Targets:
         return read_targets(passage, span);
     case Slot::Driver:

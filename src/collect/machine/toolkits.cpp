@@ -74,9 +74,7 @@ public:
             consider(root, origin);
             return;
         }
-        if (auto toolkit = read_toolkit(*collector_, folder, origin)) {
-            toolkits_.push_back(std::move(*toolkit));
-        }
+        add(toolkits_, read_toolkit(*collector_, folder, origin));
     }
 
     std::vector<Toolkit> take() { return std::move(toolkits_); }

@@ -17,6 +17,8 @@ GpuCode first_gpu_code(Collector& collector, const Strings& files) {
     return {};
 }
 
+} // namespace
+
 Strings loaded_files(const Consumer& consumer, const Strings& stems, int major) {
     Strings files;
     for (const auto& stem : stems) {
@@ -29,8 +31,6 @@ Strings loaded_files(const Consumer& consumer, const Strings& stems, int major) 
     }
     return files;
 }
-
-} // namespace
 
 std::vector<GpuTarget> significant_targets(std::vector<GpuTarget> targets) {
     // Paddle 2.5.2 has one entry for sm_61, and 736 for sm_70. TensorRT has 86 for sm_75, and 1,910
@@ -51,7 +51,7 @@ void read_gpu_targets(Collector& collector, const Strings& files, Consumer& cons
 }
 
 void read_library_code(Collector& collector, Consumer& consumer) {
-    std::vector<Strings> products{loaded_files(consumer, {"nvinfer", "nvinfer_lean"}, 0)};
+    std::vector<Strings> products{loaded_files(consumer, {"nvinfer", "nvinfer_lean"})};
     if (const LibraryUse* const cudnn = consumer.main_cudnn()) {
         const int major = cudnn->chosen()->file.abi.major();
         Strings stems{"cudnn"};

@@ -4,6 +4,8 @@
 
 namespace cudoctor {
 
+/// Returns the files that the consumer loads for each stem in turn. A `major` of 0 allows any.
+Strings loaded_files(const Consumer& consumer, const Strings& stems, int major = 0);
 /// Drops the targets that only a linked library or a few special kernels have.
 std::vector<GpuTarget> significant_targets(std::vector<GpuTarget> targets);
 /// Fills in the framework's GPU targets from the first of these files that has device code.

@@ -31,10 +31,12 @@ Version version_in_code(std::string_view code, const Instruction& move, Decode d
     return versions.size() == 1 ? versions.front() : Version();
 }
 
-Version decode_release(int number, int major) {
-    constexpr int patch_limit = 20;
-    const Version version = number > 0 ? version_of_number(number) : Version();
-    return version.major() == major && version.part(2) < patch_limit ? version : Version();
+Version release_in_code(std::string_view code, const Instruction& move, int major) {
+    return version_in_code(code, move, [&](int number) {
+        constexpr int patch_limit = 20;
+        const Version version = number > 0 ? version_of_number(number) : Version();
+        return version.major() == major && version.part(2) < patch_limit ? version : Version();
+    });
 }
 
 Version decode_cuda(int number) {
@@ -48,9 +50,7 @@ void read_cudnn_code(Collector& collector, Image& image, int major, LibraryFile&
     const auto code = [&](std::string_view symbol) {
         return collector.value_or_note(image.code_of(symbol), file.path);
     };
-    const Version version = version_in_code(code("cudnnGetVersion"), move_to_eax, [&](int number) {
-        return decode_release(number, major);
-    });
+    const Version version = release_in_code(code("cudnnGetVersion"), move_to_eax, major);
     if (version.known()) {
         file.version = version;
     }
@@ -105,9 +105,8 @@ void read_cudnn_version(Collector& collector, Image& image, const LibraryName& n
         const auto* part =
             find_first(layout.parts, [&](const CudnnPart& p) { return p.stem == name.stem; });
         if (part != nullptr && !part->version_check.empty() && !file.version.known()) {
-            file.version =
-                version_in_code(image.code_of(part->version_check).value_or({}), move_to_local,
-                                [&](int number) { return decode_release(number, major); });
+            file.version = release_in_code(image.code_of(part->version_check).value_or({}),
+                                           move_to_local, major);
         }
         complete_from_neighbours(collector, real_path, core_stem, major, file);
         return;
@@ -158,8 +157,7 @@ void read_library_version(Collector& collector, LibraryFile& file) {
         // TensorRT 8 is the last release whose DLL, nvinfer.dll, has no number in its name.
         const int major = name.number.known() ? name.number.major() : 8;
         const Version stated =
-            version_in_code(image->code_of("getInferLibVersion").value_or({}), move_to_eax,
-                            [&](int number) { return decode_release(number, major); });
+            release_in_code(image->code_of("getInferLibVersion").value_or({}), move_to_eax, major);
         file.version = stated.known() ? stated : file.version;
     }
 }
@@ -167,6 +165,15 @@ void read_library_version(Collector& collector, LibraryFile& file) {
 Version dll_file_version(Collector& collector, const std::string& path) {
     const auto image = collector.images().open(path);
     return image ? (*image)->version_resource().value_or({}).file_version : Version();
+}
+
+Version cuda_in_library_names(const Strings& names) {
+    for (const auto& name : names) {
+        if (Version cuda = cuda_in_library_name(LibraryName::parse(name)); cuda.known()) {
+            return cuda;
+        }
+    }
+    return {};
 }
 
 int defined_number(std::string_view header, std::string_view name) {

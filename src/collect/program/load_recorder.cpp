@@ -104,15 +104,12 @@ void LoadRecorder::record_start_up() {
     record_imports(process_->start_up(), Feature::Import);
 }
 
-LibraryUse* LoadRecorder::find_use(const std::string& name) {
-    return find_first(
-        *uses_, [&](const LibraryUse& use) { return collector_->paths().same(use.name, name); });
-}
-
 LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool by_name) {
-    const std::string last_part = collector_->paths().name(step.name);
+    const Paths paths = collector_->paths();
+    const std::string last_part = paths.name(step.name);
     const std::string& name = last_part.empty() ? step.name : last_part; // A name may end in "/".
-    if (LibraryUse* const known = find_use(name)) {
+    const auto is_it = [&](const LibraryUse& use) { return paths.same(use.name, name); };
+    if (LibraryUse* const known = find_first(*uses_, is_it)) {
         // A required use overrides an earlier optional one.
         if (!is_essential(known->feature) && is_essential(feature)) {
             known->feature = feature;
@@ -120,7 +117,7 @@ LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool b
         // Windows loads a second DLL of the same name by its path, but binds imports to the first.
         const Candidate* const bound = by_name ? nullptr : step.chosen();
         if (bound != nullptr && known->chosen() != nullptr && collector_->host().is_windows() &&
-            !collector_->paths().same(bound->place.path, known->chosen()->file.path)) {
+            !paths.same(bound->place.path, known->chosen()->file.path)) {
             for (auto& copy : known->copies) {
                 copy.verdict = copy.verdict == Verdict::Chosen ? Verdict::Shadowed : copy.verdict;
             }
@@ -132,7 +129,7 @@ LibraryUse& LoadRecorder::record(const Resolution& step, Feature feature, bool b
     LibraryUse use{
         .name = name, .needed_by = step.requester, .by_name = by_name, .feature = feature};
     if (step.chosen() == nullptr || component_of(name) != nullptr || collector_->thorough()) {
-        use.searched = folders_of(step.searched, collector_->paths());
+        use.searched = folders_of(step.searched, paths);
     }
     Strings real_paths;
     for (const auto& candidate : step.candidates) {

@@ -39,7 +39,6 @@ private:
     void check_undefined_symbols(const Load& load);
     void load_cudnn_parts(const Version& wanted, Feature feature);
     void load_delay_imports();
-    LibraryUse* find_use(const std::string& name);
     void load_cublas_for(const std::string& cudnn_core, const Strings& stems, Feature feature);
 
     Collector* collector_;

@@ -35,7 +35,7 @@ std::string interpreter_in(const Host& host, const std::string& folder) {
     return {};
 }
 
-Strings find_on_path(const Host& host, const std::string& command) {
+Strings find_all_on_path(const Host& host, const std::string& command) {
     Strings found;
     for (const auto& entry : host.search_path()) {
         const std::string folder = host.absolute(trim(entry, "\""));
@@ -169,9 +169,9 @@ ChosenPython first_real_python(Collector& collector, const Strings& candidates) 
 
 ChosenPython active_python(Collector& collector) {
     const Host& host = collector.host();
-    Strings candidates = find_on_path(host, "python");
+    Strings candidates = find_all_on_path(host, "python");
     if (!host.is_windows()) {
-        append(candidates, find_on_path(host, "python3"));
+        append(candidates, find_all_on_path(host, "python3"));
     }
     ChosenPython chosen = first_real_python(collector, candidates);
     for (const std::string_view variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
@@ -200,7 +200,7 @@ Result<std::string> named_python(Collector& collector, const std::string& target
     }
     Strings candidates = host.is_file(path) ? Strings{path} : Strings();
     if (candidates.empty() && host.paths().name(target) == target) {
-        candidates = find_on_path(host, target);
+        candidates = find_all_on_path(host, target);
     }
     if (candidates.empty()) {
         return Message("target.missing").with("path", path);

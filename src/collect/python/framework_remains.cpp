@@ -6,8 +6,7 @@ namespace cudoctor {
 namespace {
 
 /// A clean uninstall may leave caches and links behind, but no module.
-bool holds_modules(Collector& collector, const std::string& folder, int depth) {
-    const Host& host = collector.host();
+bool holds_modules(const Host& host, const std::string& folder, int depth) {
     const auto names = host.list(folder);
     if (!names) {
         return names.error() == FileError::Denied;
@@ -16,27 +15,25 @@ bool holds_modules(Collector& collector, const std::string& folder, int depth) {
         return name.ends_with(".py") || name.ends_with(".pyd") ||
                (name.ends_with(".so") && has_text(name, ".cpython-")) ||
                (depth > 0 && !has_text(name, ".") &&
-                holds_modules(collector, host.paths().join(folder, name), depth - 1));
+                holds_modules(host, host.paths().join(folder, name), depth - 1));
     });
 }
 
-std::string find_trace(Collector& collector, const Python& python, const std::string& id) {
-    const Paths paths = collector.paths();
-    const std::string& module = profile_of(id).module;
+std::string find_trace(const Host& host, const Python& python, const FrameworkProfile& profile) {
+    const Paths paths = host.paths();
     for (const auto& site : python.import_path) {
         // A project on PYTHONPATH may have a folder of scripts by that name.
         if (!site.ends_with("-packages")) {
             continue;
         }
-        if (std::string folder = paths.join(site, module); holds_modules(collector, folder, 1)) {
+        if (std::string folder = paths.join(site, profile.module); holds_modules(host, folder, 1)) {
             return folder;
         }
-        if (std::string link = paths.join(site, module + ".egg-link");
-            collector.host().is_file(link)) {
+        if (std::string link = paths.join(site, profile.module + ".egg-link"); host.is_file(link)) {
             return link;
         }
     }
-    for (const auto& name : profile_of(id).packages) {
+    for (const auto& name : profile.packages) {
         if (const Package* const package = python.package(name)) {
             return package->metadata;
         }
@@ -50,12 +47,11 @@ std::vector<FrameworkRemains> find_framework_remains(Collector& collector, const
                                                      const std::vector<Consumer>& found) {
     std::vector<FrameworkRemains> remains;
     for (const auto& profile : framework_profiles()) {
-        const std::string& id = profile.id;
-        if (std::ranges::count(found, id, &Consumer::id) > 0) {
+        if (std::ranges::count(found, profile.id, &Consumer::id) > 0) {
             continue;
         }
-        if (std::string path = find_trace(collector, python, id); !path.empty()) {
-            remains.push_back({id, std::move(path)});
+        if (std::string path = find_trace(collector.host(), python, profile); !path.empty()) {
+            remains.push_back({profile.id, std::move(path)});
         }
     }
     return remains;

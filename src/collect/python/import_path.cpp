@@ -93,8 +93,8 @@ public:
     ImportPath(Collector& collector, Python& python) : collector_(&collector), python_(&python) {}
 
     void add(const std::string& candidate) {
-        if (const std::string folder = collector_->host().absolute(candidate);
-            !collector_->paths().is_among(folder, folders()) && is_live_folder(folder)) {
+        if (const std::string folder = host().absolute(candidate);
+            !paths().is_among(folder, folders()) && is_live_folder(folder)) {
             folders().push_back(folder);
         }
     }
@@ -105,7 +105,7 @@ public:
         for (const auto& line : split_lines(collector_->text(file))) {
             imports = imports || is_import_line(line);
             if (!line.starts_with('#') && !is_import_line(line) && !trim(line).empty()) {
-                add(collector_->paths().join(collector_->paths().parent(file), trim(line)));
+                add(paths().join(paths().parent(file), trim(line)));
             }
         }
         return imports;
@@ -118,14 +118,13 @@ public:
             }
             sites_.push_back(site);
             add(site);
-            for (const auto& file : collector_->host().entries(site, "", ".pth")) {
-                const bool hidden = collector_->paths().name(file).starts_with('.');
-                if (file.ends_with(".pth") && !(hidden && rules().skips_hidden)) {
+            for (const auto& file : host().entries(site, "", ".pth")) {
+                const std::string name = paths().name(file);
+                if (file.ends_with(".pth") && !(name.starts_with('.') && rules().skips_hidden)) {
                     add_path_file(file);
                 }
                 // Python imports a module once, so only the first site's hook runs.
-                if (collector_->paths().name(file) == hook_starter_name &&
-                    !std::exchange(has_hook_, true)) {
+                if (name == hook_starter_name && !std::exchange(has_hook_, true)) {
                     python_->hook = read_startup_hook(*collector_, site);
                 }
             }
@@ -133,27 +132,28 @@ public:
     }
 
 private:
+    const Host& host() const { return collector_->host(); }
+    Paths paths() const { return collector_->paths(); }
     Strings& folders() { return python_->import_path; }
 
     const PathFileRules& rules() {
         if (!rules_) {
-            rules_ = path_file_rules(collector_->host(), *python_);
+            rules_ = path_file_rules(host(), *python_);
         }
         return *rules_;
     }
 
     bool is_live_folder(const std::string& folder) {
-        if (!collector_->host().unresponsive_folders({folder}).empty()) {
+        if (!host().unresponsive_folders({folder}).empty()) {
             collector_->note(folder, FileError::NoAnswer);
         }
-        return collector_->host().is_folder(folder);
+        return host().is_folder(folder);
     }
 
     /// Returns the text as Python decodes it, which is not always what the file's author meant.
     std::string read_path_file(const std::string& file) {
-        const Host& host = collector_->host();
-        std::string bytes = collector_->value_or_note(host.read_bytes(file), file);
-        if (!host.is_windows() && bytes.starts_with("\xFF\xFE")) {
+        std::string bytes = collector_->value_or_note(host().read_bytes(file), file);
+        if (!host().is_windows() && bytes.starts_with("\xFF\xFE")) {
             python_->fatal_path_file = file;
             return {};
         }
@@ -164,11 +164,11 @@ private:
         if (std::ranges::all_of(bytes, is_ascii)) {
             return bytes;
         }
-        return rules().reads_utf8 ? collector_->text(file) : host.from_system_code_page(bytes);
+        return rules().reads_utf8 ? collector_->text(file) : host().from_system_code_page(bytes);
     }
 
     void add_path_file(const std::string& file) {
-        const std::string site = collector_->paths().parent(file);
+        const std::string site = paths().parent(file);
         std::size_t first_own = folders().size();
         for (const auto& line : split_lines(read_path_file(file))) {
             if (is_import_line(line)) {
@@ -179,8 +179,7 @@ private:
                     first_own = folders().size();
                 }
             } else if (!line.starts_with('#') && !trim(line).empty()) {
-                add(collector_->paths().join(site,
-                                             line.substr(0, line.find_last_not_of(" \t") + 1)));
+                add(paths().join(site, line.substr(0, line.find_last_not_of(" \t") + 1)));
             }
         }
     }
@@ -192,7 +191,6 @@ private:
 
     /// Simulates those statements of an import line whose effect is clear without running them.
     void follow_statements(const std::string& line, const std::string& site) {
-        const Host& host = collector_->host();
         for (const auto& piece : split(line, ';')) {
             const std::string_view statement = trim(piece);
             const Strings literals = python_strings(statement);
@@ -204,15 +202,15 @@ private:
             if (is_import_line(statement)) {
                 const std::string module(trim(statement.substr(std::string_view("import").size())));
                 append(python_->editables,
-                       read_editable_finder(*collector_, host.paths().join(site, module + ".py")));
+                       read_editable_finder(*collector_, paths().join(site, module + ".py")));
             } else if (is_call("site.addsitedir(")) {
-                add_sites({host.absolute(literals.front())});
+                add_sites({host().absolute(literals.front())});
             } else if (is_call("sys.path.append(")) {
                 add(literals.front());
             } else if (is_call("sys.path.insert(0,") &&
-                       is_live_folder(host.absolute(literals.front()))) {
-                std::erase(folders(), host.absolute(literals.front()));
-                folders().insert(folders().begin(), host.absolute(literals.front()));
+                       is_live_folder(host().absolute(literals.front()))) {
+                std::erase(folders(), host().absolute(literals.front()));
+                folders().insert(folders().begin(), host().absolute(literals.front()));
             }
         }
     }

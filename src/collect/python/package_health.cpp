@@ -14,6 +14,10 @@ bool serves_a_framework(const std::string& name) {
     return component_of_package(name) != nullptr || find_companion(name) != nullptr;
 }
 
+bool affects_gpu_use(const std::string& name) {
+    return framework_of_package(name) != nullptr || serves_a_framework(name);
+}
+
 /// People strip headers and tests to save space, and NVIDIA's wheels share their empty modules.
 bool is_needed_to_run(const Package& package, const std::string& file) {
     const std::string_view name = std::string_view(file).substr(file.rfind('/') + 1);
@@ -28,8 +32,7 @@ bool is_needed_to_run(const Package& package, const std::string& file) {
 
 Strings find_lost_files(Collector& collector, const Package& package) {
     // These installers move files after RECORD is written.
-    const std::string installer(
-        trim(collector.text(collector.paths().join(package.metadata, "INSTALLER"))));
+    const std::string installer(trim(read_metadata(collector, package, "INSTALLER")));
     if (installer == "conda" || installer == "rpm" || installer == "debian") {
         return {};
     }
@@ -63,8 +66,7 @@ Strings find_lost_files(Collector& collector, const Package& package) {
 /// pip never installs a wheel for another Python, but people copy site-packages.
 std::string other_python_of(Collector& collector, const Package& package, const Version& python) {
     std::string other;
-    for (const auto& line :
-         split_lines(collector.text(collector.paths().join(package.metadata, "WHEEL")))) {
+    for (const auto& line : split_lines(read_metadata(collector, package, "WHEEL"))) {
         const auto [field, tag] = split_pair(line, ':');
         if (field != "Tag") {
             continue;
@@ -89,11 +91,11 @@ bool is_from_conda(Collector& collector, const Package& package, const Strings& 
         return !collector.host().is_file(paths.join(package.metadata, "installed-files.txt"));
     }
     const std::string start = package.name + "-" + package.version + "-";
-    return std::ranges::any_of(records,
-                               [&](const std::string& record) {
-                                   return replace_all(record, "_", "-").starts_with(start);
-                               }) ||
-           trim(collector.text(paths.join(package.metadata, "INSTALLER"))) == "conda";
+    const auto is_its_record = [&](const std::string& record) {
+        return replace_all(record, "_", "-").starts_with(start);
+    };
+    return std::ranges::any_of(records, is_its_record) ||
+           trim(read_metadata(collector, package, "INSTALLER")) == "conda";
 }
 
 /// PyPI's wheels of PyTorch's companion packages have their "+cu" suffix only in version.py.
@@ -131,11 +133,9 @@ void read_origins(Collector& collector, std::vector<Package>& packages, const Ve
 void examine_packages(Collector& collector, Python& python) {
     read_origins(collector, python.packages, python.version);
     for (auto& package : python.packages) {
-        if (!(framework_of_package(package.name) != nullptr) && !serves_a_framework(package.name)) {
+        if (!affects_gpu_use(package.name)) {
             std::erase_if(package.dependencies, [](const Dependency& dependency) {
-                return dependency.package != "numpy" &&
-                       !(framework_of_package(dependency.package) != nullptr) &&
-                       !serves_a_framework(dependency.package);
+                return dependency.package != "numpy" && !affects_gpu_use(dependency.package);
             });
             continue;
         }

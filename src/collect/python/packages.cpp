@@ -18,6 +18,10 @@ std::optional<Package> package_at(const Paths& paths, const std::string& metadat
                    paths.parent(metadata), metadata};
 }
 
+std::string read_metadata(Collector& collector, const Package& package, std::string_view file) {
+    return collector.text(collector.paths().join(package.metadata, file));
+}
+
 std::vector<Package> read_packages(Collector& collector, const Strings& import_path) {
     std::vector<Package> packages;
     for (const auto& site : import_path) {
@@ -27,8 +31,7 @@ std::vector<Package> read_packages(Collector& collector, const Strings& import_p
             if (auto package = package_at(collector.paths(), collector.paths().join(site, name))) {
                 if (package->version.empty()) {
                     // The .egg-info of a source folder has its version only inside.
-                    const std::string fields =
-                        collector.text(collector.paths().join(package->metadata, "PKG-INFO"));
+                    const std::string fields = read_metadata(collector, *package, "PKG-INFO");
                     package->version = trim(before(after(fields, "\nVersion:"), "\n"));
                 }
                 packages.push_back(std::move(*package));
@@ -41,12 +44,12 @@ std::vector<Package> read_packages(Collector& collector, const Strings& import_p
 std::vector<Dependency> read_dependencies(Collector& collector, const Package& package,
                                           const Version& python, const std::string& extra) {
     const auto& host = collector.host().facts();
-    return parse_dependencies(collector.text(collector.paths().join(package.metadata, "METADATA")),
+    return parse_dependencies(read_metadata(collector, package, "METADATA"),
                               {host.os, python, extra, host.architecture});
 }
 
 Strings read_installed_files(Collector& collector, const Package& package) {
-    return read_record_paths(collector.text(collector.paths().join(package.metadata, "RECORD")));
+    return read_record_paths(read_metadata(collector, package, "RECORD"));
 }
 
 Version conda_package_version(const Host& host, const std::string& prefix, std::string_view name) {

@@ -14,6 +14,9 @@ std::optional<Package> package_at(const Paths& paths, const std::string& metadat
 /// Lists the distributions in these folders, from the names of their metadata folders.
 std::vector<Package> read_packages(Collector& collector, const Strings& import_path);
 
+/// Returns the text of a file in the package's metadata folder, such as RECORD.
+std::string read_metadata(Collector& collector, const Package& package, std::string_view file);
+
 /// Returns a package's dependencies on this system, or those that its `extra` adds.
 std::vector<Dependency> read_dependencies(Collector& collector, const Package& package,
                                           const Version& python, const std::string& extra);

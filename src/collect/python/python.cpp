@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/lists.hpp"
 #include "collect/program/library_version.hpp"
 #include "collect/python/choice.hpp"
 #include "collect/python/import_path.hpp"
@@ -148,8 +147,7 @@ Python collect_python(Collector& collector, const std::string& executable) {
     refine_version(Version::parse(venv["version"]), python);
     refine_version(Version::parse(venv["version_info"]), python);
 
-    const bool is_venv = !python.prefix.empty();
-    if (!is_venv) {
+    if (python.prefix.empty()) { // Only a venv has its prefix by now.
         python.kind = kind_of_installation(host, python);
         python.prefix = python.base_prefix;
     }

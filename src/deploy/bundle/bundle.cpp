@@ -9,7 +9,6 @@
 #include "model/describe.hpp"
 #include "model/json/manifest.hpp"
 #include "os/permissions.hpp"
-#include "rules/rules.hpp"
 
 namespace cudoctor {
 namespace {

@@ -69,12 +69,8 @@ bool is_frozen_python(const Host& host, const std::string& program) {
 Findings check_program_runtime(const Consumer& program, const std::string& interpreter,
                                const BundleManifest& manifest) {
     Findings findings;
-    for (const auto& finding :
-         {check_loader(interpreter), check_embedded_python(program, manifest)}) {
-        if (finding) {
-            findings.push_back(*finding);
-        }
-    }
+    add(findings, check_loader(interpreter));
+    add(findings, check_embedded_python(program, manifest));
     return findings;
 }
 

@@ -17,10 +17,6 @@ std::string ending_of(const std::string& path) {
     return has_text(name, ".") ? name.substr(name.rfind('.') + 1) : "";
 }
 
-bool has_text_ending(const std::string& path) {
-    return contains(Strings{"txt", "csv", "tsv"}, ending_of(path));
-}
-
 /// Raw numbers are almost never valid text that contains a space, a comma or a line break.
 bool looks_like_text(std::string_view start) {
     const FileSignature signature = signature_of(start);
@@ -187,11 +183,13 @@ Result<StoredArray> ArrayFile::array(const std::string& name) const {
     if (members_) {
         return member(*std::ranges::lower_bound(*members_, name, {}, array_name));
     }
-    if (starts_like_npy(start_) || ending_of(path_) == "npy") {
+    const std::string ending = ending_of(path_);
+    if (starts_like_npy(start_) || ending == "npy") {
         return read_npy_array(view_of(*file_), path_);
     }
-    std::string type = number_type_named(ending_of(path_));
-    if (type.empty() && (has_text_ending(path_) || looks_like_text(start_))) {
+    std::string type = number_type_named(ending);
+    if (type.empty() &&
+        (contains(Strings{"txt", "csv", "tsv"}, ending) || looks_like_text(start_))) {
         return read_text_array(*host_, path_);
     }
     return StoredArray{

@@ -27,12 +27,10 @@ Result<void> list_files(const Host& host, const std::string& folder, const std::
     }
     for (const auto& path : host.entries(folder)) {
         const std::string name = host.paths().name(path);
-        if (host.is_folder(path)) {
-            if (const auto done = list_files(host, path, prefix + name + "/", found); !done) {
-                return done.error();
-            }
-        } else {
+        if (!host.is_folder(path)) {
             found[prefix + name] = path;
+        } else if (const auto done = list_files(host, path, prefix + name + "/", found); !done) {
+            return done.error();
         }
     }
     return {};

@@ -1,6 +1,7 @@
 #include "deploy/compare/tiles.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cudoctor {
 namespace {
@@ -27,11 +28,7 @@ Sizes strides_of(const Sizes& sizes, const Axes& axes) {
 }
 
 std::uint64_t product(const Sizes& sizes) {
-    std::uint64_t count = 1;
-    for (const std::uint64_t size : sizes) {
-        count *= size;
-    }
-    return count;
+    return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
 }
 
 /// Widens a tile until its contiguous runs, in the order of `axes`, have about `length` elements.

@@ -97,16 +97,12 @@ private:
     std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-std::string name_of_entry(archive_entry* entry) {
-    const char* name = archive_entry_pathname_utf8(entry);
-    name = name != nullptr ? name : archive_entry_pathname(entry);
-    return name != nullptr ? name : "?";
-}
-
 ArchiveEntry describe(archive_entry* entry) {
     using Kind = ArchiveEntry::Kind;
     constexpr unsigned owner_may_run = 0100;
-    ArchiveEntry result{.name = name_of_entry(entry),
+    const char* name = archive_entry_pathname_utf8(entry);
+    name = name != nullptr ? name : archive_entry_pathname(entry);
+    ArchiveEntry result{.name = name != nullptr ? name : "?",
                         .kind = Kind::Other,
                         .size = static_cast<std::uint64_t>(archive_entry_size(entry)),
                         .executable = (archive_entry_perm(entry) & owner_may_run) != 0};

@@ -30,11 +30,6 @@ constexpr std::uint64_t tag_versions_defined = 0x6FFFFFFC;
 constexpr std::uint64_t tag_versions_needed = 0x6FFFFFFE;
 constexpr std::uint64_t flag_no_default_folders = 0x800;
 
-struct Segment {
-    std::uint64_t address = 0;
-    ByteRange stored;
-};
-
 struct GnuHashTable {
     std::uint64_t bucket_count = 0;
     std::uint64_t first_symbol = 0;
@@ -88,9 +83,7 @@ private:
         if (!wide) {
             return header; // A 64-bit process cannot load this file, so the rest does not matter.
         }
-        const std::vector<std::uint64_t> needed =
-            read_dynamic_section(read_segments(header), header);
-        for (const std::uint64_t name : needed) {
+        for (const std::uint64_t name : read_dynamic_section(read_segments(header), header)) {
             header.imports.push_back(text_at(name));
         }
         std::erase(header.imports, ""); // To glibc, an empty name means the program itself.
@@ -115,8 +108,8 @@ private:
             const ByteRange stored{in.u64(at + 8), in.u64(at + 32)};
             if (in.u32(at) == segment_load) {
                 require(stored.size == 0 || in.holds(stored), FileError::Truncated);
-                require(segments_.size() < segment_limit, FileError::TooLarge);
-                segments_.push_back({in.u64(at + 16), stored});
+                require(segments().size() < segment_limit, FileError::TooLarge);
+                segments().push_back({in.u64(at + 16), stored});
             } else if (in.u32(at) == segment_dynamic) {
                 dynamic = stored;
             } else if (in.u32(at) == segment_interpreter) {
@@ -287,15 +280,6 @@ private:
         return {};
     }
 
-    std::uint64_t offset_of(std::uint64_t address) const {
-        for (const auto& segment : segments_) {
-            if (address >= segment.address && address - segment.address < segment.stored.size) {
-                return segment.stored.offset + (address - segment.address);
-            }
-        }
-        throw FormatError(FileError::Malformed);
-    }
-
     std::uint64_t table(std::uint64_t tag) const {
         require(tags_.contains(tag));
         return offset_of(tags_.at(tag));
@@ -312,7 +296,6 @@ private:
     }
 
     GnuHashTable gnu_table_; ///< The first lookup reads this table.
-    std::vector<Segment> segments_;
     std::map<std::uint64_t, std::uint64_t> tags_;
 };
 

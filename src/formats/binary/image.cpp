@@ -12,6 +12,15 @@ FileResult<std::unique_ptr<Image>> Image::open(std::unique_ptr<File> file, Os os
     });
 }
 
+std::uint64_t Image::offset_of(std::uint64_t address) const {
+    for (const auto& segment : segments_) {
+        if (address >= segment.address && address - segment.address < segment.stored.size) {
+            return segment.stored.offset + (address - segment.address);
+        }
+    }
+    throw FormatError(FileError::Malformed);
+}
+
 FileResult<Strings> Image::symbols_from(std::string_view library) {
     return guarded([&] { return read_symbols_from(library); });
 }

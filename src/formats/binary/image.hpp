@@ -80,9 +80,19 @@ public:
     FileResult<ByteRange> fatbin_section();
 
 protected:
+    /// A segment is a part of the file that is mapped into memory. PE calls it a section.
+    struct Segment {
+        std::uint64_t address = 0;
+        ByteRange stored;
+        std::string name; ///< Only a PE section has a name.
+    };
+
     explicit Image(std::unique_ptr<File> file) : reader_(std::move(file)) {}
 
     Reader& reader() { return reader_; }
+    std::vector<Segment>& segments() { return segments_; }
+    /// Returns the file offset of an address. Throws FormatError if no segment holds it.
+    std::uint64_t offset_of(std::uint64_t address) const;
     static constexpr std::uint64_t code_limit = 1024;
     static constexpr std::size_t import_limit = 4096;
     static constexpr std::size_t segment_limit = 1024; ///< PE sections have this limit too.
@@ -99,6 +109,7 @@ private:
 
     Reader reader_;
     ImageHeader header_;
+    std::vector<Segment> segments_;
 };
 
 std::unique_ptr<Image> make_pe_image(std::unique_ptr<File> file);

@@ -13,12 +13,6 @@ constexpr std::uint16_t flag_dll = 0x2000;
 
 enum class Directory : std::uint8_t { Exports = 0, Imports = 1, Resources = 2, DelayImports = 13 };
 
-struct Section {
-    std::string name;
-    std::uint32_t address = 0;
-    ByteRange stored;
-};
-
 Architecture architecture_of(std::uint16_t machine) {
     switch (machine) {
     case 0x014C:
@@ -52,7 +46,7 @@ private:
             const ByteRange stored{in.u32(at + 20), in.u32(at + 16)};
             require(stored.size == 0 || in.holds(stored), FileError::Truncated);
             const std::string name = in.bytes({at, 8});
-            sections_.push_back({name.substr(0, name.find('\0')), in.u32(at + 12), stored});
+            segments().push_back({in.u32(at + 12), stored, name.substr(0, name.find('\0'))});
         }
         ImageHeader header{
             .architecture = architecture_of(in.u16(start + 4)),
@@ -178,17 +172,8 @@ private:
     }
 
     ByteRange find_fatbin_section() override {
-        const auto section = std::ranges::find(sections_, ".nv_fatb", &Section::name);
-        return section == sections_.end() ? ByteRange() : section->stored;
-    }
-
-    std::uint64_t offset_of(std::uint64_t address) const {
-        for (const auto& section : sections_) {
-            if (address >= section.address && address - section.address < section.stored.size) {
-                return section.stored.offset + (address - section.address);
-            }
-        }
-        throw FormatError(FileError::Malformed);
+        const auto section = std::ranges::find(segments(), ".nv_fatb", &Segment::name);
+        return section == segments().end() ? ByteRange() : section->stored;
     }
 
     std::string text_at(std::uint64_t address) { return reader().text(offset_of(address)); }
@@ -248,7 +233,6 @@ private:
 
     bool wide_ = false; ///< True if the file is PE32+.
     std::uint64_t directories_ = 0;
-    std::vector<Section> sections_;
 };
 
 } // namespace

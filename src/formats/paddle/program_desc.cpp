@@ -1,6 +1,5 @@
 // A .pdmodel is the protobuf message ProgramDesc of paddle/fluid/framework/framework.proto. We read
 // only a dozen of its fields, which takes less code than generated classes and their runtime.
-#include <algorithm>
 #include <utility>
 
 #include <protozero/pbf_reader.hpp>

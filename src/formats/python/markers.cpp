@@ -150,8 +150,7 @@ private:
             sign = take("not") ? "not in" : "in";
             sound_ = take("in") && sound_;
         } else {
-            sound_ =
-                sound_ && contains(Strings{"===", "==", "!=", "~=", "<=", ">=", "<", ">"}, sign);
+            sound_ = sound_ && contains(Specifier::signs, sign);
         }
         return compare(left, sign, operand());
     }

@@ -133,7 +133,7 @@ std::strong_ordering PackageVersion::operator<=>(const PackageVersion& other) co
 std::optional<Specifier> Specifier::parse(std::string_view clause) {
     clause = trim(clause);
     Specifier specifier;
-    for (const std::string_view comparison : {"===", "==", "!=", "~=", "<=", ">=", "<", ">"}) {
+    for (const std::string_view comparison : signs) {
         if (specifier.comparison.empty() && take(clause, comparison)) {
             specifier = {std::string(comparison), std::string(trim(clause))};
         }

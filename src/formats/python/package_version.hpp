@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -30,6 +31,10 @@ struct PackageVersion {
 
 /// Holds one version comparison, such as ">=9.8" or "==12.*".
 struct Specifier {
+    /// Each sign precedes the shorter signs that it starts with.
+    static constexpr std::array<std::string_view, 8> signs{
+        "===", "==", "!=", "~=", "<=", ">=", "<", ">"};
+
     std::string comparison;
     std::string text; ///< This is the version as it was written.
     PackageVersion version;

@@ -125,12 +125,9 @@ WheelPlatform platform_of_tag(std::string_view tag) {
 
 std::vector<TagFault> judge_wheel_tag(const WheelTag& tag, const Interpreter& interpreter) {
     std::vector<TagFault> faults;
-    for (const auto fault :
-         {judge_platform(tag.platform, interpreter),
-          interpreter.python.size() >= 2 ? judge_python(tag, interpreter) : std::nullopt}) {
-        if (fault) {
-            faults.push_back(*fault);
-        }
+    add(faults, judge_platform(tag.platform, interpreter));
+    if (interpreter.python.size() >= 2) {
+        add(faults, judge_python(tag, interpreter));
     }
     return faults;
 }

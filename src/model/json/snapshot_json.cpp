@@ -83,13 +83,7 @@ public:
         }
     }
 
-    void targets(const std::vector<GpuTarget>& targets) {
-        json_["cubins"] = Json::array();
-        json_["ptx"] = Json::array();
-        for (const auto& target : targets) {
-            json_[target.is_ptx ? "ptx" : "cubins"].push_back(target.name());
-        }
-    }
+    void targets(const std::vector<GpuTarget>& targets) { add_targets(json_, targets); }
 
     /// JSON has no NaN.
     void measure(const char* key, const char* nan_key, std::optional<double>& value) {
@@ -217,6 +211,14 @@ private:
 };
 
 } // namespace
+
+void add_targets(Json& json, const std::vector<GpuTarget>& targets) {
+    json["cubins"] = Json::array();
+    json["ptx"] = Json::array();
+    for (const auto& target : targets) {
+        json[target.is_ptx ? "ptx" : "cubins"].push_back(target.name());
+    }
+}
 
 // `fields` takes a mutable reference because it also serves reading, so writing uses a copy.
 Json use_json(const LibraryUse& use) {

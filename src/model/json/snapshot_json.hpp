@@ -19,6 +19,8 @@ using TextFilter = std::function<std::string(const std::string&)>;
 Json snapshot_json(const Snapshot& snapshot, const TextFilter& filter = {});
 /// Returns one entry of a framework's `libraries` list.
 Json use_json(const LibraryUse& use);
+/// Adds the lists `cubins` and `ptx`.
+void add_targets(Json& json, const std::vector<GpuTarget>& targets);
 /// Reverses `snapshot_json` without loss. A missing key keeps its default, and an unknown key is
 /// ignored. The error is the JSON path of an invalid value.
 Result<Snapshot, std::string> snapshot_from_json(const Json& json);

@@ -19,6 +19,7 @@
 namespace cudoctor {
 namespace {
 
+constexpr int create_new = O_WRONLY | O_CREAT | O_EXCL;
 constexpr unsigned permission_bits = 07777;
 constexpr std::int64_t nanoseconds_per_second = 1000000000;
 
@@ -28,8 +29,8 @@ void insist(bool succeeded, const std::string& path) {
     }
 }
 
-Descriptor create(const std::string& path, unsigned mode) {
-    Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+Descriptor open_file(const std::string& path, int flags, unsigned mode = 0) {
+    Descriptor file(open(path.c_str(), flags | O_CLOEXEC, mode));
     insist(file.get() >= 0, path);
     return file;
 }
@@ -108,10 +109,10 @@ public:
     }
 
     void copy(const std::string& from, const std::string& to, Durability durability) override {
-        const Descriptor source(open(from.c_str(), O_RDONLY | O_CLOEXEC));
+        const Descriptor source = open_file(from, O_RDONLY);
         struct stat status{};
-        insist(source.get() >= 0 && fstat(source.get(), &status) == 0, from);
-        const Descriptor file = create(to, S_IRUSR | S_IWUSR);
+        insist(fstat(source.get(), &status) == 0, from);
+        const Descriptor file = open_file(to, create_new, S_IRUSR | S_IWUSR);
         copy_bytes(source, from, file, to);
         // Errors are ignored: only root may change owners, and some file systems lack metadata.
         static_cast<void>(fchown(file.get(), status.st_uid, status.st_gid) == 0);
@@ -123,7 +124,7 @@ public:
 
     void write(const std::string& path, unsigned mode, Durability durability,
                const std::function<void(const Write&)>& produce) override {
-        const Descriptor file = create(path, mode);
+        const Descriptor file = open_file(path, create_new, mode);
         give_to_folder_owner(path);
         produce([&](std::string_view bytes) { insist(write_all(file.get(), bytes), path); });
         insist(durability == Durability::Lazy || fsync(file.get()) == 0, path);
@@ -135,11 +136,9 @@ public:
     }
 
     void overwrite(const std::string& from, const std::string& to) override {
-        const Descriptor source(open(from.c_str(), O_RDONLY | O_CLOEXEC));
-        insist(source.get() >= 0, from);
+        const Descriptor source = open_file(from, O_RDONLY);
         // The file is truncated last, so a file that only grows is complete at every moment.
-        const Descriptor file(open(to.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC));
-        insist(file.get() >= 0, to);
+        const Descriptor file = open_file(to, O_WRONLY | O_NOFOLLOW);
         copy_bytes(source, from, file, to);
         insist(ftruncate(file.get(), lseek(file.get(), 0, SEEK_CUR)) == 0 && fsync(file.get()) == 0,
                to);
@@ -200,8 +199,7 @@ Result<void, std::string> replace_file(const std::string& path, std::string_view
     const std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
     struct stat old{};
     const bool replaces = stat(path.c_str(), &old) == 0;
-    const Descriptor file(
-        open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
+    const Descriptor file(open(draft.c_str(), create_new | O_CLOEXEC, replaces ? 0600 : 0666));
     if (file.get() < 0) {
         return std::string(std::strerror(errno));
     }

@@ -83,26 +83,27 @@ std::string read_some(Descriptor& pipe, int wait_ms) {
     return bytes;
 }
 
-void record_ending(int status, CommandResult& result) {
-    result.ending = WIFSIGNALED(status) ? Ending::Crashed : Ending::Exited;
-    result.status =
-        static_cast<std::uint32_t>(WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+CommandResult result_of(int status, std::string output = {}) {
+    const bool crashed = WIFSIGNALED(status);
+    return {crashed ? Ending::Crashed : Ending::Exited,
+            static_cast<std::uint32_t>(crashed ? WTERMSIG(status) : WEXITSTATUS(status)),
+            std::move(output)};
 }
 
 } // namespace
 
 CommandResult run_child(const Command& command) {
-    CommandResult result;
     Pipe pipe = open_pipe();
     const pid_t child = spawn(command, pipe.writing.get(), pipe.writing.get(), false);
     pipe.writing.close();
     if (child < 0) {
-        return result;
+        return {};
     }
+    std::string output;
     const auto collect = [&](int wait_ms) {
         const std::string bytes = read_some(pipe.reading, wait_ms);
-        const bool wanted = !bytes.empty() && result.output.size() < child_output_limit;
-        result.output += wanted ? bytes : "";
+        const bool wanted = !bytes.empty() && output.size() < child_output_limit;
+        output += wanted ? bytes : "";
         return wanted;
     };
     const auto deadline = std::chrono::steady_clock::now() + command.time_limit;
@@ -111,26 +112,23 @@ CommandResult run_child(const Command& command) {
         if (std::chrono::steady_clock::now() > deadline) {
             // The child is not waited for: a process stuck inside the driver does not die.
             kill(child, SIGKILL);
-            result.ending = Ending::TimedOut;
-            return result;
+            return {.ending = Ending::TimedOut, .output = std::move(output)};
         }
         collect(pipe.reading.get() < 0 ? 1 : 20);
     }
     while (collect(0)) {
     }
-    record_ending(status, result);
-    return result;
+    return result_of(status, std::move(output));
 }
 
 CommandResult run_in_foreground(const Command& command, const OutputSink& sink) {
-    CommandResult result;
     Pipe output = open_pipe();
     Pipe errors = open_pipe();
     const pid_t child = spawn(command, output.writing.get(), errors.writing.get(), true);
     output.writing.close();
     errors.writing.close();
     if (child < 0) {
-        return result;
+        return {};
     }
     const auto on_interrupt = std::signal(SIGINT, SIG_IGN);
     int status = 0;
@@ -144,17 +142,13 @@ CommandResult run_in_foreground(const Command& command, const OutputSink& sink) 
         sink(Stream::Error, read_some(errors.reading, 0));
     }
     static_cast<void>(std::signal(SIGINT, on_interrupt));
-    record_ending(status, result);
-    return result;
+    return result_of(status);
 }
 
 CommandResult run_on_error_stream(const Command& command) {
-    CommandResult result;
     const pid_t child = spawn(command, STDERR_FILENO, STDERR_FILENO, true);
-    if (int status = 0; child >= 0 && waitpid(child, &status, 0) == child) {
-        record_ending(status, result);
-    }
-    return result;
+    int status = 0;
+    return child >= 0 && waitpid(child, &status, 0) == child ? result_of(status) : CommandResult();
 }
 
 void pause_for(std::chrono::milliseconds time) { poll(nullptr, 0, static_cast<int>(time.count())); }

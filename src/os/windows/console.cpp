@@ -51,8 +51,7 @@ void write_bytes(Stream stream, std::string_view bytes) {
 void write_exact_text(Stream stream, std::string_view text) {
     HANDLE handle = handle_of(stream);
     const std::string lines = replace_all(std::string(text), "\n", "\r\n");
-    DWORD unused = 0;
-    if (GetConsoleMode(handle, &unused) != 0) {
+    if (is_console(handle)) {
         write_to_console(handle, widen(lines));
     } else {
         write_bytes(stream, encode_for_pipe(lines));
@@ -75,15 +74,9 @@ std::size_t terminal_width() {
                : 0;
 }
 
-bool error_is_terminal() {
-    DWORD mode = 0;
-    return GetConsoleMode(handle_of(Stream::Error), &mode) != 0;
-}
+bool error_is_terminal() { return is_console(handle_of(Stream::Error)); }
 
-bool input_is_terminal() {
-    DWORD mode = 0;
-    return GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode) != 0;
-}
+bool input_is_terminal() { return is_console(GetStdHandle(STD_INPUT_HANDLE)); }
 
 bool window_closes_with_us() {
     DWORD process = 0;

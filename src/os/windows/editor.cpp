@@ -28,9 +28,18 @@ void insist(bool succeeded, const std::string& path) {
 }
 
 Handle open_existing(const std::string& path, DWORD access) {
-    return own(CreateFileW(long_path(path).c_str(), access,
-                           FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                           OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+    return open_shared(long_path(path), access, FILE_FLAG_BACKUP_SEMANTICS);
+}
+
+Handle open_exclusive(const std::wstring& path, DWORD creation) {
+    return own(CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, creation, FILE_ATTRIBUTE_NORMAL,
+                           nullptr));
+}
+
+bool write_all(const Handle& file, std::string_view bytes) {
+    const auto size = static_cast<DWORD>(bytes.size());
+    DWORD count = 0;
+    return WriteFile(file.get(), bytes.data(), size, &count, nullptr) != 0 && count == bytes.size();
 }
 
 /// Counts from 1970, because nanoseconds since Windows' epoch of 1601 would overflow.
@@ -79,7 +88,8 @@ public:
         ULARGE_INTEGER available{};
         BY_HANDLE_FILE_INFORMATION information{};
         const Handle opened = open_existing(folder, 0);
-        const std::wstring with_separator = long_path(std::string(trim_end(folder)) + "\\");
+        const std::wstring with_separator =
+            long_path(folder.substr(0, folder.find_last_not_of('\\') + 1) + "\\");
         insist(opened && GetFileInformationByHandle(opened.get(), &information) != 0 &&
                    GetDiskFreeSpaceExW(with_separator.c_str(), &available, nullptr, nullptr) != 0,
                folder);
@@ -126,16 +136,9 @@ public:
 
     void write(const std::string& path, unsigned /*mode*/, Durability durability,
                const std::function<void(const Write&)>& produce) override {
-        const Handle file = own(CreateFileW(long_path(path).c_str(), GENERIC_WRITE, 0, nullptr,
-                                            CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr));
+        const Handle file = open_exclusive(long_path(path), CREATE_NEW);
         insist(file != nullptr, path);
-        produce([&](std::string_view bytes) {
-            DWORD count = 0;
-            insist(WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &count,
-                             nullptr) != 0 &&
-                       count == bytes.size(),
-                   path);
-        });
+        produce([&](std::string_view bytes) { insist(write_all(file, bytes), path); });
         insist(durability == Durability::Lazy || FlushFileBuffers(file.get()) != 0, path);
     }
 
@@ -171,8 +174,7 @@ public:
     }
 
     bool lock(const std::string& path) override {
-        lock_ = own(CreateFileW(long_path(path).c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
-                                FILE_ATTRIBUTE_NORMAL, nullptr));
+        lock_ = open_exclusive(long_path(path), OPEN_ALWAYS);
         insist(lock_ || GetLastError() == ERROR_SHARING_VIOLATION, path);
         return lock_ != nullptr;
     }
@@ -212,10 +214,6 @@ public:
     }
 
 private:
-    static std::string_view trim_end(std::string_view folder) {
-        return folder.substr(0, folder.find_last_not_of('\\') + 1);
-    }
-
     Handle lock_;
     std::map<std::wstring, Handle> folders_;
     bool variables_changed_ = false;
@@ -228,15 +226,11 @@ std::unique_ptr<Editor> make_native_editor() { return std::make_unique<WindowsEd
 Result<void, std::string> replace_file(const std::string& path, std::string_view content) {
     const std::wstring draft =
         long_path(path + "." + std::to_string(GetCurrentProcessId()) + ".tmp");
-    Handle file = own(CreateFileW(draft.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW,
-                                  FILE_ATTRIBUTE_NORMAL, nullptr));
+    Handle file = open_exclusive(draft, CREATE_NEW);
     if (!file) {
         return last_error_text();
     }
-    DWORD count = 0;
-    if (WriteFile(file.get(), content.data(), static_cast<DWORD>(content.size()), &count,
-                  nullptr) != 0 &&
-        count == content.size() && FlushFileBuffers(file.get()) != 0) {
+    if (write_all(file, content) && FlushFileBuffers(file.get()) != 0) {
         file.reset();
         // ReplaceFileW keeps an earlier file's permissions, and fails if there is none.
         const std::wstring target = long_path(path);

@@ -141,11 +141,7 @@ private:
     std::wstring unlimited(const std::string& path) const { return long_path(absolute(path)); }
 
     Handle open_handle(const std::string& path, DWORD access, DWORD flags) const {
-        return own(silent_.holds(paths(), path)
-                       ? INVALID_HANDLE_VALUE
-                       : CreateFileW(unlimited(path).c_str(), access,
-                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                     nullptr, OPEN_EXISTING, flags, nullptr));
+        return silent_.holds(paths(), path) ? nullptr : open_shared(unlimited(path), access, flags);
     }
 
     mutable SilentFolders silent_;

@@ -84,46 +84,43 @@ std::string read_some(const Pipe& pipe) {
     return bytes;
 }
 
-void record_ending(const Handle& child, CommandResult& result) {
+CommandResult result_of(const Handle& child, std::string output = {}) {
     DWORD status = 0;
     GetExitCodeProcess(child.get(), &status);
     constexpr DWORD first_exception_code = 0x80000000;
-    result.ending = status >= first_exception_code ? Ending::Crashed : Ending::Exited;
-    result.status = status;
+    return {status >= first_exception_code ? Ending::Crashed : Ending::Exited, status,
+            std::move(output)};
 }
 
 } // namespace
 
 CommandResult run_child(const Command& command) {
-    CommandResult result;
     const Pipe pipe = open_pipe();
     const Handle child = spawn(command, pipe.writing.get(), pipe.writing.get(), false);
     if (!child) {
-        return result;
+        return {};
     }
+    std::string output;
     const auto deadline = std::chrono::steady_clock::now() + command.time_limit;
     for (bool ended = false; !ended;) {
         ended = WaitForSingleObject(child.get(), 10) != WAIT_TIMEOUT;
-        if (result.output.size() < child_output_limit) {
-            result.output += read_some(pipe);
+        if (output.size() < child_output_limit) {
+            output += read_some(pipe);
         }
         if (!ended && std::chrono::steady_clock::now() > deadline) {
             TerminateProcess(child.get(), 1);
-            result.ending = Ending::TimedOut;
-            return result;
+            return {.ending = Ending::TimedOut, .output = std::move(output)};
         }
     }
-    record_ending(child, result);
-    return result;
+    return result_of(child, std::move(output));
 }
 
 CommandResult run_in_foreground(const Command& command, const OutputSink& sink) {
-    CommandResult result;
     const Pipe output = open_pipe();
     const Pipe errors = open_pipe();
     const Handle child = spawn(command, output.writing.get(), errors.writing.get(), true);
     if (!child) {
-        return result;
+        return {};
     }
     SetConsoleCtrlHandler(nullptr, TRUE); // An earlier call would be inherited by the child.
     for (bool ended = false, busy = false; !ended;) {
@@ -135,18 +132,16 @@ CommandResult run_in_foreground(const Command& command, const OutputSink& sink) 
         busy = !said.empty() || !complained.empty();
     }
     SetConsoleCtrlHandler(nullptr, FALSE);
-    record_ending(child, result);
-    return result;
+    return result_of(child);
 }
 
 CommandResult run_on_error_stream(const Command& command) {
-    CommandResult result;
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
     if (const Handle child = spawn(command, errors, errors, true)) {
         WaitForSingleObject(child.get(), INFINITE);
-        record_ending(child, result);
+        return result_of(child);
     }
-    return result;
+    return {};
 }
 
 void pause_for(std::chrono::milliseconds time) { Sleep(static_cast<DWORD>(time.count())); }
@@ -156,9 +151,7 @@ void exec(const Command& command) {
             spawn(command, GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), true)) {
         SetConsoleCtrlHandler(nullptr, TRUE);
         WaitForSingleObject(child.get(), INFINITE);
-        CommandResult result;
-        record_ending(child, result);
-        ExitProcess(result.status);
+        ExitProcess(result_of(child).status);
     }
 }
 

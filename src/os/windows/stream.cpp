@@ -36,16 +36,13 @@ void pump_console(HANDLE console, const ByteSink& sink) {
 
 FileResult<void> read_stream(const std::string& path, const ByteSink& sink) {
     // The program that writes the log may still hold it open.
-    const Handle file =
-        own(CreateFileW(long_path(path).c_str(), GENERIC_READ,
-                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                        OPEN_EXISTING, FILE_FLAG_SEQUENTIAL_SCAN, nullptr));
+    const Handle file = open_shared(long_path(path), GENERIC_READ, FILE_FLAG_SEQUENTIAL_SCAN);
     return file ? pump(file.get(), sink) : last_file_error();
 }
 
 FileResult<void> read_standard_input(const ByteSink& sink) {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
-    if (DWORD mode = 0; GetConsoleMode(input, &mode) != 0) {
+    if (is_console(input)) {
         pump_console(input, sink);
         return {};
     }

@@ -71,4 +71,16 @@ inline Handle own(HANDLE handle) {
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
+/// Opens an existing entry, which other programs may go on reading, writing or deleting.
+inline Handle open_shared(const std::wstring& path, DWORD access, DWORD flags) {
+    return own(CreateFileW(path.c_str(), access,
+                           FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                           OPEN_EXISTING, flags, nullptr));
+}
+
+inline bool is_console(HANDLE handle) {
+    DWORD mode = 0;
+    return GetConsoleMode(handle, &mode) != 0;
+}
+
 } // namespace cudoctor

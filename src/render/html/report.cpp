@@ -4,7 +4,6 @@
 #include "base/data.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
-#include "render/report_details.hpp"
 #include "render/report_pages.hpp"
 #include "render/shell/command_line.hpp"
 #include "render/summary.hpp"

@@ -12,14 +12,6 @@ Json name_or_null(Enum value) {
     return value == Enum::Unknown ? Json() : Json(name_of(value));
 }
 
-void add_targets(Json& json, const std::vector<GpuTarget>& targets) {
-    json["cubins"] = Json::array();
-    json["ptx"] = Json::array();
-    for (const auto& target : targets) {
-        json[target.is_ptx ? "ptx" : "cubins"].push_back(target.name());
-    }
-}
-
 void add_build(Json& json, const BuildFacts& build) {
     json["product"] = or_null(build.product);
     json["package"] = or_null(build.package);

@@ -2,11 +2,11 @@
 
 #include <string>
 
+#include "model/code_page.hpp"
 #include "model/finding.hpp"
 #include "model/json/report.hpp"
 #include "model/log.hpp"
 #include "model/snapshot.hpp"
-#include "render/text/code_pages.hpp"
 
 // docs/json.md describes this output. It is all ASCII, so that no code page can garble it.
 namespace cudoctor {

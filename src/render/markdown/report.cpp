@@ -1,5 +1,4 @@
 #include "base/encoding.hpp"
-#include "render/report_details.hpp"
 #include "render/report_pages.hpp"
 #include "render/text/loads.hpp"
 

@@ -9,7 +9,7 @@ using How = ChangeVariable::How;
 
 bool consists_of(std::string_view word, std::string_view punctuation) {
     return !word.empty() && std::ranges::all_of(word, [&](char c) {
-        return is_letter(c) || is_digit(c) || punctuation.find(c) != std::string_view::npos;
+        return is_alphanumeric(c) || punctuation.find(c) != std::string_view::npos;
     });
 }
 

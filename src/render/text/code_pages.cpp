@@ -1,5 +1,4 @@
-#include "render/text/code_pages.hpp"
-
+#include "render/text/text.hpp"
 #include "render/text/wrap.hpp"
 
 namespace cudoctor {
@@ -13,7 +12,7 @@ std::string paragraph(const std::string& text, const std::string& lead) {
 
 } // namespace
 
-std::string render_page(const CodePage& page, Language language) {
+std::string render_code_page(const CodePage& page, Language language) {
     const auto heading = [&](const Message& words) { return "\n" + words.in(language) + "\n"; };
     std::string text = page.code + ": " + page.title + "\n";
     text += heading(Message("page.what")) + paragraph(page.what, "  ");
@@ -25,12 +24,11 @@ std::string render_page(const CodePage& page, Language language) {
     return text;
 }
 
-std::string render_code_list(Language language) {
+std::string render_code_list(const std::vector<CodePage>& pages) {
     constexpr std::size_t code_width = 27;
     std::string text;
-    for (const auto name : names_of(Code{})) {
-        text.append(name).append(code_width - name.size(), ' ');
-        text += page_of(parse_enum<Code>(name).value(), language).title + '\n';
+    for (const auto& page : pages) {
+        text += page.code + std::string(code_width - page.code.size(), ' ') + page.title + '\n';
     }
     return text;
 }

@@ -6,7 +6,7 @@
 #include "model/inspection.hpp"
 #include "render/deployment.hpp"
 #include "render/shell/command_line.hpp"
-#include "render/text/table.hpp"
+#include "render/text/fleet.hpp"
 #include "tables/cuda.hpp"
 
 namespace cudoctor {
@@ -117,18 +117,15 @@ std::string render_deployment_text(const Deployment& deployment, const Snapshot&
 std::string render_sites_text(const Deployment& deployment, const Findings& own,
                               const std::vector<ReportedMachine>& machines,
                               const std::vector<RunsOn>& results, const TextStyle& style) {
-    const auto say = [&](const Message& message) { return message.in(style.language); };
-    std::vector<Strings> table{{say(Message("report.machine")), say(Message("summary.gpu")),
-                                say(Message("summary.driver")),
-                                say(Message("bundle.column-outlook"))}};
+    std::vector<Strings> table{machine_headings(style.language)};
+    table.front().push_back(Message("bundle.column-outlook").in(style.language));
     std::string details;
     for (std::size_t i = 0; i < machines.size(); ++i) {
         const ReportedMachine& machine = machines[i];
+        Strings& row = table.emplace_back(machine_cells(machine, style.language));
         if (!machine.snapshot) {
-            table.push_back({machine.name, say(Message("report.unreadable"))});
             continue;
         }
-        const Snapshot& site = *machine.snapshot;
         Findings findings = machine.findings;
         std::erase_if(findings, [&](const Finding& finding) {
             return std::ranges::count(own, finding.message, &Finding::message) > 0;
@@ -137,12 +134,10 @@ std::string render_sites_text(const Deployment& deployment, const Findings& own,
         for (const auto& finding : machine.findings) {
             add_once(codes, std::string(name_of(finding.code)));
         }
-        table.push_back({machine.name, site.gpus.empty() ? "-" : site.gpus.front().name,
-                         site.driver.version.known() ? site.driver.version.text() : "-",
-                         say(Message::of("outlook", results[i])), join(codes, " ")});
+        append(row, {Message::of("outlook", results[i]).in(style.language), join(codes, " ")});
         if (!findings.empty()) {
-            details +=
-                "\n== " + printable(machine.name) + render_findings(site.system, findings, style);
+            details += "\n== " + printable(machine.name) +
+                       render_findings(machine.snapshot->system, findings, style);
         }
     }
     const Message count =

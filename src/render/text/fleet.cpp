@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "base/encoding.hpp"
 #include "base/lists.hpp"
-#include "render/text/table.hpp"
+#include "render/text/text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -50,12 +49,10 @@ std::vector<Column> columns_of(const std::vector<ReportedMachine>& machines) {
 
 Strings row_of(const ReportedMachine& machine, const std::vector<Column>& columns,
                Language language) {
+    Strings row = machine_cells(machine, language);
     if (!machine.snapshot) {
-        return {machine.name, Message("report.unreadable").in(language)};
+        return row;
     }
-    const Snapshot& snapshot = *machine.snapshot;
-    Strings row{machine.name, snapshot.gpus.empty() ? "-" : snapshot.gpus.front().name,
-                snapshot.driver.version.known() ? snapshot.driver.version.text() : "-"};
     for (const auto& column : columns) {
         const Finding* const finding = find_in(machine.findings, column);
         row.push_back(finding != nullptr ? Message::of("severity", finding->severity).in(language)
@@ -91,11 +88,23 @@ std::vector<Message> closing_lines(const std::vector<ReportedMachine>& machines)
 
 } // namespace
 
+Strings machine_headings(Language language) {
+    return {Message("report.machine").in(language), Message("summary.gpu").in(language),
+            Message("summary.driver").in(language)};
+}
+
+Strings machine_cells(const ReportedMachine& machine, Language language) {
+    if (!machine.snapshot) {
+        return {machine.name, Message("report.unreadable").in(language)};
+    }
+    const Snapshot& snapshot = *machine.snapshot;
+    return {machine.name, snapshot.gpus.empty() ? "-" : snapshot.gpus.front().name,
+            snapshot.driver.version.known() ? snapshot.driver.version.text() : "-"};
+}
+
 std::string render_fleet(const std::vector<ReportedMachine>& machines, Language language) {
     const std::vector<Column> columns = columns_of(machines);
-    std::vector<Strings> table{{Message("report.machine").in(language),
-                                Message("summary.gpu").in(language),
-                                Message("summary.driver").in(language)}};
+    std::vector<Strings> table{machine_headings(language)};
     std::vector<Strings> key;
     for (const auto& column : columns) {
         const std::string number = std::to_string(key.size() + 1);
@@ -111,7 +120,7 @@ std::string render_fleet(const std::vector<ReportedMachine>& machines, Language 
     }
     std::string text = align(table) + "\n" + align(key);
     for (const auto& line : closing_lines(machines)) {
-        text += printable(line.in(language)) + "\n";
+        text += render_line(line, {language});
     }
     return text;
 }

@@ -6,7 +6,6 @@
 #include "base/lists.hpp"
 #include "model/describe.hpp"
 #include "render/inspection.hpp"
-#include "render/text/model.hpp"
 
 namespace cudoctor {
 namespace {
@@ -129,7 +128,7 @@ Messages describe_machine(const TargetMachine& machine) {
     if (snapshot.python && snapshot.python->version.known()) {
         parts.push_back(describe_field("python", snapshot.python->version.text()));
     } else {
-        add_once(parts, Message("inspect.python-unknown"));
+        parts.push_back(Message("inspect.python-unknown"));
     }
     for (const auto& gpu : snapshot.gpus) {
         parts.push_back(describe_gpu(gpu));
@@ -144,96 +143,90 @@ Messages describe_machine(const TargetMachine& machine) {
     return parts;
 }
 
-class Sheet {
-public:
-    explicit Sheet(const TextStyle& style) : style_(style) {}
+Messages describe_name(const std::vector<NameField>& fields, Language language) {
+    std::size_t width = 0;
+    for (const auto& field : fields) {
+        width = std::max(width, display_width(field.text) + 2);
+    }
+    Messages lines;
+    for (std::size_t i = 0; i < fields.size();) {
+        const std::string& text = fields[i].text;
+        Messages meanings;
+        for (; i < fields.size() && fields[i].text == text; ++i) {
+            meanings.push_back(describe_field(fields[i].key, fields[i].value));
+        }
+        lines.push_back(Message::verbatim(padded(text, width) +
+                                          printable(Message::list(meanings).in(language))));
+    }
+    return lines;
+}
 
-    std::string say(const Message& message) const { return printable(message.in(style_.language)); }
+Messages describe_libraries(const std::vector<InspectedLibrary>& libraries) {
+    Messages lines;
+    for (const auto& library : libraries) {
+        Messages parts{Message::verbatim(library.file.path)};
+        if (library.file.version.known()) {
+            parts.push_back(describe_field("version", library.file.version.text()));
+        }
+        append(parts, describe_targets(library.targets));
+        lines.push_back(Message::list(std::move(parts)));
+    }
+    return lines;
+}
 
-    void add_row(const Message& label, Messages parts) {
-        constexpr std::size_t label_width = 11;
+std::vector<SummaryRow> rows_of(const InspectedFile& file, std::optional<bool> fits,
+                                const Snapshot& snapshot, const TextStyle& style) {
+    std::vector<SummaryRow> rows;
+    const auto add_list = [&](Message label, Messages parts) {
         if (!parts.empty()) {
-            out_ += render_line(Message::list(std::move(parts)), style_,
-                                "  " + padded(say(label), label_width));
+            rows.push_back({std::move(label), {Message::list(std::move(parts))}});
+        }
+    };
+    add_list(Message("inspect.row-is"), describe_identity(file));
+    if (file.name_only || style.verbose) {
+        rows.push_back(
+            {Message("inspect.row-name"), describe_name(file.named.fields, style.language)});
+    }
+    add_list(Message("inspect.row-built-for"), describe_build(file.build));
+    const bool lone = file.is_binary() && !file.libraries.empty();
+    add_list(Message("inspect.row-code"),
+             describe_targets(lone ? file.libraries.front().targets : file.code.targets));
+    if (style.verbose && !lone) {
+        rows.push_back({Message("inspect.row-holds"), describe_libraries(file.libraries)});
+    }
+    add_list(Message("sdk.row-needs"), describe_needs(file));
+    for (const auto& toolkit : snapshot.toolkits) {
+        if (file.kind == FileKind::Archive && file.build.os == snapshot.system.os &&
+            file.build.cuda.known() && toolkit.version.major() == file.build.cuda.major()) {
+            rows.push_back({Message("inspect.row-goes-with"),
+                            {Message("inspect.toolkit")
+                                 .with("version", toolkit.version)
+                                 .with("path", toolkit.folder)}});
         }
     }
-
-    void add_file(const InspectedFile& file, std::optional<bool> fits, const Snapshot& snapshot) {
-        out_.append(printable(file.path)) += '\n';
-        add_row(Message("inspect.row-is"), describe_identity(file));
-        if (file.name_only || style_.verbose) {
-            add_fields(file.named.fields);
-        }
-        add_row(Message("inspect.row-built-for"), describe_build(file.build));
-        const bool lone = file.is_binary() && !file.libraries.empty();
-        add_row(Message("inspect.row-code"),
-                describe_targets(lone ? file.libraries.front().targets : file.code.targets));
-        if (style_.verbose && !lone) {
-            add_libraries(file.libraries);
-        }
-        add_row(Message("sdk.row-needs"), describe_needs(file));
-        add_toolkits(file, snapshot);
-        if (file.model) {
-            for (auto& [label, parts] : describe_model(*file.model)) {
-                add_row(label, std::move(parts));
-            }
-        } else {
-            add_row(Message("inspect.row-state"), {describe_integrity(file)});
-        }
-        if (fits) {
-            add_row(Message("inspect.row-fits"),
-                    {*fits ? Message("inspect.fits") : Message("inspect.does-not-fit")});
-        }
-        out_ += '\n';
+    if (file.model) {
+        append(rows, describe_model(*file.model));
+    } else {
+        rows.push_back({Message("inspect.row-state"), {describe_integrity(file)}});
     }
+    if (fits) {
+        rows.push_back({Message("inspect.row-fits"),
+                        {*fits ? Message("inspect.fits") : Message("inspect.does-not-fit")}});
+    }
+    return rows;
+}
 
-    void add_line(const Message& line) { out_ += render_line(line, style_); }
-    std::string take() { return std::move(out_); }
-
-private:
-    void add_fields(const std::vector<NameField>& fields) {
-        std::size_t width = 0;
-        for (const auto& field : fields) {
-            width = std::max(width, display_width(field.text) + 2);
-        }
-        for (std::size_t i = 0; i < fields.size();) {
-            const Message label = i == 0 ? Message("inspect.row-name") : Message::verbatim("");
-            const std::string& text = fields[i].text;
-            Messages meanings;
-            for (; i < fields.size() && fields[i].text == text; ++i) {
-                meanings.push_back(describe_field(fields[i].key, fields[i].value));
-            }
-            add_row(label, {Message::verbatim(padded(text, width) + say(Message::list(meanings)))});
+std::string render_rows(const std::vector<SummaryRow>& rows, const TextStyle& style) {
+    constexpr std::size_t label_width = 11;
+    std::string text;
+    for (const auto& row : rows) {
+        for (const auto& line : row.lines) {
+            const std::string label = &line == row.lines.data() ? row.label.in(style.language) : "";
+            text += render_line(line, style, "  " + padded(printable(label), label_width));
         }
     }
-
-    void add_libraries(const std::vector<InspectedLibrary>& libraries) {
-        for (const auto& library : libraries) {
-            Messages parts{Message::verbatim(library.file.path)};
-            if (library.file.version.known()) {
-                parts.push_back(describe_field("version", library.file.version.text()));
-            }
-            append(parts, describe_targets(library.targets));
-            add_row(&library == libraries.data() ? Message("inspect.row-holds")
-                                                 : Message::verbatim(""),
-                    std::move(parts));
-        }
-    }
-
-    void add_toolkits(const InspectedFile& file, const Snapshot& snapshot) {
-        for (const auto& toolkit : snapshot.toolkits) {
-            if (file.kind == FileKind::Archive && file.build.os == snapshot.system.os &&
-                file.build.cuda.known() && toolkit.version.major() == file.build.cuda.major()) {
-                add_row(Message("inspect.row-goes-with"), {Message("inspect.toolkit")
-                                                               .with("version", toolkit.version)
-                                                               .with("path", toolkit.folder)});
-            }
-        }
-    }
-
-    TextStyle style_;
-    std::string out_;
-};
+    return text;
+}
 
 Message describe_skipped(Strings paths, bool verbose) {
     constexpr std::ptrdiff_t shown_limit = 20;
@@ -256,42 +249,30 @@ Message verdict_without_faults(const Inspection& inspection) {
                            : Message("inspect.partly-inspected").with("count", unexamined);
 }
 
-Message verdict_of(const Inspection& inspection, const Findings& findings) {
-    std::vector<Severity> severities;
-    for (const auto& finding : findings) {
-        severities.push_back(finding.severity);
-        for (const auto& consequence : finding.consequences) {
-            severities.push_back(consequence.severity);
-        }
-    }
-    const auto errors = std::ranges::count(severities, Severity::Error);
-    const auto warnings = std::ranges::count(severities, Severity::Warning);
-    return errors + warnings == 0
-               ? verdict_without_faults(inspection)
-               : Message("summary.counts").with("errors", errors).with("warnings", warnings);
-}
-
 } // namespace
 
 std::string render_inspection_text(const Inspection& inspection, const TargetMachine& machine,
                                    const Assessment& assessment, const TextStyle& style) {
-    Sheet sheet(style);
+    std::string text;
     for (std::size_t i = 0; i < inspection.files.size(); ++i) {
         if (inspection.pip_caches.empty() || style.verbose) {
-            sheet.add_file(inspection.files[i], assessment.fits.at(i), machine.snapshot);
+            const InspectedFile& file = inspection.files[i];
+            const auto rows = rows_of(file, assessment.fits.at(i), machine.snapshot, style);
+            text += printable(file.path) + '\n' + render_rows(rows, style) + '\n';
         }
     }
     if (!inspection.skipped.empty()) {
-        sheet.add_line(describe_skipped(inspection.skipped, style.verbose));
+        text += render_line(describe_skipped(inspection.skipped, style.verbose), style);
     }
-    sheet.add_line(
+    text += render_line(
         inspection.pip_caches.empty()
             ? Message("inspect.machine").with("facts", Message::list(describe_machine(machine)))
             : Message("inspect.cache-summary")
                   .with("folders", inspection.pip_caches)
-                  .with("count", std::ssize(inspection.files)));
-    return sheet.take() + render_findings(machine.snapshot.system, assessment.findings, style) +
-           "\n" + render_line(verdict_of(inspection, assessment.findings), style);
+                  .with("count", std::ssize(inspection.files)),
+        style);
+    return text + render_findings(machine.snapshot.system, assessment.findings, style) + "\n" +
+           render_line(verdict_of(assessment.findings, verdict_without_faults(inspection)), style);
 }
 
 std::string render_progress(const std::string& name, std::uint64_t done, std::uint64_t total) {

@@ -1,6 +1,5 @@
 #include "render/text/loads.hpp"
 
-#include "base/encoding.hpp"
 #include "model/describe.hpp"
 
 namespace cudoctor {
@@ -138,7 +137,7 @@ std::string render_tree(const Consumer& consumer, const Paths& paths, const Text
     const std::string heading(trim(consumer.title + " " + consumer.version));
     std::string text = render_line(Message::verbatim(heading), style);
     for (const auto& item : load_tree(consumer, paths, style.verbose)) {
-        text += item.branches + printable(item.text.in(style.language)) + '\n'; // Do not wrap.
+        text += render_line(item.text, {style.language}, item.branches); // Do not wrap.
     }
     return text;
 }

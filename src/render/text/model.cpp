@@ -1,29 +1,23 @@
-#include "render/text/model.hpp"
-
 #include <algorithm>
 
 #include "model/describe.hpp"
+#include "render/inspection.hpp"
 
 namespace cudoctor {
 namespace {
 
-using Rows = std::vector<LabelledRow>;
+using Messages = std::vector<Message>;
 
-void add_lines(const Message& label, const Strings& lines, Rows& rows) {
-    for (const auto& line : lines) {
-        rows.push_back(
-            {&line == lines.data() ? label : Message::verbatim(""), {Message::verbatim(line)}});
+Messages describe_tensors(const std::vector<TensorSpec>& tensors) {
+    Messages lines;
+    for (const auto& tensor : tensors) {
+        lines.push_back(Message::verbatim(describe_tensor(tensor)));
     }
-}
-
-Strings describe_each(const std::vector<TensorSpec>& tensors) {
-    Strings lines(tensors.size());
-    std::ranges::transform(tensors, lines.begin(), describe_tensor);
     return lines;
 }
 
 /// Lists the most frequent operator first.
-Strings describe_operators(const ModelGraph& graph) {
+Messages describe_operators(const ModelGraph& graph) {
     constexpr std::size_t width = 80;
     std::vector<std::pair<std::string, std::int64_t>> counts(graph.operators.begin(),
                                                              graph.operators.end());
@@ -37,26 +31,27 @@ Strings describe_operators(const ModelGraph& graph) {
             lines.back() += ", " + item;
         }
     }
-    return lines;
+    Messages messages(lines.size());
+    std::ranges::transform(lines, messages.begin(), Message::verbatim);
+    return messages;
 }
 
 } // namespace
 
-Rows describe_model(const InspectedModel& model) {
+std::vector<SummaryRow> describe_model(const InspectedModel& model) {
     const ModelGraph& graph = model.graph;
-    Rows rows;
+    std::vector<SummaryRow> rows;
     if (model.has_graph()) {
-        rows.push_back({Message("model.row-format"),
-                        {graph.format == GraphFormat::Pir ? Message("model.pir")
-                                                          : Message::verbatim(".pdmodel")}});
+        Messages format{graph.format == GraphFormat::Pir ? Message("model.pir")
+                                                         : Message::verbatim(".pdmodel")};
         if (graph.exported_by.known()) {
-            rows.back().parts.push_back(
-                Message("model.exported-by").with("version", graph.exported_by));
+            format.push_back(Message("model.exported-by").with("version", graph.exported_by));
         }
+        rows.push_back({Message("model.row-format"), {Message::list(format)}});
     }
-    add_lines(Message("model.row-inputs"), describe_each(graph.inputs), rows);
-    add_lines(Message("model.row-outputs"), describe_each(graph.outputs), rows);
-    add_lines(Message("model.row-operators"), describe_operators(graph), rows);
+    rows.push_back({Message("model.row-inputs"), describe_tensors(graph.inputs)});
+    rows.push_back({Message("model.row-outputs"), describe_tensors(graph.outputs)});
+    rows.push_back({Message("model.row-operators"), describe_operators(graph)});
     if (!model.stored.empty()) {
         rows.push_back({Message("model.row-weights"),
                         {Message("model.stored")

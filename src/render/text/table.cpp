@@ -1,8 +1,7 @@
-#include "render/text/table.hpp"
-
 #include <algorithm>
 
 #include "base/encoding.hpp"
+#include "render/text/text.hpp"
 
 namespace cudoctor {
 

@@ -7,7 +7,6 @@
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "render/shell/command_line.hpp"
-#include "render/summary.hpp"
 #include "render/text/wrap.hpp"
 
 namespace cudoctor {
@@ -49,16 +48,6 @@ public:
         add_fix(finding);
     }
 
-    void add_verdict(const Message& all_clear) {
-        const auto [errors, warnings, notes] = counts_;
-        out_ += '\n';
-        out_ += render_line(
-            errors + warnings == 0
-                ? all_clear
-                : Message("summary.counts").with("errors", errors).with("warnings", warnings),
-            style_);
-    }
-
     std::string take() { return std::move(out_); }
 
 private:
@@ -81,7 +70,6 @@ private:
     void add_heading(const Finding& finding, std::size_t indent) {
         constexpr std::array<std::string_view, 3> colours{"1;31", "1;33", "1;36"};
         const auto severity = static_cast<std::size_t>(finding.severity);
-        ++counts_.at(severity);
         const std::string lead =
             std::string(indent, ' ') + (indent > 0 ? say(Message("summary.therefore")) : "");
         const std::string label = say(Message::of("severity", finding.severity))
@@ -147,7 +135,6 @@ private:
     const System* system_;
     TextStyle style_;
     std::string out_;
-    std::array<int, 3> counts_{}; ///< The index is the severity.
     Evidence last_search_;
     std::vector<const Finding*> fixed_;
 };
@@ -170,44 +157,46 @@ std::string render_findings(const System& system, const Findings& findings,
     return page.take();
 }
 
-std::string render_text(const Snapshot& snapshot, const Findings& findings,
-                        const TextStyle& style) {
-    Page page(snapshot.system, style);
-    page.add_summary(summarise(snapshot, style.verbose));
-    for (const auto& finding : findings) {
-        page.add_finding(finding);
-    }
-    page.add_verdict(Message("summary.healthy"));
-    return page.take();
+Message verdict_of(const Findings& findings, const Message& all_clear) {
+    const auto count = [&](Severity severity) {
+        auto total = std::ranges::count(findings, severity, &Finding::severity);
+        for (const auto& finding : findings) {
+            total += std::ranges::count(finding.consequences, severity, &Finding::severity);
+        }
+        return total;
+    };
+    const auto errors = count(Severity::Error);
+    const auto warnings = count(Severity::Warning);
+    return errors + warnings == 0
+               ? all_clear
+               : Message("summary.counts").with("errors", errors).with("warnings", warnings);
 }
 
 std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
                         const Findings& findings, const Message& closing, const TextStyle& style) {
-    Page page(system, style);
-    page.add_summary(rows);
-    for (const auto& finding : findings) {
-        page.add_finding(finding);
-    }
-    const std::string text = page.take() + "\n" + render_line(closing, style);
+    Page summary(system, style);
+    summary.add_summary(rows);
+    const std::string text = summary.take() + render_findings(system, findings, style) + "\n" +
+                             render_line(closing, style);
     return text.substr(text.find_first_not_of('\n'));
+}
+
+std::string render_text(const Snapshot& snapshot, const Findings& findings,
+                        const TextStyle& style) {
+    return render_page(summarise(snapshot, style.verbose), snapshot.system, findings,
+                       verdict_of(findings, Message("summary.healthy")), style);
 }
 
 std::string render_log_text(const LogReading& reading, const System& system,
                             const Findings& findings, const TextStyle& style) {
-    Page page(system, style);
-    page.add_summary(summarise_log(reading));
-    for (const auto& finding : findings) {
-        page.add_finding(finding);
-    }
     Message all_clear = findings.empty() ? Message("log.nothing") : Message("log.only-notes");
     if (reading.ending && reading.ending->status == 0) {
         all_clear = Message("log.succeeded");
     } else if (reading.empty && !reading.ending) {
         all_clear = Message("log.empty");
     }
-    page.add_verdict(all_clear);
-    const std::string text = page.take();
-    return text.substr(text.find_first_not_of('\n'));
+    return render_page(summarise_log(reading), system, findings, verdict_of(findings, all_clear),
+                       style);
 }
 
 } // namespace cudoctor

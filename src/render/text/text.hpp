@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "model/code_page.hpp"
 #include "model/finding.hpp"
 #include "model/log.hpp"
 #include "model/snapshot.hpp"
@@ -20,17 +21,22 @@ struct TextStyle {
 /// align with the first. After a bare indent they go deeper, so that the next message stands out.
 std::string render_line(const Message& message, const TextStyle& style, std::string_view lead = {});
 
+/// Formats the rows as lines, with aligned columns two spaces apart.
+std::string align(const std::vector<Strings>& rows);
 /// Puts an empty line before each finding.
 std::string render_findings(const System& system, const Findings& findings, const TextStyle& style);
+/// Counts the errors and warnings that `render_findings` shows. Returns `all_clear` if it has none.
+Message verdict_of(const Findings& findings, const Message& all_clear);
+std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
+                        const Findings& findings, const Message& closing, const TextStyle& style);
 
 /// Renders the output of `check`: a short summary of the machine, then the findings.
 std::string render_text(const Snapshot& snapshot, const Findings& findings, const TextStyle& style);
 
-std::string render_page(const std::vector<SummaryRow>& rows, const System& system,
-                        const Findings& findings, const Message& closing, const TextStyle& style);
-
 /// Renders the output of `explain` for a log. The fixes use the shell of `system`.
 std::string render_log_text(const LogReading& reading, const System& system,
                             const Findings& findings, const TextStyle& style);
+std::string render_code_page(const CodePage& page, Language language);
+std::string render_code_list(const std::vector<CodePage>& pages);
 
 } // namespace cudoctor

@@ -101,11 +101,8 @@ std::optional<Finding> check_debug_runtime(const Consumer& program) {
 
 Findings check_closure(const Snapshot& snapshot, bool forced) {
     Findings findings = check_libraries_but_driver(snapshot);
-    const auto is_mismatch = [](const Finding& f) {
-        return f.code == Code::LibraryVersionMismatch;
-    };
-    if (std::ranges::none_of(findings, [&](const Finding& f) {
-            return is_mismatch(f) && f.severity == Severity::Error;
+    if (std::ranges::none_of(findings, [](const Finding& f) {
+            return f.code == Code::LibraryVersionMismatch && f.severity == Severity::Error;
         })) {
         // A mixed set may work here, but if it fails on a target machine, nobody can debug it.
         Finding* mixed = find_first(findings, [](const Finding& f) {
@@ -125,9 +122,7 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
                 {.text = Message("bundle.fix-from"), .alternative = !finding.fix.empty()});
         }
     }
-    if (auto debug = check_debug_runtime(snapshot.consumers.front())) {
-        findings.push_back(std::move(*debug));
-    }
+    add(findings, check_debug_runtime(snapshot.consumers.front()));
     sort_by_depth(findings);
     return findings;
 }

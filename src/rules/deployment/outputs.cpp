@@ -33,18 +33,17 @@ Finding report_pair(const Comparison& comparison, const ComparedPair& pair) {
             Message("compare.first").with("element", describe_element(pair.first_nan.value())))};
         finding.fix = {{Message("compare.fix-nan")}};
     } else {
+        const auto& first = pair.first_beyond.value();
+        const Tolerance& allowed = first.tolerance;
         finding.message = Message("compare.beyond")
                               .with("name", pair.name)
                               .with("count", count(pair.beyond))
                               .with("total", count(pair.elements));
         finding.evidence = {
-            found(Message("compare.first")
-                      .with("element", describe_element(pair.first_beyond.value()))),
-            needs(Message::verbatim(fmt::format("|A - B| <= {:g} + {:g} * |B|",
-                                                pair.first_beyond->tolerance.absolute,
-                                                pair.first_beyond->tolerance.relative)))};
+            found(Message("compare.first").with("element", describe_element(first))),
+            needs(Message::verbatim(
+                fmt::format("|A - B| <= {:g} + {:g} * |B|", allowed.absolute, allowed.relative)))};
         // No setting of precision explains a difference between integers.
-        const Tolerance& allowed = pair.first_beyond->tolerance;
         if (allowed.absolute > 0 || allowed.relative > 0 || comparison.tolerance.absolute == 0) {
             finding.fix = {{Message("compare.fix-narrow")}};
         } else {

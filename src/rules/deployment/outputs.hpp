@@ -8,4 +8,5 @@
 namespace cudoctor {
 
 Findings check_comparison(const Comparison& comparison);
+
 } // namespace cudoctor

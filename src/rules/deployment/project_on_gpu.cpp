@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "model/describe.hpp"
 #include "rules/deployment/rules.hpp"
 
@@ -57,9 +58,7 @@ bool has_fast_precision(const std::string& precision, const Version& capability)
 
 Findings check_settings_on_gpu(const ProjectSettings& settings, const Gpu& gpu) {
     Findings findings;
-    if (auto memory = check_memory(settings, gpu)) {
-        findings.push_back(std::move(*memory));
-    }
+    add(findings, check_memory(settings, gpu));
     const std::string& precision = settings.values.precision;
     if (!gpu.capabilities.empty() &&
         std::ranges::none_of(gpu.capabilities, [&](const Version& capability) {

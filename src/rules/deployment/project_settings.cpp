@@ -73,135 +73,108 @@ std::optional<Message> fixed_size_ignored(const app::InputSettings& input,
     return std::nullopt;
 }
 
-class SettingsCheck {
-public:
-    SettingsCheck(const ProjectSettings& settings, const BuildFacts& paddle)
-        : settings_(&settings), values_(&settings.values), graph_(&settings.model.graph),
-          paddle_(&paddle) {}
+Finding report(Code code, const std::string& subject, Message message,
+               std::vector<Evidence> evidence, Fix fix, Severity severity = Severity::Error) {
+    return {code, severity, subject, std::move(message), std::move(evidence), std::move(fix)};
+}
 
-    Findings run() {
-        if (settings_->model.has_graph()) {
-            check_names();
-            for (const auto& tensor : graph_->inputs) {
-                check_input(tensor);
-            }
-        }
-        if (values_->device == "gpu") {
-            check_device();
-        }
-        return std::move(findings_);
+void check_names(const ProjectSettings& settings, Findings& findings) {
+    Strings names;
+    for (const auto& tensor : settings.model.graph.inputs) {
+        names.push_back(tensor.name);
     }
-
-private:
-    void add(Code code, const std::string& subject, Message message, std::vector<Evidence> evidence,
-             Fix fix) {
-        findings_.push_back({.code = code,
-                             .subject = subject,
-                             .message = std::move(message),
-                             .evidence = std::move(evidence),
-                             .fix = std::move(fix)});
-    }
-
-    void check_names() {
-        Strings names;
-        for (const auto& tensor : graph_->inputs) {
-            names.push_back(tensor.name);
-        }
-        Strings unset = names;
-        Strings unknown;
-        for (const auto& input : values_->inputs) {
-            if (std::erase(unset, input.name) == 0) {
-                unknown.push_back(input.name);
-            }
-        }
-        const Evidence inputs = found(Message("settings.model-inputs").with("names", names));
-        const Fix fix{{Message("settings.fix-sections").with("path", settings_->path)}};
-        for (const auto& name : unknown) {
-            add(Code::TrtShapeOutOfRange, name,
-                Message("settings.unknown-input").with("name", name), {inputs}, fix);
-        }
-        // A misspelt name also leaves an input unset, which is not a second fault.
-        for (const auto& name : unknown.empty() ? unset : Strings()) {
-            add(Code::TrtShapeOutOfRange, name, Message("settings.unset-input").with("name", name),
-                {inputs}, fix);
+    Strings unset = names;
+    Strings unknown;
+    for (const auto& input : settings.values.inputs) {
+        if (std::erase(unset, input.name) == 0) {
+            unknown.push_back(input.name);
         }
     }
-
-    void check_input(const TensorSpec& tensor) {
-        const auto* input =
-            find_first(values_->inputs, [&](const auto& i) { return i.name == tensor.name; });
-        if (input == nullptr || tensor.type.empty()) {
-            return;
-        }
-        const Evidence model = needs(Message::verbatim(describe_tensor(tensor)));
-        if (input->type != tensor.type) {
-            add(Code::SettingsInvalid, tensor.name,
-                Message("settings.other-type").with("name", tensor.name).with("type", input->type),
-                {model}, {set_step(*settings_, "type = " + tensor.type)});
-        }
-        const auto fault = fault_in_shapes(*input, tensor);
-        if (const auto reason = fault ? fault : fixed_size_ignored(*input, tensor)) {
-            const std::string given = "min " + shape_text(shape_of(input->min)) + ", opt " +
-                                      shape_text(shape_of(input->opt)) + ", max " +
-                                      shape_text(shape_of(input->max));
-            add(Code::TrtShapeOutOfRange, tensor.name,
-                Message("settings.bad-shapes").with("name", tensor.name).with("reason", *reason),
-                {found(Message::verbatim(given)), model},
-                {{Message("settings.fix-shapes").with("path", settings_->path)}});
-            findings_.back().severity = fault ? Severity::Error : Severity::Warning;
-        }
+    // A misspelt name also leaves an input unset, which is not a second fault.
+    for (const auto& name : unknown.empty() ? unset : unknown) {
+        findings.push_back(
+            report(Code::TrtShapeOutOfRange, name,
+                   unknown.empty() ? Message("settings.unset-input").with("name", name)
+                                   : Message("settings.unknown-input").with("name", name),
+                   {found(Message("settings.model-inputs").with("names", names))},
+                   {{Message("settings.fix-sections").with("path", settings.path)}}));
     }
+}
 
-    void check_device() {
-        const bool pir = settings_->model.has_graph() && graph_->format == GraphFormat::Pir;
-        if (paddle_->device == Device::Cpu) {
-            add(Code::CpuOnlyBuild, "device", Message("settings.cpu-sdk"),
-                {found(Message::verbatim("WITH_GPU: OFF"))},
-                {{Message("settings.fix-gpu-sdk")}, set_step(*settings_, "device = cpu", true)});
-            findings_.back().severity =
-                values_->fall_back_to_cpu ? Severity::Warning : Severity::Error;
-        } else if (values_->tensorrt && pir && !has_operator(*graph_, "tensorrt_engine")) {
-            add(Code::TrtNotApplied, values_->graph, Message("settings.tensorrt-pir"),
-                {because(Message("settings.pir-ignores-switch"))},
-                {{Message("settings.fix-convert")},
-                 {.text = Message("model.fix-old-format"), .alternative = true}});
-        } else if (values_->tensorrt && paddle_->device == Device::Cuda &&
-                   !paddle_->tensorrt.known()) {
-            add(Code::TrtNotApplied, "tensorrt", Message("settings.no-tensorrt-sdk"),
-                {found(Message("settings.no-tensorrt-line"))},
-                {{Message("settings.fix-tensorrt-sdk")},
-                 set_step(*settings_, "enabled = false", true)});
-        } else if (values_->precision == "int8") {
-            check_int8();
-        }
+void check_input(const ProjectSettings& settings, const TensorSpec& tensor, Findings& findings) {
+    const auto* input =
+        find_first(settings.values.inputs, [&](const auto& i) { return i.name == tensor.name; });
+    if (input == nullptr || tensor.type.empty()) {
+        return;
     }
-
-    void check_int8() {
-        const bool quantized = has_operator(*graph_, "quantize_");
-        if ((quantized && values_->calibration_data.empty()) || !settings_->model.has_graph()) {
-            return;
-        }
-        const FixStep other = set_step(*settings_, "precision = fp16", true);
-        if (!values_->tensorrt) {
-            add(Code::TrtNotApplied, "int8", Message("settings.int8-needs-tensorrt"),
-                {found(Message::verbatim("[tensorrt] enabled = false"))},
-                {set_step(*settings_, "enabled = true"), other});
-        } else if (settings_->calibration_batches == 0) {
-            add(Code::TrtNotApplied, "int8", Message("settings.int8-needs-data"),
-                {found(values_->calibration_data.empty()
-                           ? Message("settings.no-calibration-folder")
-                           : Message("settings.no-batches")
-                                 .with("folder", values_->calibration_data))},
-                {{Message("settings.fix-calibration")}, other});
-        }
+    const Evidence model = needs(Message::verbatim(describe_tensor(tensor)));
+    if (input->type != tensor.type) {
+        findings.push_back(report(
+            Code::SettingsInvalid, tensor.name,
+            Message("settings.other-type").with("name", tensor.name).with("type", input->type),
+            {model}, {set_step(settings, "type = " + tensor.type)}));
     }
+    const auto fault = fault_in_shapes(*input, tensor);
+    if (const auto reason = fault ? fault : fixed_size_ignored(*input, tensor)) {
+        const std::string given = "min " + shape_text(shape_of(input->min)) + ", opt " +
+                                  shape_text(shape_of(input->opt)) + ", max " +
+                                  shape_text(shape_of(input->max));
+        findings.push_back(
+            report(Code::TrtShapeOutOfRange, tensor.name,
+                   Message("settings.bad-shapes").with("name", tensor.name).with("reason", *reason),
+                   {found(Message::verbatim(given)), model},
+                   {{Message("settings.fix-shapes").with("path", settings.path)}},
+                   fault ? Severity::Error : Severity::Warning));
+    }
+}
 
-    const ProjectSettings* settings_;
-    const app::Settings* values_;
-    const ModelGraph* graph_;
-    const BuildFacts* paddle_;
-    Findings findings_;
-};
+std::optional<Finding> check_int8(const ProjectSettings& settings) {
+    const app::Settings& values = settings.values;
+    const bool quantized = has_operator(settings.model.graph, "quantize_");
+    if ((quantized && values.calibration_data.empty()) || !settings.model.has_graph()) {
+        return std::nullopt;
+    }
+    const FixStep other = set_step(settings, "precision = fp16", true);
+    if (!values.tensorrt) {
+        return report(Code::TrtNotApplied, "int8", Message("settings.int8-needs-tensorrt"),
+                      {found(Message::verbatim("[tensorrt] enabled = false"))},
+                      {set_step(settings, "enabled = true"), other});
+    }
+    if (settings.calibration_batches != 0) {
+        return std::nullopt;
+    }
+    return report(
+        Code::TrtNotApplied, "int8", Message("settings.int8-needs-data"),
+        {found(values.calibration_data.empty()
+                   ? Message("settings.no-calibration-folder")
+                   : Message("settings.no-batches").with("folder", values.calibration_data))},
+        {{Message("settings.fix-calibration")}, other});
+}
+
+std::optional<Finding> check_device(const ProjectSettings& settings, const BuildFacts& paddle) {
+    const app::Settings& values = settings.values;
+    const ModelGraph& graph = settings.model.graph;
+    if (paddle.device == Device::Cpu) {
+        return report(Code::CpuOnlyBuild, "device", Message("settings.cpu-sdk"),
+                      {found(Message::verbatim("WITH_GPU: OFF"))},
+                      {{Message("settings.fix-gpu-sdk")}, set_step(settings, "device = cpu", true)},
+                      values.fall_back_to_cpu ? Severity::Warning : Severity::Error);
+    }
+    const bool pir = settings.model.has_graph() && graph.format == GraphFormat::Pir;
+    if (values.tensorrt && pir && !has_operator(graph, "tensorrt_engine")) {
+        return report(Code::TrtNotApplied, values.graph, Message("settings.tensorrt-pir"),
+                      {because(Message("settings.pir-ignores-switch"))},
+                      {{Message("settings.fix-convert")},
+                       {.text = Message("model.fix-old-format"), .alternative = true}});
+    }
+    if (values.tensorrt && paddle.device == Device::Cuda && !paddle.tensorrt.known()) {
+        return report(
+            Code::TrtNotApplied, "tensorrt", Message("settings.no-tensorrt-sdk"),
+            {found(Message("settings.no-tensorrt-line"))},
+            {{Message("settings.fix-tensorrt-sdk")}, set_step(settings, "enabled = false", true)});
+    }
+    return values.precision == "int8" ? check_int8(settings) : std::nullopt;
+}
 
 } // namespace
 
@@ -224,15 +197,18 @@ Findings check_settings(const ProjectSettings& settings, const BuildFacts& paddl
     const app::Settings& values = settings.values;
     for (const auto& path : {values.graph, values.weights, values.engine_cache}) {
         if (!std::ranges::all_of(path, is_ascii) && os == Os::Windows) {
-            findings.push_back({.code = Code::NonAsciiPath,
-                                .severity = Severity::Warning,
-                                .subject = path,
-                                .message = Message("settings.non-ascii"),
-                                .evidence = {found(Message::verbatim(path))},
-                                .fix = {{Message("settings.fix-ascii")}}});
+            findings.push_back(report(Code::NonAsciiPath, path, Message("settings.non-ascii"),
+                                      {found(Message::verbatim(path))},
+                                      {{Message("settings.fix-ascii")}}, Severity::Warning));
         }
     }
-    append(findings, SettingsCheck(settings, paddle).run());
+    if (settings.model.has_graph()) {
+        check_names(settings, findings);
+        for (const auto& tensor : settings.model.graph.inputs) {
+            check_input(settings, tensor, findings);
+        }
+    }
+    add(findings, values.device == "gpu" ? check_device(settings, paddle) : std::nullopt);
     return findings;
 }
 

@@ -44,102 +44,91 @@ Finding report_fault(const BundleFault& fault, const std::string& folder) {
     return finding;
 }
 
-class SiteCheck {
-public:
-    SiteCheck(const Deployment& deployment, const Machine& site)
-        : deployment_(&deployment), needs_(&deployment.needs.value()),
-          site_{site, {.consumers = {{.device = Device::Cuda}}}},
-          title_(deployment.manifest ? deployment.manifest->start
-                                     : release_title(deployment.paddle)) {}
+std::string title_of(const Deployment& deployment) {
+    return deployment.manifest ? deployment.manifest->start : release_title(deployment.paddle);
+}
 
-    Findings check_system() const {
-        Findings findings;
-        if (auto finding =
-                check_platform(site_.system, *needs_, title_, deployment_->manifest.has_value())) {
-            finding->fix = deployment_->sdk
-                               ? other_build_fix(*deployment_->sdk)
-                               : Fix{{Message("inspect.fix-other").with("name", title_)}};
-            // A project may never load the one library of its SDK that needs the newer glibc.
-            if (finding->code == Code::SystemRuntimeTooOld && deployment_->sdk) {
-                finding->severity = Severity::Warning;
-            }
-            findings.push_back(std::move(*finding));
+std::size_t gpu_number_of(const Deployment& deployment) {
+    return static_cast<std::size_t>(deployment.values() != nullptr ? deployment.values()->gpu : 0);
+}
+
+void check_system(const Deployment& deployment, const System& system, Findings& findings) {
+    const Requirements& needs = deployment.needs.value();
+    const std::string title = title_of(deployment);
+    if (auto finding = check_platform(system, needs, title, deployment.manifest.has_value())) {
+        finding->fix = deployment.sdk ? other_build_fix(*deployment.sdk)
+                                      : Fix{{Message("inspect.fix-other").with("name", title)}};
+        // A project may never load the one library of its SDK that needs the newer glibc.
+        if (finding->code == Code::SystemRuntimeTooOld && deployment.sdk) {
+            finding->severity = Severity::Warning;
         }
-        add(findings, check_avx(site_.system, *needs_, title_, Message("inspect.fix-no-avx")));
-        return findings;
+        findings.push_back(std::move(*finding));
     }
+    add(findings, check_avx(system, needs, title, Message("inspect.fix-no-avx")));
+}
 
-    /// If CUDA works, a driver warning (on NVML, for example) does not affect the program.
-    std::optional<Finding> check_driver_present() const {
-        auto finding = check_driver_state(site_);
-        if (finding && finding->severity != Severity::Error &&
-            site_.driver.cuda.outcome == ProbeOutcome::Answered && !site_.gpus.empty()) {
-            finding.reset();
-        }
-        const Findings hidden = finding ? Findings() : check_gpu_visibility(site_);
-        return hidden.empty() ? finding : hidden.front();
+/// If CUDA works, a driver warning (on NVML, for example) does not affect the program.
+std::optional<Finding> check_driver_present(const Machine& site) {
+    // The deployed program is this snapshot's only consumer.
+    const Snapshot snapshot{site, {.consumers = {{.device = Device::Cuda}}}};
+    auto finding = check_driver_state(snapshot);
+    if (finding && finding->severity != Severity::Error &&
+        site.driver.cuda.outcome == ProbeOutcome::Answered && !site.gpus.empty()) {
+        finding.reset();
     }
+    const Findings hidden = finding ? Findings() : check_gpu_visibility(snapshot);
+    return hidden.empty() ? finding : hidden.front();
+}
 
-    /// Predicts the result of the program's own start-up check.
-    Findings check_gpu() {
-        if (auto absent = check_driver_present()) {
-            // The general rule only warns about a missing GPU, but this program needs one.
-            if (absent->code == Code::DriverMissing && absent->severity != Severity::Error &&
-                site_.gpus.empty()) {
-                absent->fix = {{Message("bundle.fix-needs-gpu")}};
-            }
-            absent->severity = Severity::Error;
-            return {std::move(*absent)};
-        }
-        const auto gpus = site_.gpus_in_use();
-        const app::Settings* const values = deployment_->values();
-        const auto number = static_cast<std::size_t>(values != nullptr ? values->gpu : 0);
-        if (number >= gpus.size()) {
-            return {
-                {.code = Code::GpuNotVisible,
-                 .subject = std::to_string(number),
-                 .message = Message("settings.no-such-gpu")
-                                .with("number", static_cast<std::int64_t>(number)),
-                 .evidence = {found(Message("settings.gpu-count").with("count", std::ssize(gpus)))},
-                 .fix = {{Message("settings.fix-gpu-number")}}}};
-        }
-        gpu_ = gpus[number];
-        Machine chosen = site_;
-        chosen.gpus = {*gpu_};
-        auto unfit = check_gpu_architecture(chosen, *needs_, title_);
-        auto driver = check_driver_version(chosen, *needs_, title_);
-        if (unfit) {
-            offer_other_gpu(gpus, *unfit);
-        }
-        if (driver && driver->fix.empty()) {
-            driver->fix = {{Message("bundle.fix-other-build")}};
-        }
-        return combine_gpu_and_driver(std::move(unfit), std::move(driver));
+void offer_other_gpu(const Deployment& deployment, const std::vector<const Gpu*>& gpus,
+                     Finding& finding) {
+    finding.fix = {{Message("bundle.fix-other-build")}};
+    const auto other = std::ranges::find_if(gpus, [&](const Gpu* gpu) {
+        return !gpu->capabilities.empty() && !judge_gpu(deployment.needs.value(), *gpu).fails();
+    });
+    if (finding.severity == Severity::Error && other != gpus.end()) {
+        finding.fix = {{Message("bundle.fix-other-gpu")
+                            .with("number", other - gpus.begin())
+                            .with("gpu", (*other)->name)}};
+        // Without settings, it is unknown which GPU the program uses.
+        finding.severity = deployment.settings ? Severity::Error : Severity::Warning;
     }
+}
 
-    const Gpu* gpu() const { return gpu_; }
-
-private:
-    void offer_other_gpu(const std::vector<const Gpu*>& gpus, Finding& finding) const {
-        finding.fix = {{Message("bundle.fix-other-build")}};
-        const auto other = std::ranges::find_if(gpus, [&](const Gpu* gpu) {
-            return !gpu->capabilities.empty() && !judge_gpu(*needs_, *gpu).fails();
-        });
-        if (finding.severity == Severity::Error && other != gpus.end()) {
-            finding.fix = {{Message("bundle.fix-other-gpu")
-                                .with("number", other - gpus.begin())
-                                .with("gpu", (*other)->name)}};
-            // Without settings, it is unknown which GPU the program uses.
-            finding.severity = deployment_->settings ? Severity::Error : Severity::Warning;
+/// Predicts the result of the program's own start-up check. A GPU that is absent is an error.
+Findings check_gpu(const Deployment& deployment, const Machine& site) {
+    if (auto absent = check_driver_present(site)) {
+        // The general rule only warns about a missing GPU, but this program needs one.
+        if (absent->code == Code::DriverMissing && absent->severity != Severity::Error &&
+            site.gpus.empty()) {
+            absent->fix = {{Message("bundle.fix-needs-gpu")}};
         }
+        absent->severity = Severity::Error;
+        return {std::move(*absent)};
     }
-
-    const Deployment* deployment_;
-    const Requirements* needs_;
-    Snapshot site_; ///< The deployed program is this snapshot's only consumer.
-    std::string title_;
-    const Gpu* gpu_ = nullptr;
-};
+    const auto gpus = site.gpus_in_use();
+    const std::size_t number = gpu_number_of(deployment);
+    if (number >= gpus.size()) {
+        return {
+            {.code = Code::GpuNotVisible,
+             .subject = std::to_string(number),
+             .message =
+                 Message("settings.no-such-gpu").with("number", static_cast<std::int64_t>(number)),
+             .evidence = {found(Message("settings.gpu-count").with("count", std::ssize(gpus)))},
+             .fix = {{Message("settings.fix-gpu-number")}}}};
+    }
+    Machine chosen = site;
+    chosen.gpus = {*gpus[number]};
+    auto unfit = check_gpu_architecture(chosen, deployment.needs.value(), title_of(deployment));
+    auto driver = check_driver_version(chosen, deployment.needs.value(), title_of(deployment));
+    if (unfit) {
+        offer_other_gpu(deployment, gpus, *unfit);
+    }
+    if (driver && driver->fix.empty()) {
+        driver->fix = {{Message("bundle.fix-other-build")}};
+    }
+    return combine_gpu_and_driver(std::move(unfit), std::move(driver));
+}
 
 void soften(Finding& finding) {
     finding.severity = std::max(finding.severity, Severity::Warning);
@@ -182,20 +171,20 @@ SiteVerdict judge_site(const Deployment& deployment, const Machine& site, Findin
     Findings& findings = verdict.findings;
     if (const auto& needs = deployment.needs) {
         const bool same_system = site.system.os == needs->os;
-        SiteCheck check(deployment, site);
-        append(findings, check.check_system());
+        check_system(deployment, site.system, findings);
         const app::Settings* const values = deployment.values();
         const bool wants_gpu =
             same_system && needs->uses_gpu && (values == nullptr || values->device == "gpu");
-        Findings lacks =
-            wants_gpu || (same_system && needs->imports_driver) ? check.check_gpu() : Findings();
+        Findings lacks = wants_gpu || (same_system && needs->imports_driver)
+                             ? check_gpu(deployment, site)
+                             : Findings();
         const bool cannot_start =
             needs->imports_driver && !lacks.empty() && lacks.front().code == Code::DriverMissing;
         if (wants_gpu && !has_error(lacks)) {
             verdict.runs_on = RunsOn::Gpu;
-            append(lacks, values != nullptr
-                              ? check_settings_on_gpu(*deployment.settings, *check.gpu())
-                              : Findings());
+            const Gpu& gpu = *site.gpus_in_use().at(gpu_number_of(deployment));
+            append(lacks, values != nullptr ? check_settings_on_gpu(*deployment.settings, gpu)
+                                            : Findings());
         } else if (!wants_gpu && !cannot_start) {
             lacks.clear();
         } else if (values != nullptr && values->fall_back_to_cpu && !cannot_start) {

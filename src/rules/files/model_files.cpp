@@ -140,12 +140,8 @@ std::optional<Finding> check_content(const InspectedModel& model) {
 
 Findings check_model_files(const InspectedModel& model) {
     Findings findings;
-    for (const auto& finding :
-         {check_content(model), model.has_graph() ? check_ending(model) : std::nullopt}) {
-        if (finding) {
-            findings.push_back(*finding);
-        }
-    }
+    add(findings, check_content(model));
+    add(findings, model.has_graph() ? check_ending(model) : std::nullopt);
     return findings;
 }
 

@@ -27,4 +27,5 @@ Findings check_file_set(const std::vector<InspectedFile>& files, const TargetMac
 
 /// Recommends `cudoctor plan` if that command knows the product.
 Fix other_build_fix(const InspectedFile& file);
+
 } // namespace cudoctor

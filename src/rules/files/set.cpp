@@ -1,6 +1,5 @@
 // Files that each fit the machine may still not fit each other. A folder may hold several versions
 // of a package, so one partner that suits is enough.
-#include <algorithm>
 #include <functional>
 
 #include "base/lists.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/companions.hpp"
 #include "model/describe.hpp"
 #include "rules/libraries/libraries.hpp"
 
@@ -130,7 +131,7 @@ private:
 
     std::optional<LibraryFault> other_cuda() const {
         const Version& cuda = file_of(core_).cuda;
-        if (!cuda.known() || !consumer_->cuda.known() || cuda.major() == consumer_->cuda.major()) {
+        if (!cuda_differs(cuda, consumer_->cuda)) {
             return std::nullopt;
         }
         const bool same_release = file_of(main_).version == file_of(core_).version;
@@ -168,8 +169,7 @@ private:
             return toolkit.version.major() == cuda.major() &&
                    snapshot_->toolkit_holding(toolkit.folder) != nullptr;
         });
-        if (holder == nullptr || proper == nullptr || !cuda.known() || !holder->version.known() ||
-            holder->version.major() == cuda.major()) {
+        if (holder == nullptr || proper == nullptr || !cuda_differs(cuda, holder->version)) {
             return std::nullopt;
         }
         const Paths paths = snapshot_->paths();

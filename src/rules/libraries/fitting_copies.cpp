@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "base/lists.hpp"
+#include "fit/companions.hpp"
 #include "fit/gpu.hpp"
 #include "fit/requirements.hpp"
 #include "rules/libraries/libraries.hpp"
@@ -76,8 +77,8 @@ Strings folders_of_cudnn(const Snapshot& snapshot, const Consumer& consumer,
 
 } // namespace
 
-std::vector<const LibraryUse*> uses_of(const Consumer& consumer, const Component& component) {
-    std::vector<const LibraryUse*> uses;
+LibraryUses uses_of(const Consumer& consumer, const Component& component) {
+    LibraryUses uses;
     for (const auto& use : consumer.libraries) {
         if (component_of(use.name) == &component) {
             uses.push_back(&use);
@@ -124,8 +125,7 @@ bool cudnn_fits(const Snapshot& snapshot, const Consumer& consumer, const Versio
     const bool right_version =
         !version.known() || !wanted.known() ||
         (version.major() == wanted.major() && version.minor() >= wanted.minor());
-    return right_version &&
-           (!cuda.known() || !consumer.cuda.known() || cuda.major() == consumer.cuda.major()) &&
+    return right_version && !cuda_differs(cuda, consumer.cuda) &&
            !cudnn_drops_gpus(snapshot, version);
 }
 

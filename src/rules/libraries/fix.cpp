@@ -46,9 +46,7 @@ public:
         // The download comes first, so that nothing has been set aside if it fails.
         Fix fix = install_wheels();
         append(fix, std::move(steps_));
-        if (auto step = remove_from_library_path(*snapshot_, intruding_folders_)) {
-            fix.push_back(std::move(*step));
-        }
+        add(fix, remove_from_library_path(*snapshot_, intruding_folders_));
         append(fix, make_links());
         if (!search_folders_.empty()) {
             fix.push_back(prepend_to_library_path(*snapshot_, search_folders_));
@@ -66,11 +64,7 @@ private:
         std::string target;
     };
 
-    void add_steps(Fix steps) {
-        for (auto& step : steps) {
-            add_once(steps_, std::move(step));
-        }
-    }
+    void add_steps(Fix steps) { add_new_steps(steps_, std::move(steps)); }
 
     bool has_cuda_extra(const Component& component) const {
         const std::string& binds = consumer_->profile().binds;
@@ -165,12 +159,12 @@ private:
             reinstall_owner(use, nullptr);
         } else if (const LibraryCopy* const damaged = use.find(Verdict::Damaged);
                    damaged != nullptr && use.find(Verdict::Shadowed) != nullptr) {
-            set_aside(*damaged);
+            add_steps({set_aside_step(*damaged)});
         } else if (is_driver_library(use.name)) {
             add_steps(driver_steps(*snapshot_, {}));
         } else if (is_vc_runtime(use.name)) {
             add_steps({{Message("fix.vc-runtime")}});
-        } else if (snapshot_->paths().same(use.name, "dxcore.dll")) {
+        } else if (paths_.same(use.name, "dxcore.dll")) {
             add_steps({{Message("fix.update-windows").with("name", use.name)}});
         } else if (snapshot_->system.os == Os::Windows) {
             add_steps({{Message("fix.supply-by-hand")
@@ -259,13 +253,6 @@ private:
                 tensorrt_fits(*snapshot_, *consumer_, wheel.version));
     }
 
-    void set_aside(const LibraryCopy& copy) {
-        add_steps(
-            {{copy.rule == SearchRule::SystemFolder ? Message("fix.set-aside-as-administrator")
-                                                    : Message("fix.set-aside"),
-              RenameFile{copy.file.path, copy.file.path + ".disabled"}}});
-    }
-
     /// Makes the loader choose the copy in the first of `folders`, and search the others too.
     void let_win(const Component& component, const Strings& folders) {
         const auto uses = uses_of(*consumer_, component);
@@ -278,7 +265,7 @@ private:
                     continue;
                 }
                 if (!wanted && beats_search_path(copy.rule)) {
-                    set_aside(copy);
+                    add_steps({set_aside_step(copy)});
                 } else {
                     next = &copy;
                 }
@@ -384,6 +371,12 @@ private:
 };
 
 } // namespace
+
+FixStep set_aside_step(const LibraryCopy& copy) {
+    return {copy.rule == SearchRule::SystemFolder ? Message("fix.set-aside-as-administrator")
+                                                  : Message("fix.set-aside"),
+            RenameFile{copy.file.path, copy.file.path + ".disabled"}};
+}
 
 Fix plan_library_fix(const Snapshot& snapshot, const Consumer& consumer,
                      const LibraryFaults& faults) {

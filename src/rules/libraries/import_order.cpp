@@ -32,8 +32,8 @@ Message describe(const Snapshot& snapshot, const Consumer& consumer,
 const ImportOrderVariant* find_fix(const Snapshot& snapshot, const Consumer& consumer,
                                    const Findings& alone) {
     return find_first(consumer.variants, [&](const ImportOrderVariant& variant) {
-        return variant.kind != Kind::AfterUseOf && std::ranges::any_of(alone, is_error) &&
-               std::ranges::none_of(check_libraries(snapshot, consumer.under(variant)), is_error);
+        return variant.kind != Kind::AfterUseOf && has_error(alone) &&
+               !has_error(check_libraries(snapshot, consumer.under(variant)));
     });
 }
 
@@ -127,7 +127,7 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Consumer
 Findings check_import_order(const Snapshot& snapshot, const Consumer& consumer) {
     Findings findings;
     const Findings alone = check_libraries(snapshot, consumer);
-    if (std::ranges::any_of(alone, is_error)) { // Fixing these errors first changes what loads.
+    if (has_error(alone)) { // Fixing these errors first changes what loads.
         return findings;
     }
     Strings judged;

@@ -123,9 +123,7 @@ Findings check_libraries(const Snapshot& snapshot, const Consumer& consumer) {
     keep_the_gravest(faults);
 
     Findings findings;
-    if (auto stale = take_stale_shell(snapshot, consumer, faults)) {
-        findings.push_back(std::move(*stale));
-    }
+    add(findings, take_stale_shell(snapshot, consumer, faults));
     for (auto& fault :
          take_where(faults, [](const LibraryFault& t) { return !t.finding.fix.empty(); })) {
         findings.push_back(std::move(fault.finding));

@@ -47,6 +47,8 @@ bool tensorrt_fits(const Snapshot& snapshot, const Consumer& consumer, const Ver
 /// Returns a `cudoctor install` step if NVIDIA has a fitting archive, or else a manual step.
 FixStep archive_step(const Snapshot& snapshot, const Consumer& program, const LibraryUse& use);
 FixStep supply_by_hand_step(const LibraryUse& use);
+/// Renames the copy, so that the loader passes it by.
+FixStep set_aside_step(const LibraryCopy& copy);
 
 LibraryUses uses_of(const Consumer& consumer, const Component& component);
 /// Returns the versioned name of the needed file, such as libcudnn.so.8 for Paddle's libcudnn.so.

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/lists.hpp"
 #include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/libraries/libraries.hpp"
@@ -24,18 +23,18 @@ FixStep get_newer_copy(const Snapshot& snapshot, const LibraryUse& use) {
     const Paths paths = snapshot.paths();
     const LibraryCopy& chosen = *use.chosen();
     const std::string& path = chosen.file.path;
-    if (is_linux_runtime(use.name) && snapshot.python && snapshot.python->conda_base &&
-        paths.is_within(path, snapshot.python->base_prefix)) {
+    const auto& python = snapshot.python;
+    const bool from_conda =
+        python && python->conda_base && paths.is_within(path, python->base_prefix);
+    if (is_linux_runtime(use.name) && from_conda) {
         return {Message("fix.conda-runtime"),
-                Manual{{"conda", "install", "--prefix", snapshot.python->base_prefix, "-c",
-                        "conda-forge", "--update-specs", "libstdcxx-ng"}}};
+                Manual{{"conda", "install", "--prefix", python->base_prefix, "-c", "conda-forge",
+                        "--update-specs", "libstdcxx-ng"}}};
     }
     // conda has several copies of the runtime, so setting one aside would expose the next.
-    if (is_vc_runtime(use.name) && snapshot.python && snapshot.python->conda_base &&
-        paths.is_within(path, snapshot.python->base_prefix) && !has_text(path, "site-packages")) {
+    if (is_vc_runtime(use.name) && from_conda && !has_text(path, "site-packages")) {
         return {Message("fix.conda-runtime"),
-                Manual{{"conda", "update", "--prefix", snapshot.python->base_prefix,
-                        "vs2015_runtime"}}};
+                Manual{{"conda", "update", "--prefix", python->base_prefix, "vs2015_runtime"}}};
     }
     if (const LibraryCopy* const next = fitting_runner_up(use)) {
         if (chosen.rule == SearchRule::Path) {
@@ -46,8 +45,7 @@ FixStep get_newer_copy(const Snapshot& snapshot, const LibraryUse& use) {
             const auto leaving = chosen.rule == SearchRule::LdLibraryPath
                                      ? remove_from_library_path(snapshot, {paths.parent(path)})
                                      : std::nullopt;
-            return leaving.value_or(
-                FixStep{Message("fix.set-aside"), RenameFile{path, path + ".disabled"}});
+            return leaving.value_or(set_aside_step(chosen));
         }
     }
     const std::string importer = paths.name(use.symbols_needed_by);
@@ -70,11 +68,15 @@ LibraryFault describe_undefined_symbols(const Snapshot& snapshot, const LibraryU
     return fault;
 }
 
-LibraryFault describe_old_runtime(const Snapshot& snapshot, const LibraryUse& use) {
+LibraryFault too_old_for_importer(const Snapshot& snapshot, const LibraryUse& use) {
     const std::string importer = snapshot.paths().name(use.symbols_needed_by);
-    LibraryFault fault = wrong_copy(
+    return wrong_copy(
         snapshot, &use, Severity::Error,
         Message("library.lacks-symbols").with("name", use.name).with("importer", importer));
+}
+
+LibraryFault describe_old_runtime(const Snapshot& snapshot, const LibraryUse& use) {
+    LibraryFault fault = too_old_for_importer(snapshot, use);
     fault.finding.code = Code::VcRuntimeMissing;
     fault.finding.evidence.push_back(because(Message("library.old-mutex")
                                                  .with("path", use.symbols_needed_by)
@@ -86,11 +88,7 @@ LibraryFault describe_old_runtime(const Snapshot& snapshot, const LibraryUse& us
 } // namespace
 
 LibraryFault describe_missing_symbols(const Snapshot& snapshot, const LibraryUse& use) {
-    LibraryFault fault =
-        wrong_copy(snapshot, &use, Severity::Error,
-                   Message("library.lacks-symbols")
-                       .with("name", use.name)
-                       .with("importer", snapshot.paths().name(use.symbols_needed_by)));
+    LibraryFault fault = too_old_for_importer(snapshot, use);
     fault.finding.evidence.push_back(needs(Message("library.symbols")
                                                .with("symbols", first_few(use.missing_symbols))
                                                .with("path", use.symbols_needed_by)));

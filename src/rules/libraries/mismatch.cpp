@@ -11,12 +11,12 @@ namespace {
 
 /// True if an outside copy shadows the copy in the wheel that the framework was tested with.
 bool displaces_wheel(const Snapshot& snapshot, const Consumer& consumer, const LibraryUse* use) {
-    const std::string wheels =
-        snapshot.paths().join(snapshot.paths().parent(consumer.folder), "nvidia");
+    const Paths paths = snapshot.paths();
+    const std::string wheels = paths.join(paths.parent(consumer.folder), "nvidia");
     return (!consumer.dependencies.empty() || !consumer.cuda_extra.request.empty()) &&
-           !snapshot.paths().is_within(file_of(use).path, wheels) &&
+           !paths.is_within(file_of(use).path, wheels) &&
            std::ranges::any_of(use->copies, [&](const LibraryCopy& copy) {
-               return snapshot.paths().is_within(copy.file.path, wheels) &&
+               return paths.is_within(copy.file.path, wheels) &&
                       copy.file.fingerprint != file_of(use).fingerprint;
            });
 }
@@ -144,9 +144,7 @@ LibraryFaults find_wrong_libraries(const Snapshot& snapshot, const Consumer& con
                 gravest = std::move(fault);
             }
         }
-        if (gravest) {
-            faults.push_back(std::move(*gravest));
-        }
+        add(faults, std::move(gravest));
     }
     return faults;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/companions.hpp"
 #include "model/describe.hpp"
 #include "rules/libraries/libraries.hpp"
 
@@ -37,8 +38,7 @@ std::optional<Message> explain_copy(const Snapshot& snapshot, const Consumer& co
         return Message("copy.needs-link").with("file", described).with("name", use.name);
     }
     const Toolkit* const toolkit = snapshot.toolkit_holding(file.path);
-    if (toolkit != nullptr && toolkit->version.known() && consumer.cuda.known() &&
-        toolkit->version.major() != consumer.cuda.major()) {
+    if (toolkit != nullptr && cuda_differs(toolkit->version, consumer.cuda)) {
         return Message("copy.in-other-toolkit")
             .with("file", described)
             .with("toolkit", toolkit->version);

@@ -62,107 +62,103 @@ void absorb(Finding& root, Finding finding) {
     }
 }
 
-class Sorter {
-public:
-    Sorter(const LogReading& reading, const Snapshot* machine) : machine_(machine) {
-        for (auto& finding : machine != nullptr ? diagnose(*machine) : Findings()) {
-            candidates_.push_back({.finding = std::move(finding), .wanted = false});
+bool is_loading_error(const Candidate& candidate) {
+    return !candidate.absorbed && candidate.finding.severity == Severity::Error &&
+           traits_of(candidate.finding.code).stops_loading;
+}
+
+/// True if the machine's snapshot covers this library's loading, and so outranks the log.
+bool is_collected(const std::string& library, const Snapshot* machine) {
+    if (machine == nullptr) {
+        return false;
+    }
+    const Paths paths = machine->paths();
+    const auto is_importer = [&](const LibraryUse& use) {
+        return paths.same(paths.name(use.needed_by), library);
+    };
+    return library.empty() ||
+           std::ranges::any_of(machine->consumers, [&](const Consumer& consumer) {
+               return consumer.library(library, paths) != nullptr ||
+                      std::ranges::any_of(consumer.libraries, is_importer);
+           });
+}
+
+bool explains(const Candidate& root, const Candidate& candidate, const Snapshot* machine) {
+    const Symptom* const symptom = candidate.symptom;
+    if (symptom == nullptr || root.finding.severity == Severity::Note ||
+        (root.symptom != nullptr && root.symptom->id == symptom->id)) {
+        return false;
+    }
+    if (root.symptom == nullptr && is_loading_error(root) &&
+        traits_of(candidate.finding.code).stops_loading) {
+        return is_collected(symptom->library, machine);
+    }
+    return contains(symptom->follows, root.finding.code);
+}
+
+Candidate* find_root(std::vector<Candidate>& candidates, const Candidate& candidate,
+                     const Snapshot* machine) {
+    const std::string& subject = candidate.finding.subject;
+    Candidate* best = nullptr;
+    for (auto& other : candidates) {
+        if (&other == &candidate || other.absorbed) {
+            continue;
         }
-        for (auto& finding : judge_facts(reading)) {
-            candidates_.push_back({std::move(finding)});
+        if (&other < &candidate && find_same_fault(other.finding, candidate.finding) != nullptr &&
+            (other.symptom != nullptr || !is_loading_error(other) ||
+             equal_ignoring_case(other.finding.subject, subject) ||
+             is_collected(subject, machine))) {
+            return &other;
         }
-        const bool machine_knows = machine != nullptr && !machine->gpus.empty();
-        for (const auto& symptom : reading.symptoms) {
-            candidates_.push_back(
-                {judge_symptom(symptom, machine_knows ? *machine : reading.facts), &symptom});
+        if (explains(other, candidate, machine) &&
+            (best == nullptr || std::pair(other.finding.severity, other.finding.code) <
+                                    std::pair(best->finding.severity, best->finding.code))) {
+            best = &other;
         }
     }
+    return best;
+}
 
-    Findings sort() {
-        // Process the vaguest candidates first, while their possible causes are not yet absorbed.
-        for (std::size_t i = candidates_.size(); i-- > 0;) {
-            Candidate& candidate = candidates_[i];
-            if (Candidate* const root = candidate.wanted ? find_root(candidate) : nullptr) {
-                candidate.absorbed = true;
-                root->wanted = true;
-                absorb(root->finding, std::move(candidate.finding));
-            }
+std::vector<Candidate> gather_candidates(const LogReading& reading, const Snapshot* machine) {
+    std::vector<Candidate> candidates;
+    for (auto& finding : machine != nullptr ? diagnose(*machine) : Findings()) {
+        candidates.push_back({.finding = std::move(finding), .wanted = false});
+    }
+    for (auto& finding : judge_facts(reading)) {
+        candidates.push_back({std::move(finding)});
+    }
+    const Snapshot& facts = machine != nullptr && !machine->gpus.empty() ? *machine : reading.facts;
+    for (const auto& symptom : reading.symptoms) {
+        candidates.push_back({judge_symptom(symptom, facts), &symptom});
+    }
+    return candidates;
+}
+
+Findings sort_into_causes(std::vector<Candidate> candidates, const Snapshot* machine) {
+    // Process the vaguest candidates first, while their possible causes are not yet absorbed.
+    for (std::size_t i = candidates.size(); i-- > 0;) {
+        Candidate& candidate = candidates[i];
+        if (Candidate* const root =
+                candidate.wanted ? find_root(candidates, candidate, machine) : nullptr) {
+            candidate.absorbed = true;
+            root->wanted = true;
+            absorb(root->finding, std::move(candidate.finding));
         }
-        // One fix supplies all the missing libraries, so the user should see all of them.
-        const bool fails_to_load = std::ranges::any_of(candidates_, [](const Candidate& c) {
-            return c.symptom == nullptr && c.wanted && is_loading_error(c);
-        });
-        Findings findings;
-        for (auto& candidate : candidates_) {
-            if (!candidate.absorbed &&
-                (candidate.wanted || (fails_to_load && is_loading_error(candidate)))) {
-                findings.push_back(std::move(candidate.finding));
-            }
+    }
+    // One fix supplies all the missing libraries, so the user should see all of them.
+    const bool fails_to_load = std::ranges::any_of(candidates, [](const Candidate& c) {
+        return c.symptom == nullptr && c.wanted && is_loading_error(c);
+    });
+    Findings findings;
+    for (auto& candidate : candidates) {
+        if (!candidate.absorbed &&
+            (candidate.wanted || (fails_to_load && is_loading_error(candidate)))) {
+            findings.push_back(std::move(candidate.finding));
         }
-        sort_by_depth(findings);
-        return findings;
     }
-
-private:
-    static bool is_loading_error(const Candidate& candidate) {
-        return !candidate.absorbed && candidate.finding.severity == Severity::Error &&
-               traits_of(candidate.finding.code).stops_loading;
-    }
-
-    /// True if the machine's snapshot covers this library's loading, and so outranks the log.
-    bool is_collected(const std::string& library) const {
-        return machine_ != nullptr &&
-               (library.empty() || std::ranges::any_of(machine_->consumers, [&](const Consumer& f) {
-                    return f.library(library, machine_->paths()) != nullptr ||
-                           std::ranges::any_of(f.libraries, [&](const LibraryUse& use) {
-                               return machine_->paths().same(machine_->paths().name(use.needed_by),
-                                                             library);
-                           });
-                }));
-    }
-
-    bool explains(const Candidate& root, const Candidate& candidate) const {
-        const Symptom* const symptom = candidate.symptom;
-        if (symptom == nullptr || root.finding.severity == Severity::Note ||
-            (root.symptom != nullptr && root.symptom->id == symptom->id)) {
-            return false;
-        }
-        if (root.symptom == nullptr && is_loading_error(root) &&
-            traits_of(candidate.finding.code).stops_loading) {
-            return is_collected(symptom->library);
-        }
-        return contains(symptom->follows, root.finding.code);
-    }
-
-    Candidate* find_root(const Candidate& candidate) {
-        Candidate* best = nullptr;
-        for (auto& other : candidates_) {
-            if (&other == &candidate || other.absorbed) {
-                continue;
-            }
-            if (&other < &candidate &&
-                find_same_fault(other.finding, candidate.finding) != nullptr &&
-                (other.symptom != nullptr || !is_loading_error(other) ||
-                 names_same(other, candidate))) {
-                return &other;
-            }
-            if (explains(other, candidate) &&
-                (best == nullptr || std::pair(other.finding.severity, other.finding.code) <
-                                        std::pair(best->finding.severity, best->finding.code))) {
-                best = &other;
-            }
-        }
-        return best;
-    }
-
-    bool names_same(const Candidate& root, const Candidate& candidate) const {
-        return equal_ignoring_case(root.finding.subject, candidate.finding.subject) ||
-               is_collected(candidate.finding.subject);
-    }
-
-    const Snapshot* machine_;
-    std::vector<Candidate> candidates_;
-};
+    sort_by_depth(findings);
+    return findings;
+}
 
 Finding report_failed_command(const CommandEnding& ending) {
     const Message how = ending.by_signal
@@ -177,7 +173,7 @@ Finding report_failed_command(const CommandEnding& ending) {
 } // namespace
 
 Findings diagnose_log(const LogReading& reading, const Snapshot* machine) {
-    Findings findings = Sorter(reading, machine).sort();
+    Findings findings = sort_into_causes(gather_candidates(reading, machine), machine);
     if (reading.ending && reading.ending->status != 0 && !has_error(findings)) {
         findings.insert(findings.begin(), report_failed_command(*reading.ending));
     }

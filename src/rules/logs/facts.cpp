@@ -2,7 +2,6 @@
 
 #include "base/lists.hpp"
 #include "fit/requirements.hpp"
-#include "model/code_page.hpp"
 #include "model/describe.hpp"
 #include "rules/logs/rules.hpp"
 #include "rules/rules.hpp"
@@ -89,8 +88,7 @@ Findings judge_facts(const LogReading& reading) {
         } else if (!finding.fix.empty() &&
                    (!can_pin || (consumer != nullptr && consumer->from_conda))) {
             // A command for another system or Python would fail.
-            finding.fix = finding.code == Code::DriverTooOld ? older_driver_fix(facts)
-                                                             : general_fix(finding.code);
+            finding.fix = fix_for_any_build(finding.code, facts);
         }
     }
     return findings;

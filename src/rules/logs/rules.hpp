@@ -12,8 +12,8 @@ Findings diagnose_log(const LogReading& reading, const Snapshot* machine);
 Findings judge_facts(const LogReading& reading);
 /// `facts` make the finding's code and fix more specific.
 Finding judge_symptom(const Symptom& symptom, const Snapshot& facts);
-/// Returns the fix for an old driver and an unknown build. It offers only drivers for this GPU.
-Fix older_driver_fix(const Snapshot& facts);
+/// Returns the fix for a fault of an unknown build. It offers only drivers that support the GPU.
+Fix fix_for_any_build(Code code, const Snapshot& facts);
 
 Evidence quoted(const Quote& quote);
 /// Does nothing if the finding already quotes that place or has enough quotes.

@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "base/lists.hpp"
+#include "fit/driver.hpp"
+#include "fit/gpu.hpp"
 #include "model/code_page.hpp"
 #include "model/describe.hpp"
 #include "rules/logs/rules.hpp"
@@ -20,7 +20,7 @@ Version cuda_of_library(const std::string& file, Os os) {
     for (const Version& cuda : {Version{9, 0}, Version{9, 2}, Version{10, 0}, Version{10, 1},
                                 Version{10, 2}, Version{11, 8}, Version{12, 0}, Version{13, 0}}) {
         if (stem != nullptr && equal_ignoring_case(library_file_for_cuda(*stem, cuda, os), file)) {
-            releases.push_back(cuda.major() >= 11 ? cuda.first(1) : cuda);
+            releases.push_back(cuda_series(cuda));
         }
     }
     return releases.size() == 1 ? releases.front() : Version();
@@ -80,23 +80,20 @@ void decide_age(Finding& finding, const Snapshot& facts) {
 
 } // namespace
 
-Fix older_driver_fix(const Snapshot& facts) {
+Fix fix_for_any_build(Code code, const Snapshot& facts) {
     for (const auto& gpu : facts.gpus) {
-        const Version last = gpu.capabilities.empty()
-                                 ? Version()
-                                 : generation_of(gpu.capabilities.back()).last_driver;
-        if (last.known()) {
+        const Version last = newest_generation_of(gpu).last_driver;
+        if (code == Code::DriverTooOld && last.known()) {
             const Version level = cuda_level_of_driver({last.major() + 9}, facts.system.os);
-            FixStep older{Message("log.older-build")
-                              .with("branch", last)
-                              .with("cuda", level.first(level.major() < 11 ? 2 : 1))};
+            FixStep older{
+                Message("log.older-build").with("branch", last).with("cuda", cuda_series(level))};
             if (facts.driver.version.major() / 10 >= last.major() / 10) {
                 return {older};
             }
             return {{Message("log.last-driver").with("branch", last)}, older};
         }
     }
-    return general_fix(Code::DriverTooOld);
+    return general_fix(code);
 }
 
 Finding judge_symptom(const Symptom& symptom, const Snapshot& facts) {
@@ -117,8 +114,7 @@ Finding judge_symptom(const Symptom& symptom, const Snapshot& facts) {
     if (finding.code == Code::LibraryMissing && !symptom.library.empty()) {
         judge_absent_library(finding);
     } else {
-        finding.fix = finding.code == Code::DriverTooOld ? older_driver_fix(facts)
-                                                         : general_fix(finding.code);
+        finding.fix = fix_for_any_build(finding.code, facts);
     }
     return finding;
 }

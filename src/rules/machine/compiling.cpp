@@ -100,13 +100,9 @@ std::optional<Finding> check_host_compiler(const Snapshot& snapshot) {
 
 Findings check_compiling(const Snapshot& snapshot) {
     Findings findings;
-    if (gpus_are_obsolete(snapshot)) { // No other CUDA would help, so none is advised.
-        return findings;
-    }
-    for (const auto check : {check_toolkit, check_host_compiler}) {
-        if (auto finding = check(snapshot)) {
-            findings.push_back(std::move(*finding));
-        }
+    if (!gpus_are_obsolete(snapshot)) { // For an obsolete GPU, no other CUDA would help.
+        add(findings, check_toolkit(snapshot));
+        add(findings, check_host_compiler(snapshot));
     }
     return findings;
 }

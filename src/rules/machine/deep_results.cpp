@@ -1,6 +1,4 @@
 // Reports the results of --deep. A failure that a finding predicted becomes its consequence.
-#include <algorithm>
-
 #include "base/lists.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"

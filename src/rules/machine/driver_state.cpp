@@ -17,6 +17,12 @@ bool failed_with(const Probe& probe, std::int64_t code) {
     return probe.outcome == ProbeOutcome::Failed && probe.code == code;
 }
 
+/// Losing the GPU is an error, unless the snapshot has consumers and none is a CUDA build.
+Severity severity_of_gpu_loss(const Snapshot& snapshot) {
+    const bool wanted = snapshot.consumers.empty() || snapshot.has_cuda_build();
+    return wanted ? Severity::Error : Severity::Warning;
+}
+
 std::string cuda_library(const Snapshot& snapshot) {
     return snapshot.system.os == Os::Windows ? "nvcuda.dll" : "libcuda.so.1";
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"
 #include "tables/gpus.hpp"
@@ -19,8 +20,7 @@ Findings check_gpu_visibility(const Snapshot& snapshot) {
                     .severity = deliberate ? Severity::Warning : Severity::Error,
                     .subject = list->name,
                     .message = Message("gpu.hidden").with("value", list->value),
-                    .fix = {{Message("fix.unset").with("name", list->name),
-                             ChangeVariable{ChangeVariable::How::Unset, list->name}}}};
+                    .fix = {unset_step(*list)}};
     for (std::size_t index = 0; index < snapshot.gpus.size(); ++index) {
         finding.evidence.push_back(found(Message("gpu.numbered")
                                              .with("index", std::to_string(index))

@@ -9,8 +9,6 @@
 namespace cudoctor {
 namespace {
 
-using How = ChangeVariable::How;
-
 Finding suspect(const Variable& variable, Message message, Fix fix) {
     return {.code = Code::EnvVarSuspect,
             .severity = Severity::Warning,
@@ -18,11 +16,6 @@ Finding suspect(const Variable& variable, Message message, Fix fix) {
             .message = std::move(message),
             .evidence = {found(Message::verbatim(variable.name + "=" + variable.value))},
             .fix = std::move(fix)};
-}
-
-FixStep unset(const Variable& variable) {
-    return {Message("fix.unset").with("name", variable.name),
-            ChangeVariable{How::Unset, variable.name}};
 }
 
 std::string letters_of(std::string_view name) { return join(split_words(lower(name), "_- "), ""); }
@@ -39,7 +32,7 @@ void check_spelling(const System& system, const Variable& variable, Findings& fi
             findings.push_back(suspect(
                 variable,
                 Message("variable.misspelt").with("name", variable.name).with("proper", proper),
-                {unset(variable)}));
+                {unset_step(variable)}));
             return;
         }
     }
@@ -49,14 +42,14 @@ void check_toolkit_folder(const Snapshot& snapshot, const Variable& variable, Fi
     if (!variable.names_missing_folder) {
         return;
     }
-    FixStep step = unset(variable);
+    FixStep step = unset_step(variable);
     for (const auto& toolkit : snapshot.toolkits) {
         const bool installed = snapshot.toolkit_holding(toolkit.folder) != nullptr;
         const std::string wanted =
             replace_all(std::string(after(lower(variable.name), "_v")), "_", ".");
         if (installed && (wanted.empty() || wanted == toolkit.version.text())) {
             step = {Message("fix.point-at-toolkit").with("version", toolkit.version),
-                    ChangeVariable{How::Set, variable.name, toolkit.folder}};
+                    ChangeVariable{ChangeVariable::How::Set, variable.name, toolkit.folder}};
         }
     }
     findings.push_back(
@@ -75,7 +68,7 @@ void check_ignored_flag(const Snapshot& snapshot, const Variable& variable, Find
                                    Message("variable.ignored-flag")
                                        .with("name", variable.name)
                                        .with("version", ignoring->version),
-                                   {unset(variable)}));
+                                   {unset_step(variable)}));
     }
 }
 

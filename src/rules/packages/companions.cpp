@@ -29,8 +29,8 @@ Release release_of(const Snapshot& snapshot, const Package& package) {
 }
 
 Finding describe(const Package& package, const Package& anchor, const CompanionFault& mismatch) {
-    const std::string one = package.name + " " + package.version;
-    const std::string other = anchor.name + " " + anchor.version;
+    const std::string one = package.title();
+    const std::string other = anchor.title();
     return {.code = Code::CompanionMismatch,
             .severity = mismatch.severity,
             .subject = package.name,
@@ -106,9 +106,7 @@ Findings check_companions(const Snapshot& snapshot) {
                                   ? conda_companion_steps(*snapshot.python, *package, *anchor)
                                   : match_steps(snapshot, kept, rule);
     }
-    if (auto finding = check_numpy(*snapshot.python)) {
-        findings.push_back(std::move(*finding));
-    }
+    add(findings, check_numpy(*snapshot.python));
     return findings;
 }
 

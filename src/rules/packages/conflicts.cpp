@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "base/lists.hpp"
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
@@ -87,9 +85,7 @@ Finding overwritten_files(const Snapshot& snapshot, const Packages& group) {
         finding.fix = keep_one_build(snapshot, *consumer, *group.front());
     } else {
         finding.fix = uninstall_steps(snapshot.python.value(), Message("fix.remove-all"), names);
-        for (auto& step : reinstall_steps(snapshot, build_to_keep(snapshot, group))) {
-            add_once(finding.fix, std::move(step));
-        }
+        add_new_steps(finding.fix, reinstall_steps(snapshot, build_to_keep(snapshot, group)));
     }
     if (consumer != nullptr && consumer->device == Device::Cpu && !snapshot.gpus.empty() &&
         finding.subject == consumer->profile().gpu_package) {
@@ -132,9 +128,7 @@ Findings check_package_conflicts(const Snapshot& snapshot) {
         }
     }
     for (const auto& consumer : snapshot.consumers) {
-        if (auto finding = hidden_by_user_site(snapshot, consumer)) {
-            findings.push_back(std::move(*finding));
-        }
+        add(findings, hidden_by_user_site(snapshot, consumer));
     }
     return findings;
 }

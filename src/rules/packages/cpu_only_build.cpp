@@ -2,7 +2,6 @@
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"
-#include "solver/builds.hpp"
 
 namespace cudoctor {
 namespace {

@@ -1,7 +1,6 @@
 // Reports packages that have lost files or were built for another Python.
 #include <algorithm>
 
-#include "base/lists.hpp"
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"
@@ -70,14 +69,13 @@ Findings check_lost_files(const Snapshot& snapshot, const Findings& others) {
             std::ranges::any_of(package.lost_files, [](const std::string& file) {
                 return after(file, "/") == "__init__.py";
             });
-        Finding finding{
-            .code = Code::PackageIncomplete,
-            .severity = lost_its_module ? Severity::Error : Severity::Warning,
-            .subject = package.name,
-            .message = Message("package.incomplete")
-                           .with("package", package.name)
-                           .with("count", static_cast<std::int64_t>(package.lost_files.size())),
-            .fix = put_back(snapshot, package)};
+        Finding finding{.code = Code::PackageIncomplete,
+                        .severity = lost_its_module ? Severity::Error : Severity::Warning,
+                        .subject = package.name,
+                        .message = Message("package.incomplete")
+                                       .with("package", package.name)
+                                       .with("count", std::ssize(package.lost_files)),
+                        .fix = put_back(snapshot, package)};
         for (std::size_t i = 0; i < std::min(shown_limit, package.lost_files.size()); ++i) {
             finding.evidence.push_back(needs(
                 Message::verbatim(snapshot.paths().join(package.site, package.lost_files[i]))));

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/lists.hpp"
 #include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/plan/findings.hpp"

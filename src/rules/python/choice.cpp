@@ -1,3 +1,4 @@
+#include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"
 
@@ -30,8 +31,7 @@ Findings check_start(const Python& python, const System& system) {
                             .subject = home->name,
                             .message = Message("python.wrong-home"),
                             .evidence = {found(Message::verbatim(home->name + "=" + home->value))},
-                            .fix = {{Message("fix.unset").with("name", home->name),
-                                     ChangeVariable{ChangeVariable::How::Unset, home->name}}}});
+                            .fix = {unset_step(*home)}});
     }
     if (!python.fatal_path_file.empty()) {
         findings.push_back({.code = Code::PythonBroken,

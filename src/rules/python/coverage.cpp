@@ -8,14 +8,15 @@
 namespace cudoctor {
 namespace {
 
-Finding unchecked(std::string subject, Message message, std::vector<Evidence> evidence,
-                  Message fix) {
+Finding unchecked(std::string subject, Message message, std::vector<Evidence> evidence, Message fix,
+                  std::string consumer = {}) {
     return {.code = Code::NothingChecked,
             .severity = Severity::Warning,
             .subject = std::move(subject),
             .message = std::move(message),
             .evidence = std::move(evidence),
-            .fix = {{std::move(fix)}}};
+            .fix = {{std::move(fix)}},
+            .consumer = std::move(consumer)};
 }
 
 Finding no_python(const PythonChoice& choice) {
@@ -40,21 +41,17 @@ Finding no_framework(const Python& python) {
 
 Finding not_importable(const FrameworkRemains& remains) {
     const std::string& title = profile_of(remains.framework).title;
-    Finding finding = unchecked(
+    return unchecked(
         remains.framework, Message("coverage.not-importable").with("framework", title),
         {found(Message::verbatim(remains.path)), because(Message("coverage.how-remains-arise"))},
-        Message("coverage.install-again").with("framework", title));
-    finding.consumer = remains.framework;
-    return finding;
+        Message("coverage.install-again").with("framework", title), remains.framework);
 }
 
 Finding unknown_build(const Consumer& consumer) {
-    Finding finding = unchecked(
+    return unchecked(
         consumer.id, Message("coverage.unknown-build").with("framework", consumer.title),
         {found(Message::verbatim(consumer.folder)), because(Message("coverage.not-looked-at"))},
-        Message("coverage.try-deep"));
-    finding.consumer = consumer.id;
-    return finding;
+        Message("coverage.try-deep"), consumer.id);
 }
 
 bool is_judged(const Consumer& consumer) {

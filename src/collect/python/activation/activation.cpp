@@ -17,17 +17,14 @@ struct Dialect {
     Shell shell;
     const char* venv_script;
     const char* conda_ending;
-    void (*read)(ScriptState&, const std::string&);
+    void (*read)(ScriptState&, const std::string&, Truth);
 };
 
 constexpr std::array<Dialect, 4> dialects{
     {{Shell::Bash, "activate", ".sh", read_posix_script},
-     {Shell::Fish, "activate.fish", ".fish",
-      [](ScriptState& state, const std::string& path) { read_fish_script(state, path); }},
-     {Shell::Cmd, "activate.bat", ".bat",
-      [](ScriptState& state, const std::string& path) { read_batch_script(state, path); }},
-     {Shell::PowerShell, "activate.ps1", ".ps1",
-      [](ScriptState& state, const std::string& path) { read_powershell_script(state, path); }}}};
+     {Shell::Fish, "activate.fish", ".fish", read_fish_script},
+     {Shell::Cmd, "activate.bat", ".bat", read_batch_script},
+     {Shell::PowerShell, "activate.ps1", ".ps1", read_powershell_script}}};
 
 class Activator {
 public:
@@ -53,15 +50,14 @@ private:
         });
         for (auto& [name, value] : variables) {
             if (lower(name) == "path") {
-                Strings folders = paths_.split_list(value);
-                std::erase_if(folders, [&](const std::string& folder) {
-                    return paths_.same(folder, commands_) ||
-                           paths_.same(paths_.parent(folder), state_.text("VIRTUAL_ENV"));
-                });
-                std::ranges::transform(folders, folders.begin(), [&](const std::string& folder) {
-                    return paths_.key(folder);
-                });
-                value = paths_.join_list(folders);
+                Strings keys;
+                for (const auto& folder : paths_.split_list(value)) {
+                    if (!paths_.same(folder, commands_) &&
+                        !paths_.same(paths_.parent(folder), state_.text("VIRTUAL_ENV"))) {
+                        keys.push_back(paths_.key(folder));
+                    }
+                }
+                value = paths_.join_list(keys);
             }
         }
         return variables;
@@ -86,7 +82,7 @@ private:
             if (lower(paths_.name(script)) == dialect_->venv_script) {
                 count_if_significant(script, [&] {
                     state_.unset("PYTHONHOME", Truth::Yes);
-                    dialect_->read(state_, script);
+                    dialect_->read(state_, script, Truth::Yes);
                 });
             }
         }
@@ -128,7 +124,7 @@ private:
         apply_conda_variables(paths_.join(prefix_, "conda-meta/state"));
         for (const auto& script : host.entries(paths_.join(prefix_, "etc/conda/activate.d"), "",
                                                dialect_->conda_ending)) {
-            count_if_significant(script, [&] { dialect_->read(state_, script); });
+            count_if_significant(script, [&] { dialect_->read(state_, script, Truth::Yes); });
         }
     }
 

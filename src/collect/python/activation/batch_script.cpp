@@ -1,22 +1,19 @@
 // Simulates a batch file as cmd would run it, without running any program.
-#include <utility>
-
 #include "collect/python/activation/script_state.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
 
 /// Removes the first word from `rest` and returns it with its quotes.
 std::string take_word(std::string_view& rest) {
-    rest = rest.substr(std::min(rest.find_first_not_of(" \t@"), rest.size()));
+    skip_any_of(rest, " \t@");
     std::size_t size = 0;
     for (bool quoted = false;
          size < rest.size() && (quoted || !has_text(" \t", rest.substr(size, 1))); ++size) {
         quoted = quoted != (rest[size] == '"');
     }
-    const std::string word(rest.substr(0, size));
-    rest.remove_prefix(size);
-    return word;
+    return std::string(take_front(rest, size));
 }
 
 std::size_t command_length(std::string_view line) {
@@ -108,10 +105,10 @@ private:
     }
 
     /// Simulates what comes after a condition: one line's commands, or the start of a block.
-    void follow_body(std::string_view rest, Block block, int depth) {
+    void follow_body(std::string_view body, Block block, int depth) {
         blocks_.push_back(block);
         const std::size_t count = blocks_.size();
-        std::string_view body = rest.substr(std::min(rest.find_first_not_of(" \t"), rest.size()));
+        skip_any_of(body, " \t");
         if (!body.starts_with('(')) {
             follow_line(body, depth + 1);
             blocks_.resize(std::min(blocks_.size(), count - 1));
@@ -165,7 +162,7 @@ private:
     }
 
     void set_variable(std::string_view setting) {
-        setting = setting.substr(std::min(setting.find_first_not_of(" \t"), setting.size()));
+        skip_any_of(setting, " \t");
         if (setting.starts_with('"')) {
             setting = setting.substr(1, setting.rfind('"') - 1);
         }
@@ -225,14 +222,8 @@ private:
 } // namespace
 
 void read_batch_script(ScriptState& state, const std::string& path, Truth runs) {
-    state.read_script(path, runs, [&](std::string_view text) {
-        BatchFile file(state, runs);
-        std::int64_t number = 0;
-        for (const auto& line : split(text, '\n')) {
-            state.set_line(++number);
-            file.follow(line);
-        }
-    });
+    BatchFile file(state, runs);
+    state.read_lines(path, runs, [&](std::string_view line) { file.follow(line); });
 }
 
 } // namespace cudoctor

@@ -2,7 +2,8 @@
 #include <array>
 
 #include "base/lists.hpp"
-#include "collect/python/activation/posix_words.hpp"
+#include "collect/python/activation/script_state.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -24,7 +25,7 @@ public:
                 if (std::string word = next_word(); !word.empty() || !is_variable) {
                     words.push_back(std::move(word));
                 }
-            } else if (take() == ';') {
+            } else if (take_character(rest_) == ';') {
                 break;
             }
         }
@@ -32,52 +33,35 @@ public:
     }
 
 private:
-    char take() {
-        const char next = rest_.front();
-        rest_.remove_prefix(1);
-        return next;
-    }
-
-    std::string take_home() {
-        if (!rest_.starts_with("~/")) {
-            return "";
-        }
-        take();
-        return state_->text("HOME");
-    }
-
     std::string take_variable() {
         if (rest_.starts_with('(')) {
             return unknown_text;
         }
-        const std::string name(rest_.substr(0, name_length(rest_)));
-        rest_.remove_prefix(name.size());
-        const std::string value = state_->text(name);
+        const std::string value = state_->text(std::string(take_front(rest_, name_length(rest_))));
         return state_->spend(value.size()) && !rest_.starts_with('[') ? value : unknown_text;
     }
 
-    std::string take_substitution() {
-        for (int depth = 1; depth > 0 && !rest_.empty();) {
-            const char next = take();
-            depth += (next == '(' ? 1 : 0) - (next == ')' ? 1 : 0);
-        }
-        return unknown_text;
-    }
-
     std::string next_word() {
-        std::string word = take_home();
+        std::string word;
+        if (rest_.starts_with("~/")) {
+            rest_.remove_prefix(1);
+            word = state_->text("HOME");
+        }
         for (char quote = 0;
              !rest_.empty() && (quote != 0 || !has_text(" \t\r;", rest_.substr(0, 1)));) {
-            const char next = take();
+            const char next = take_character(rest_);
             if (quote == 0 ? next == '\'' || next == '"' : next == quote) {
                 quote = quote == 0 ? next : '\0';
             } else if (next == '\\' && !rest_.empty() &&
                        (quote == 0 || rest_.front() == quote || rest_.front() == '\\')) {
-                word += take();
+                word += take_character(rest_);
             } else if (next == '$' && quote != '\'') {
                 word += take_variable();
             } else if (quote == 0 && has_text("(*{", {&next, 1})) {
-                word += next == '(' ? take_substitution() : unknown_text;
+                if (next == '(') {
+                    skip_parenthesis(rest_);
+                }
+                word += unknown_text;
             } else {
                 word += next;
             }
@@ -139,15 +123,11 @@ void follow_command(ScriptState& state, Strings words, std::vector<Truth>& block
 } // namespace
 
 void read_fish_script(ScriptState& state, const std::string& path, Truth runs) {
-    state.read_script(path, runs, [&](std::string_view text) {
-        std::vector<Truth> blocks{runs};
-        std::int64_t number = 0;
-        for (const auto& line : split(text, '\n')) {
-            state.set_line(++number);
-            for (LineReader reader(state, line); !reader.at_end() && state.spend();) {
-                if (const Strings words = reader.next_command(); !words.empty()) {
-                    follow_command(state, words, blocks);
-                }
+    std::vector<Truth> blocks{runs};
+    state.read_lines(path, runs, [&](std::string_view line) {
+        for (LineReader reader(state, line); !reader.at_end() && state.spend();) {
+            if (const Strings words = reader.next_command(); !words.empty()) {
+                follow_command(state, words, blocks);
             }
         }
     });

@@ -7,6 +7,7 @@
 #include "collect/python/activation/posix_commands.hpp"
 #include "collect/python/activation/posix_tokens.hpp"
 #include "collect/python/activation/posix_words.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -379,7 +380,7 @@ private:
 
 } // namespace
 
-void read_posix_script(ScriptState& state, const std::string& path) {
+void read_posix_script(ScriptState& state, const std::string& path, Truth runs) {
     const bool git_bash = state.host().is_windows();
     state.assign("PWD", state.host().facts().current_folder, Truth::Yes);
     state.assign("OSTYPE", git_bash ? "msys" : "linux-gnu", Truth::Yes);
@@ -388,8 +389,8 @@ void read_posix_script(ScriptState& state, const std::string& path) {
         state.assign("PATH", to_git_bash_list(state.text("PATH")), Truth::Yes);
     }
     Session session{&state};
-    state.read_script(path, Truth::Yes, [&](std::string_view text) {
-        Interpreter(session, split_posix_script(text), {}).run(Truth::Yes);
+    state.read_script(path, runs, [&](std::string_view text) {
+        Interpreter(session, split_posix_script(text), {}).run(runs);
     });
     for (auto& [key, entry] : state.entries()) { // Git Bash converts paths for Windows programs.
         if (git_bash && (key == "path" || entry.value.starts_with('/'))) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -50,9 +50,8 @@ public:
 
 private:
     std::string_view take(std::size_t size) {
-        const std::string_view taken = text_.substr(0, size);
+        const std::string_view taken = take_front(text_, size);
         line_ += std::ranges::count(taken, '\n');
-        text_.remove_prefix(taken.size());
         return taken;
     }
 

@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "base/lists.hpp"
 #include "collect/python/activation/posix_tokens.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -48,12 +48,6 @@ std::size_t parameter_length(std::string_view text) {
 
 } // namespace
 
-std::size_t name_length(std::string_view text) {
-    return static_cast<std::size_t>(
-        std::ranges::find_if(text, [](char c) { return !is_alphanumeric(c) && c != '_'; }) -
-        text.begin());
-}
-
 Truth matches_pattern(const std::string& text, const std::string& pattern) {
     const auto expression = compile("", pattern, "");
     if (!expression) {
@@ -78,9 +72,8 @@ std::optional<std::string> WordExpander::parameter(std::string_view name) const 
     return name_length(name) == 0 ? unknown_text : state_->value(std::string(name));
 }
 
-std::string WordExpander::expand_braces(std::string_view inner, bool quoted) {
-    const std::string name(inner.substr(0, parameter_length(inner)));
-    std::string_view rest = inner.substr(name.size());
+std::string WordExpander::expand_braces(std::string_view rest, bool quoted) {
+    const std::string name(take_front(rest, parameter_length(rest)));
     rest.remove_prefix(rest.starts_with("[0]") ? 3 : 0);
     const auto value = parameter(name);
     std::string text = value.value_or("");
@@ -114,8 +107,7 @@ std::string WordExpander::take_piece(std::string_view& word, bool quoted) {
     const bool plain = first == '(' || (quoted && first == '\'');
     std::size_t size = plain ? 1 : construct_length(word);
     size += first == '$' && size == 1 ? parameter_length(word.substr(1)) : 0;
-    const std::string_view piece = word.substr(0, size);
-    word.remove_prefix(size);
+    const std::string_view piece = take_front(word, size);
     if (size == 1) {
         return first == '(' && !quoted ? unknown_text : std::string(piece);
     }

@@ -24,7 +24,7 @@ public:
 private:
     std::string expand(std::string_view word, bool quoted);
     std::string take_piece(std::string_view& word, bool quoted);
-    std::string expand_braces(std::string_view inner, bool quoted);
+    std::string expand_braces(std::string_view rest, bool quoted);
     std::optional<std::string> parameter(std::string_view name) const;
     Strings find_files(const std::string& pattern);
 
@@ -35,7 +35,5 @@ private:
 };
 
 Truth matches_pattern(const std::string& text, const std::string& pattern);
-
-std::size_t name_length(std::string_view text);
 
 } // namespace cudoctor

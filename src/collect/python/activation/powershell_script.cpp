@@ -1,7 +1,8 @@
 // Simulates the assignments of a PowerShell script. Test-Path is the only condition evaluated.
 #include <utility>
 
-#include "collect/python/activation/posix_words.hpp"
+#include "collect/python/activation/script_state.hpp"
+#include "collect/python/activation/script_text.hpp"
 
 namespace cudoctor {
 namespace {
@@ -24,7 +25,7 @@ public:
 
     /// Skips spaces, and then `text` if it comes next. Case is ignored.
     bool accept(std::string_view text) {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+        skip_any_of(rest_, " \t\r\n");
         const bool found = equal_ignoring_case(rest_.substr(0, text.size()), text);
         rest_.remove_prefix(found ? text.size() : 0);
         return found;
@@ -38,9 +39,7 @@ public:
         if (!braced && rest_.substr(size).starts_with(':')) {
             size += 1 + name_length(rest_.substr(size + 1));
         }
-        const std::string_view written = trim(rest_.substr(0, size), "{}");
-        rest_.remove_prefix(size);
-        return variable_name(written);
+        return variable_name(trim(take_front(rest_, size), "{}"));
     }
 
     std::string sum() {
@@ -81,9 +80,7 @@ public:
         if (at_end() || has_text("'\"$(", rest_.substr(0, 1))) {
             return term();
         }
-        const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t)"));
-        rest_.remove_prefix(word.size());
-        return std::string(word);
+        return std::string(take_front(rest_, rest_.find_first_of(" \t)")));
     }
 
 private:
@@ -107,21 +104,17 @@ private:
         if (accept(")")) {
             return value;
         }
-        for (int depth = 1; depth > 0 && !rest_.empty(); rest_.remove_prefix(1)) {
-            depth += (rest_.front() == '(' ? 1 : 0) - (rest_.front() == ')' ? 1 : 0);
-        }
+        skip_parenthesis(rest_);
         return unknown_text;
     }
 
     std::string quoted(char quote) {
         std::string value;
         while (!rest_.empty()) {
-            const char next = rest_.front();
-            rest_.remove_prefix(1);
+            const char next = take_character(rest_);
             if (!rest_.empty() &&
                 (next == quote ? rest_.front() == quote : next == '`' && quote == '"')) {
-                value += rest_.front();
-                rest_.remove_prefix(1);
+                value += take_character(rest_);
             } else if (next == quote) {
                 break;
             } else if (next == '$' && quote == '"') {
@@ -163,8 +156,7 @@ public:
     void follow(std::string_view text) {
         std::string statement;
         for (std::int64_t line = 1; !text.empty();) {
-            const std::string_view piece = text.substr(0, piece_length(text));
-            text.remove_prefix(piece.size());
+            const std::string_view piece = take_front(text, piece_length(text));
             state_->set_line(line);
             line += std::ranges::count(piece, '\n');
             // A statement continues on the next line after a "+", or if that line opens its block.

@@ -43,16 +43,16 @@ void ScriptState::assign(const std::string& name, std::string value, Truth runs)
     if (runs == Truth::No || name.empty() || !is_known(name) || old == value) {
         return;
     }
+    const std::string venv = text("VIRTUAL_ENV");
     // virtualenv's scripts set PATH to their own folder, and then add the old entries in ways that
     // cannot be simulated.
     const Paths paths = host().paths();
-    if (const std::string folder(trim(value, ";"));
-        lower(name) == "path" && old && paths.split_list(folder).size() == 1 &&
-        paths.same(paths.parent(folder), text("VIRTUAL_ENV"))) {
+    if (const std::string folder(trim(value, ";")); lower(name) == "path" && old &&
+                                                    paths.split_list(folder).size() == 1 &&
+                                                    paths.same(paths.parent(folder), venv)) {
         value = paths.join_list({folder, *old});
     }
     // virtualenv's conditions cannot all be evaluated, but it always puts the venv first on PATH.
-    const std::string venv = text("VIRTUAL_ENV");
     if (name == "PATH" && !venv.empty() && value == venv + "/Scripts:" + old.value_or("")) {
         runs = Truth::Yes;
     }
@@ -117,6 +117,17 @@ void ScriptState::read_script(const std::string& path, Truth runs,
     --depth_;
     script_ = caller;
     line_ = caller_line;
+}
+
+void ScriptState::read_lines(const std::string& path, Truth runs,
+                             const std::function<void(std::string_view)>& interpret) {
+    read_script(path, runs, [&](std::string_view text) {
+        std::int64_t number = 0;
+        for (const auto& line : split(text, '\n')) {
+            set_line(++number);
+            interpret(line);
+        }
+    });
 }
 
 bool ScriptState::spend(std::size_t bytes) {

@@ -54,6 +54,9 @@ public:
     /// Passes a script's text to `interpret`. If the path is unknown, it calls `lose_track`.
     void read_script(const std::string& path, Truth runs,
                      const std::function<void(std::string_view)>& interpret);
+    /// Reads a script as `read_script` does, for a language that is interpreted line by line.
+    void read_lines(const std::string& path, Truth runs,
+                    const std::function<void(std::string_view)>& interpret);
     const std::string& script() const { return script_; }
     void set_line(std::int64_t line) { line_ = line; }
     /// Counts work, so that no script can hang the check. Returns false once the limit is passed.
@@ -81,9 +84,9 @@ private:
 };
 
 // Each function applies a script in one shell's language to the state.
-void read_posix_script(ScriptState& state, const std::string& path);
-void read_fish_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
-void read_batch_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
-void read_powershell_script(ScriptState& state, const std::string& path, Truth runs = Truth::Yes);
+void read_posix_script(ScriptState& state, const std::string& path, Truth runs);
+void read_fish_script(ScriptState& state, const std::string& path, Truth runs);
+void read_batch_script(ScriptState& state, const std::string& path, Truth runs);
+void read_powershell_script(ScriptState& state, const std::string& path, Truth runs);
 
 } // namespace cudoctor
