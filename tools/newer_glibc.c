@@ -1,4 +1,4 @@
-// Code that was compiled on a later system expects these of glibc, and 2.17 does not have them.
+// This supplies what code from a later system expects, and a link for glibc 2.17 lacks.
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,10 +8,8 @@
 char __libc_single_threaded = 0;
 
 // From 2.38 on these have new names, and also read a prefix 0b, which none of our inputs has.
-#define FORWARD(type, name)                                          \
-    type __isoc23_##name(const char* text, char** end, int base) {   \
-        return name(text, end, base);                                \
-    }
+#define FORWARD(type, name)                                                                        \
+    type __isoc23_##name(const char* text, char** end, int base) { return name(text, end, base); }
 FORWARD(long, strtol)
 FORWARD(long long, strtoll)
 FORWARD(unsigned long, strtoul)
@@ -26,3 +24,8 @@ int __isoc23_sscanf(const char* text, const char* format, ...) {
     va_end(arguments);
     return count;
 }
+
+// OpenSSL looks for the processor's SHA instructions in the .init section, which this link never
+// runs. Without them a wheel takes twice as long to verify.
+void OPENSSL_cpuid_setup(void);
+__attribute__((constructor)) static void find_sha_instructions(void) { OPENSSL_cpuid_setup(); }

@@ -84,14 +84,13 @@ std::string from_utf16_bytes(std::string_view bytes, bool big_endian) {
 
 bool is_valid_utf8(std::string_view text) {
     while (!text.empty()) {
-        if (is_ascii(text.front())) {
-            text.remove_prefix(1);
-            continue;
-        }
-        const char32_t point = take_code_point(text);
-        if (point == invalid || is_surrogate(point)) {
+        utf8proc_int32_t point = 0;
+        const auto* const bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+        const auto size = is_ascii(text[0]) ? 1 : utf8proc_iterate(bytes, std::ssize(text), &point);
+        if (size < 0) {
             return false;
         }
+        text.remove_prefix(static_cast<std::size_t>(size));
     }
     return true;
 }

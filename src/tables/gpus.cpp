@@ -77,7 +77,7 @@ bool is_short_for(const std::string& typed, Strings listed) {
         return word == "workstation" || word == "server" || word == "edition";
     });
     // A bare number means a GeForce: nobody who types 4000 means the Quadro 4000 of 2010.
-    const bool professional = listed.front() == "quadro" || contains(listed, "ada");
+    const bool professional = contains(listed, "quadro") || contains(listed, "ada");
     if (professional && typed.find_first_not_of("0123456789") == std::string::npos) {
         return false;
     }

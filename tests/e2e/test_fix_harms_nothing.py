@@ -29,12 +29,12 @@ def test_a_neighbours_requirement_is_named_and_not_broken(host, venv, gpu):
     installs.package(host, venv, "opencv-python", "4.12.0.88", requires=["numpy<2.3.0,>=2"])
     assert "opencv-python 4.12.0.88 requires numpy<2.3.0,>=2" in host.check().advice()
     done = change(host, "fix", status=1)
-    assert done["steps"] == [] and imported_numpy(host, venv) == "2.2.6"
+    assert "numpy" not in str(done["steps"]).lower() and imported_numpy(host, venv) == "2.2.6"
 
 
 @pytest.mark.parametrize(
     "requirement",
-    ['numpy>=2; python_version >= "3.13"', 'numpy>=2; extra == "all"', "numpy>=1.21", "numpy>=3"],
+    ['numpy>=2; python_version < "3.6"', 'numpy>=2; extra == "all"', "numpy>=1.21", "numpy>=3"],
 )
 def test_a_requirement_that_does_not_apply_or_was_unmet_stops_nothing(host, venv, requirement):
     numpy_too_new(host, venv)

@@ -51,8 +51,16 @@ def test_a_path_file_in_utf_16_stops_python(host):
     assert host.check(environment.python).errors == [("python-broken", path)]
 
 
-def test_setuptools_finder_comes_after_the_import_path(host, venv_template):
-    environment = host.venv(venv_template)
+@pytest.fixture
+def environment(host, venv_template):
+    """From Python 3.12 on, a venv has no setuptools. The distribution keeps a wheel of it."""
+    made = host.venv(venv_template)
+    install = ["install", "--no-index", "--find-links=/usr/share/python-wheels", "setuptools"]
+    assert host.run(made.python, "-m", "pip", *install).returncode == 0
+    return made
+
+
+def test_setuptools_finder_comes_after_the_import_path(host, environment):
     sources = put_torch(host, host.path("it's 源码"))
     finder = host.run(environment.python, "-c", WRITE_FINDER, f"{sources}/torch").stdout
     host.put(f"{environment.site}/finder.py", finder)
@@ -64,8 +72,7 @@ def test_setuptools_finder_comes_after_the_import_path(host, venv_template):
     assert assert_agrees(host, environment.python).framework("torch")["source_path"] is None
 
 
-def test_setup_py_develop(host, venv_template):
-    environment = host.venv(venv_template)
+def test_setup_py_develop(host, environment):
     put_torch(host, host.cwd)
     setup = "import setuptools; setuptools.setup(name='torch', version='2.6.0', packages=['torch'])"
     host.put(f"{host.cwd}/setup.py", setup)

@@ -66,7 +66,7 @@ def test_the_sums_are_right_and_the_wheels_intact(packaged):
 def as_the_release_build():
     """With the options of that build, ccache has every object already."""
     cache = (ROOT / "build/release/CMakeCache.txt").read_text()
-    names = "CMAKE_PREFIX_PATH|CMAKE_CXX_FLAGS_RELEASE|CUDOCTOR_STATIC|CUDOCTOR_WERROR"
+    names = "CMAKE_(?:PREFIX_PATH|CXX_COMPILER|CXX_FLAGS_RELEASE)|CUDOCTOR_(?:STATIC|WERROR)"
     values = re.findall(rf"(?m)^({names}):\w+=(.*)", cache)
     return ["build-dir=build/wheel", *(f"cmake.define.{name}={value}" for name, value in values)]
 

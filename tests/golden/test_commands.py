@@ -1,6 +1,7 @@
 """Each command that needs more than a saved snapshot, on a small Linux machine."""
 
 import json
+import re
 import shlex
 import shutil
 
@@ -105,6 +106,11 @@ def test_inspect_a_name(transcript, golden, name):
     assert str(transcript) == golden
 
 
+def with_any_glibc(transcript):
+    """The SDK's stand-in needs the glibc of the system that compiled it."""
+    return re.sub(r'(glibc >= |"glibc": ")2\.\d+', r"\1[GLIBC]", str(transcript))
+
+
 def test_inspect_files(transcript, golden, linux):
     name = "demo-1.0-py3-none-any.whl"
     whole = wheel(name, {"demo.py": "pass\n"})
@@ -114,7 +120,7 @@ def test_inspect_files(transcript, golden, linux):
     linux.driver()
     for path in (name, "paddle_inference", "export"):
         transcript.all_forms("inspect", path)
-    assert str(transcript) == golden
+    assert with_any_glibc(transcript) == golden
 
 
 def test_which(transcript, golden, linux, paddle_without_cudnn):
@@ -168,7 +174,7 @@ def test_new_and_check_the_project(transcript, golden, linux):
     transcript.all_forms("check", "demo")
     projects.edit(linux.host("/project/demo/settings.ini"), precision="fp64")
     transcript.all_forms("check", "demo")
-    assert str(transcript) == golden
+    assert with_any_glibc(transcript) == golden
 
 
 def test_bundle(transcript, golden, linux):

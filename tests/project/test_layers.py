@@ -110,10 +110,11 @@ def test_no_rule_names_a_framework():
 
 
 def test_nothing_keeps_changing_state_for_the_whole_process():
-    variable = re.compile(r"(?m)^\s+static (?!const|auto\* const)[^(=;]*[=;]")
+    variable = re.compile(r"(?m)^\s+(static|thread_local) (?!const|auto\* const)[^(=;]*[=;]")
     holders = {path for path, text in sources_in("") if variable.search(text)}
-    # These are the tables of --data, which are set before any command, and threads that hang.
-    assert holders == {"base/data.cpp", "os/silent_folders.cpp"}
+    # These are the tables of --data, which are set before any command, threads that hang, and
+    # open converters.
+    assert holders == {"base/data.cpp", "os/silent_folders.cpp", "os/linux/text_encoding.cpp"}
 
 
 def test_heavy_headers_stay_out_of_shared_ones():

@@ -12,7 +12,7 @@ UNSTABLE = {
     r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ": "[TIME]",
     r"cudoctor \d+\.\d+\.\d+": "cudoctor [VERSION]",
     r"\b[0-9a-f]{64}\b": "[SHA-256]",
-    r'(?<="size": )\d+|(?<="backup_bytes": )\d+': "[BYTES]",
+    r'(?<="size": )\d+|(?<="backup_bytes": )\d+|(?<="fingerprint": ")\d+': "[BYTES]",
     r"\b[\d.]+ kB\b": "[SIZE]",
     r"(?s)(?<=<style>).*?(?=</style>)": "[CSS]",
 }

@@ -84,12 +84,11 @@ bool has_spaced_zeros(std::string_view line) {
 std::string LineCleaner::decode(const std::string& line) {
     // Detection is slow, so after this many lines the most frequent encoding so far is assumed.
     constexpr int detection_limit = 256;
-    const bool repeats =
-        encoding_.empty() && detections_ >= detection_limit && !is_valid_utf8(line);
+    const bool repeats = encoding_.empty() && detections_ >= detection_limit;
     const auto usual =
         std::ranges::max_element(detected_, {}, [](const auto& one) { return one.second; });
     DecodedText decoded = to_text(line, repeats ? usual->first : encoding_);
-    if (decoded.encoding != "UTF-8" && !repeats) {
+    if (!repeats) {
         ++detections_;
         ++detected_[decoded.encoding.empty() ? "UTF-8" : decoded.encoding];
     }
@@ -102,7 +101,7 @@ std::string LineCleaner::repair(std::string line, unsigned traits) {
         lost_text_ = lost_text_ || has_spaced_zeros(line);
         std::erase_if(line, [](char c) { return c >= 0 && c < '\t'; });
     }
-    if ((traits & non_ascii) != 0) {
+    if ((traits & non_ascii) != 0 && !(encoding_.empty() && is_valid_utf8(line))) {
         line = decode(line);
     }
     if (in_json_ && (traits & backslash) != 0 && unescape_json(line)) {

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t block_size = std::size_t{1} << 18U;
 /// A block overlaps each neighbour by this many bytes, so that no match is cut.
 constexpr std::size_t margin = std::size_t{1} << 13U;
+constexpr std::size_t context_size = 24;
 
 std::size_t character_start(std::string_view text, std::size_t offset) {
     while (offset > 0 && offset < text.size() && is_continuation(text[offset])) {
@@ -113,18 +114,20 @@ private:
 
     void remember(std::string_view skeleton, std::size_t position, const Found& found) {
         const Pattern& pattern = signature_->pattern;
-        if (position < found.span.begin || contains(pattern.slots, Slot::Row) ||
+        // A match near the passage's edge may be cut, and an optional end may follow next time.
+        const std::size_t room = pattern.reach + context_size;
+        if (position < std::max(found.span.begin, room) || position + room > skeleton.size() ||
+            pattern.regex.ends_with(")?") || contains(pattern.slots, Slot::Row) ||
             contains(pattern.slots, Slot::Table) || contains(pattern.slots, Slot::Release)) {
             return;
         }
-        // A library's name or a number may continue beyond the match.
+        // A library's name, an optional start or a number may continue beyond the match.
         const auto context = [](bool open, char edge) {
-            return open ? 24U : unsigned{is_digit(edge)};
+            return open ? context_size : std::size_t{is_digit(edge)};
         };
+        const bool open_start = pattern.starts_with_library || pattern.regex.starts_with("(?:");
         const std::size_t start =
-            found.span.begin -
-            std::min<std::size_t>(found.span.begin,
-                                  context(pattern.starts_with_library, skeleton[found.span.begin]));
+            found.span.begin - context(open_start, skeleton[found.span.begin]);
         const std::size_t end =
             found.span.end + context(pattern.ends_with_library, skeleton[found.span.end - 1]);
         if (memories_.size() == 32) {

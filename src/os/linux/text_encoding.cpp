@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <iconv.h>
+#include <map>
 
 #include "base/text.hpp"
 #include "os/text_encoding.hpp"
@@ -9,7 +10,13 @@ namespace cudoctor {
 std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::string& encoding) {
     // Standard Shift-JIS has a yen sign where CP932 has the backslash of Windows paths.
     const std::string name = equal_ignoring_case(encoding, "SHIFT_JIS") ? "CP932" : encoding;
-    iconv_t converter = iconv_open("UTF-8", name.empty() ? "unknown" : name.c_str());
+    // A log is converted line by line, and opening a converter costs more than a line does.
+    // The cache is never destroyed, because glibc 2.17 runs no destructors for a thread.
+    thread_local auto& converters = *new std::map<std::string, iconv_t>();
+    if (!converters.contains(name)) {
+        converters[name] = iconv_open("UTF-8", name.empty() ? "unknown" : name.c_str());
+    }
+    iconv_t converter = converters[name];
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
         return std::nullopt;
     }
@@ -27,7 +34,6 @@ std::optional<DecodedText> convert_to_utf8(std::string_view bytes, const std::st
         --room;
     }
     iconv(converter, nullptr, nullptr, &to, &room); // Some converters buffer a character.
-    iconv_close(converter);
     decoded.text.resize(decoded.text.size() - room);
     return decoded;
 }

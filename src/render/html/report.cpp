@@ -37,15 +37,8 @@ public:
         : snapshot_(&snapshot), findings_(&findings), style_(style) {}
 
     std::string body(const Message& title) const {
-        const auto count = [&](Severity severity) {
-            return std::ranges::count(*findings_, severity, &Finding::severity);
-        };
         std::string html = tag("h1", say(title));
-        html += tag("p", say(count(Severity::Error) + count(Severity::Warning) == 0
-                                 ? Message("summary.healthy")
-                                 : Message("summary.counts")
-                                       .with("errors", count(Severity::Error))
-                                       .with("warnings", count(Severity::Warning))));
+        html += tag("p", say(verdict_of(*findings_, Message("summary.healthy"))));
         html += heading(Message("report.stack")) + stack();
         html += findings_->empty() ? "" : heading(Message("report.findings"));
         for (const auto& finding : *findings_) {

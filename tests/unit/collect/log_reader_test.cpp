@@ -77,5 +77,34 @@ TEST(LogReader, HowTheBytesArriveChangesNothing) {
     }
 }
 
+TEST(LogReader, ABlockMayBeginAndEndAnywhereInAMessage) {
+    const auto banner = [](const std::string& capability, const std::string& cuda) {
+        return "Please NOTE: device: 0, CUDA Capability: " + capability +
+               ", Driver API Version: 12.2, Runtime API Version: " + cuda + "\n";
+    };
+    const std::string last = banner("86", "11.8");
+    std::string earlier;
+    while (earlier.size() < 300'000) {
+        earlier += banner("21", "10.0");
+    }
+    for (std::size_t cut = 0; cut < last.size(); cut += 3) {
+        LogReader reader;
+        reader.feed(earlier + std::string(cut, ' ') + "\n");
+        reader.feed(earlier + last);
+        const Snapshot facts = reader.finish().facts;
+        ASSERT_EQ(facts.gpus.size(), 1U) << cut;
+        EXPECT_EQ(facts.gpus[0].capabilities.at(0).text(), "8.6") << cut;
+    }
+}
+
+TEST(LogReader, AShortFormOfAMessageDoesNotHideItsLongForm) {
+    const std::string filler = std::string(2000, 'x') + "\n";
+    const std::string brief = "LoadLibrary failed with error 193";
+    LogReader reader;
+    reader.feed(filler + brief + ".\n" + filler + brief +
+                " when trying to load \"cudnn64_8.dll\"\n" + filler);
+    EXPECT_EQ(reader.finish().symptoms.back().library, "cudnn64_8.dll");
+}
+
 } // namespace
 } // namespace cudoctor
