@@ -140,6 +140,13 @@ Resolution Process::resolve(const std::string& name, const std::string& requeste
         }
     }
     examine(resolution);
+    if (resolution.chosen() == nullptr && request.last_resort) {
+        if (std::string path = request.last_resort(name); !path.empty()) {
+            resolution.searched = {{std::move(path), SearchRule::AddedFolder}};
+            resolution.candidates.clear();
+            examine(resolution);
+        }
+    }
     return resolution;
 }
 

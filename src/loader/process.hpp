@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct LoadRequest {
     std::string name;         ///< The name is a bare name or a full path.
     std::string caller;       ///< This is the calling module's path, or empty for the program.
     std::uint32_t search = 0; ///< Holds `dll_search` flags, which glibc ignores.
+    /// If set, this gives the path of a library that the search does not find, or "". It stands for
+    /// the code with which a Python package opens its libraries beforehand.
+    std::function<std::string(const std::string& name)> last_resort;
 };
 
 struct Module {

@@ -22,7 +22,10 @@ struct CommandOf {
     Strings operator()(const Manual& manual) const { return manual.command; }
     Strings operator()(const Hint& hint) const { return hint.command; }
     Strings operator()(const InstallPackages& install) const {
-        return package_command(install.tool, "install", install.arguments());
+        // The first release that a search tries may not work, so there is no line to type.
+        return install.search == ReleaseSearch::None
+                   ? package_command(install.tool, "install", install.arguments())
+                   : Strings();
     }
     Strings operator()(const RemovePackages& removal) const {
         return package_command(removal.tool, "uninstall", removal.packages);

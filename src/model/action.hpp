@@ -35,6 +35,13 @@ struct PackageTool {
     bool operator==(const PackageTool& other) const = default;
 };
 
+/// Says which releases of a package `fix` tries, newest first, until one works.
+enum class ReleaseSearch : std::uint8_t {
+    None,
+    EachRelease,
+    Widening, ///< Each try skips twice as many minor releases as the one before.
+};
+
 struct InstallPackages {
     Strings packages; ///< Each entry is a PEP 508 requirement.
     Strings index_options;
@@ -43,6 +50,9 @@ struct InstallPackages {
     bool with_dependencies = true;
     bool from_mirror = false; ///< True if --mirror applies. Its address may hold a password.
     PackageTool tool;
+    ReleaseSearch search = ReleaseSearch::None; ///< The search is for the first of `packages`.
+    /// The installer must respect these requirements, but does not install them.
+    Strings constraints;
 
     /// Returns the arguments that follow `pip install`.
     Strings arguments() const;

@@ -30,6 +30,8 @@
     CODE(PackageConflict, "package-conflict", Framework, Automatic, false) \
     CODE(PackageIncomplete, "package-incomplete", Framework, Automatic, true) \
     CODE(CompanionMismatch, "companion-mismatch", Framework, Automatic, false) \
+    CODE(ExtensionMismatch, "extension-mismatch", Framework, Automatic, true) \
+    CODE(DependencyMismatch, "dependency-mismatch", Framework, Automatic, false) \
     CODE(CpuOnlyBuild, "cpu-only-build", Framework, Automatic, false) \
     CODE(ShellStale, "shell-stale", Framework, ByUser, true) \
     CODE(BitnessMismatch, "bitness-mismatch", Framework, ByHook, true) \
@@ -45,6 +47,7 @@
     RULE(check_compiling) \
     CODE(ToolkitMismatch, "toolkit-mismatch", Cuda, ByUser, false) \
     CODE(HostCompilerUnsupported, "host-compiler-unsupported", Cuda, ByUser, false) \
+    CODE(BuildToolsMissing, "build-tools-missing", Framework, ByUser, false) \
     CODE(CrtMismatch, "crt-mismatch", Framework, ByUser, false) \
     CODE(GpuOutOfMemory, "gpu-out-of-memory", Gpu, ByUser, false) \
     RULE(check_gpu_memory) \

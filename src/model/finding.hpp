@@ -33,6 +33,7 @@ struct FixStep {
     Action action;
     /// True if the step belongs to the alternative way, which replaces the first way.
     bool alternative = false;
+    bool optional = false; ///< True if a plan's step serves only features that few programs use.
 
     bool operator==(const FixStep& other) const = default;
 };
@@ -58,6 +59,8 @@ struct Finding {
     Fix fix;
     std::vector<Finding> consequences; ///< Repairing this finding also removes these.
     std::string consumer;              ///< This is set if the finding concerns one consumer alone.
+    Strings packages;                  ///< These packages fail, so `fix` imports them as its test.
+    std::vector<Fix> further_ways;     ///< `fix` tries these if both ways of `fix` fail.
 
     /// Returns an id that is the same for this fault in every run and language.
     std::string id() const;

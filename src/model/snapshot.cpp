@@ -34,6 +34,18 @@ const Package* Python::package(std::string_view name) const {
     return find_first(packages, [&](const Package& package) { return package.name == name; });
 }
 
+std::set<std::string> Python::required_packages() const {
+    std::set<std::string> names;
+    for (const auto& package : packages) {
+        for (const auto& dependency : package.dependencies) {
+            if (dependency.package != package.name) {
+                names.insert(dependency.package);
+            }
+        }
+    }
+    return names;
+}
+
 const LibraryCopy* LibraryUse::find(Verdict verdict) const {
     return find_first(copies, [&](const LibraryCopy& copy) { return copy.verdict == verdict; });
 }
@@ -88,7 +100,9 @@ const Consumer* Environment::consumer_of_package(std::string_view package) const
 }
 
 const Consumer* Environment::consumer(std::string_view id) const {
-    return find_first(consumers, [&](const Consumer& consumer) { return consumer.id == id; });
+    const auto has_id = [&](const Consumer& consumer) { return consumer.id == id; };
+    const Consumer* const found = find_first(consumers, has_id);
+    return found != nullptr ? found : find_first(extensions, has_id);
 }
 
 bool Snapshot::wants_gpu(const Consumer& consumer) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "formats/binary/fatbin.hpp"
 #include "loader/trace.hpp"
 #include "model/deep.hpp"
+#include "model/imports.hpp"
 #include "model/machine.hpp"
 #include "tables/packages.hpp"
 
@@ -28,12 +30,14 @@ struct Package {
     std::string metadata; ///< This is the path of the .dist-info or .egg-info.
 
     bool from_conda = false;
-    /// An ordinary package keeps only the dependencies that a repair could break.
     std::vector<Dependency> dependencies;
-    // The next fields are read only for the frameworks, their companions and NVIDIA's wheels.
     std::string variant;      ///< The package's files may name a variant, such as "cu124" or "cpu".
-    Strings lost_files;       ///< RECORD lists these code files, but they are missing.
+    Strings lost_files;       ///< The package installed these code files, but they are missing.
     std::string other_python; ///< This is set if the wheel's tag names another Python version.
+    /// A program imports the package by these names. The list is empty if it was not judged.
+    Strings modules;
+    Strings extra_dependencies; ///< Only the package's extras ask for these packages.
+    bool is_compiled = false;
 
     std::string title() const { return name + " " + version; }
 };
@@ -80,14 +84,21 @@ struct Python {
     std::string site;                ///< pip installs into this folder.
     std::string user_site;
     Strings import_path; ///< This is sys.path without the standard library and the script's folder.
-    std::vector<EditableModule> editables; ///< Only the modules of frameworks are listed.
+    std::vector<EditableModule> editables;
     std::vector<Package> packages;
     std::vector<FrameworkRemains> remains;
     std::string mkl_openmp; ///< A conda NumPy that uses MKL loads this OpenMP runtime.
     StartupHook hook;
+    std::vector<ImportFault> import_faults;
+    std::vector<FileOverlap> overlaps;
+    std::vector<HiddenModule> hidden_modules;
+    Strings conda_packages; ///< Each entry reads "name version". Not all are Python packages.
+    BuildTools build_tools;
 
     /// Returns the first package of this name on the import path, or null.
     const Package* package(std::string_view name) const;
+    /// Returns the names of the packages that another installed package requires.
+    std::set<std::string> required_packages() const;
 };
 
 struct PythonChoice {
@@ -233,11 +244,14 @@ struct Environment {
     std::optional<Python> python;
     Activation activation;
     std::vector<Consumer> consumers;
+    /// These other packages have GPU code, use NVIDIA's libraries, or fail to load a library.
+    std::vector<Consumer> extensions;
     Compilers compilers;
     std::vector<UnreadableFile> unreadable;
     std::vector<DeepStep> deep;
     std::string unfinished_change; ///< This is the number of an interrupted or running repair.
 
+    /// Searches the extensions too.
     const Consumer* consumer(std::string_view id) const;
     const Consumer* consumer_of_package(std::string_view package) const;
 };

@@ -92,6 +92,7 @@ Strings SilentFolders::find(const Paths& paths, const Strings& folders, Touch to
             append(routes[i % routes.size()], route_to(paths, probes[i]));
         }
         for (const auto& place : find_stuck(routes, touch, 5s)) {
+            const std::scoped_lock held(mutex_);
             add_once(roots_, place.ends_with(absent_name) ? paths.parent(place) : place);
         }
     }
@@ -101,6 +102,7 @@ Strings SilentFolders::find(const Paths& paths, const Strings& folders, Touch to
 }
 
 bool SilentFolders::holds(const Paths& paths, const std::string& path) const {
+    const std::scoped_lock held(mutex_);
     return std::ranges::any_of(
         roots_, [&](const std::string& root) { return paths.is_within(path, root); });
 }

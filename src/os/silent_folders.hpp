@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <set>
 #include <string>
 
@@ -16,12 +17,13 @@ using Touch = void (*)(const std::string& path);
 class SilentFolders {
 public:
     /// Returns the absolute `folders` that do not answer within five seconds. All are probed in
-    /// parallel, and each only once.
+    /// parallel, and each only once. Only one thread may call this function.
     Strings find(const Paths& paths, const Strings& folders, Touch touch);
     /// True if the path lies on a mount or share that did not answer.
     bool holds(const Paths& paths, const std::string& path) const;
 
 private:
+    mutable std::mutex mutex_; ///< Several threads read files through one host.
     std::set<std::string> asked_;
     Strings roots_;
 };

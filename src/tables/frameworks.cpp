@@ -27,6 +27,8 @@ FrameworkProfile read_profile(const DataNode& table) {
         .conda_package = table.text("conda_package"),
         .page = table.text("page"),
         .extensions = table.texts("extensions"),
+        .own_libraries = table.texts("own_libraries"),
+        .namespaces = table.texts("namespaces"),
         .binds = table.text("binds"),
         .package_for_cuda = table.text("package_for_cuda"),
         .no_windows_gpu_since = left_windows.known() ? std::optional(left_windows) : std::nullopt,
@@ -112,6 +114,13 @@ const FrameworkProfile& profile_of(std::string_view id) {
     static const FrameworkProfile plain;
     const auto found = std::ranges::find(framework_profiles(), id, &FrameworkProfile::id);
     return found != framework_profiles().end() ? *found : plain;
+}
+
+const FrameworkProfile* framework_of_library(std::string_view file_name) {
+    const std::string stem = LibraryName::parse(file_name).stem;
+    return find_first(framework_profiles(), [&](const FrameworkProfile& profile) {
+        return contains(profile.own_libraries, stem);
+    });
 }
 
 const FrameworkProfile* framework_of_package(std::string_view package) {

@@ -49,6 +49,8 @@ struct FrameworkProfile {
     std::string conda_package;
     std::string page;
     Strings extensions;
+    Strings own_libraries;
+    Strings namespaces;
     std::vector<Load> loads;
     std::vector<std::pair<Version, DefaultBuild>> defaults;
     std::vector<Index> indexes;
@@ -86,5 +88,7 @@ const std::vector<FrameworkProfile>& framework_profiles();
 /// Returns an empty profile for an id that the table does not list.
 const FrameworkProfile& profile_of(std::string_view id);
 const FrameworkProfile* framework_of_package(std::string_view package);
+/// Returns the framework whose own library has this file name, or null.
+const FrameworkProfile* framework_of_library(std::string_view file_name);
 
 } // namespace cudoctor

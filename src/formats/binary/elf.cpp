@@ -1,5 +1,5 @@
-// Offsets follow the System V ABI for 64-bit files. As in the loader, everything but the fatbin is
-// found through the program headers, so a stripped file reads the same.
+// Offsets follow the System V ABI for 64-bit files. As in the loader, everything but two sections
+// is found through the program headers, so a stripped file reads the same.
 #include <algorithm>
 #include <map>
 
@@ -269,11 +269,11 @@ private:
         return reader().u16(symbol + 6) != 0 && text_at(reader().u32(symbol)) == name;
     }
 
-    ByteRange find_fatbin_section() override {
+    ByteRange find_section(std::string_view name) override {
         Reader& in = reader();
         const auto section = [&](std::uint64_t index) { return in.u64(40) + index * in.u16(58); };
         for (std::uint64_t i = 0; i < in.u16(60); ++i) {
-            if (in.text(in.u64(section(in.u16(62)) + 24) + in.u32(section(i))) == ".nv_fatbin") {
+            if (in.text(in.u64(section(in.u16(62)) + 24) + in.u32(section(i))) == name) {
                 return {in.u64(section(i) + 24), in.u64(section(i) + 32)};
             }
         }

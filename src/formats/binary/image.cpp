@@ -1,5 +1,7 @@
 #include "formats/binary/image.hpp"
 
+#include "base/lists.hpp"
+
 namespace cudoctor {
 
 FileResult<std::unique_ptr<Image>> Image::open(std::unique_ptr<File> file, Os os) {
@@ -53,15 +55,37 @@ FileResult<VersionResource> Image::version_resource() {
 }
 
 FileResult<std::vector<GpuTarget>> Image::gpu_targets() {
-    return guarded([&] { return read_fatbin_targets(reader_, find_fatbin_section()); });
+    return guarded([&] { return read_fatbin_targets(reader_, find_section(".nv_fatbin")); });
 }
 
 FileResult<Version> Image::gpu_toolkit() {
-    return guarded([&] { return read_fatbin_toolkit(reader_, find_fatbin_section()); });
+    return guarded([&] { return read_fatbin_toolkit(reader_, find_section(".nv_fatbin")); });
 }
 
 FileResult<ByteRange> Image::fatbin_section() {
-    return guarded([&] { return find_fatbin_section(); });
+    return guarded([&] { return find_section(".nv_fatbin"); });
+}
+
+FileResult<Strings> Image::find_constants(const Strings& texts) {
+    return guarded([&] {
+        constexpr std::uint64_t step = std::uint64_t{64} << 10U;
+        constexpr std::uint64_t overlap = 64;
+        constexpr std::uint64_t size_limit = std::uint64_t{64} << 20U;
+        const ByteRange section = find_section(".rodata");
+        require(reader_.holds(section), FileError::Truncated);
+        require(section.size <= size_limit, FileError::TooLarge);
+        Strings found;
+        for (std::uint64_t at = 0; at < section.size && found.size() < texts.size(); at += step) {
+            const std::string bytes =
+                reader_.bytes({section.offset + at, std::min(step + overlap, section.size - at)});
+            for (const auto& text : texts) {
+                if (!contains(found, text) && has_text(bytes, text)) {
+                    found.push_back(text);
+                }
+            }
+        }
+        return found;
+    });
 }
 
 } // namespace cudoctor

@@ -78,6 +78,8 @@ public:
     FileResult<Version> gpu_toolkit();
     /// Returns an empty range if the file has no GPU code.
     FileResult<ByteRange> fatbin_section();
+    /// Returns those of the `texts` that occur among the file's constants.
+    FileResult<Strings> find_constants(const Strings& texts);
 
 protected:
     /// A segment is a part of the file that is mapped into memory. PE calls it a section.
@@ -105,7 +107,8 @@ private:
     virtual std::string read_code(std::string_view symbol) = 0;
     virtual std::string read_forward(std::string_view /*symbol*/) { return {}; }
     virtual VersionResource read_version_resource() { return {}; }
-    virtual ByteRange find_fatbin_section() = 0;
+    /// Takes an ELF section's name. PE has its own names for `.nv_fatbin` and `.rodata`.
+    virtual ByteRange find_section(std::string_view name) = 0;
 
     Reader reader_;
     ImageHeader header_;

@@ -171,8 +171,9 @@ private:
         return resource;
     }
 
-    ByteRange find_fatbin_section() override {
-        const auto section = std::ranges::find(segments(), ".nv_fatb", &Segment::name);
+    ByteRange find_section(std::string_view name) override {
+        const auto section = std::ranges::find(
+            segments(), name == ".rodata" ? ".rdata" : name.substr(0, 8), &Segment::name);
         return section == segments().end() ? ByteRange() : section->stored;
     }
 

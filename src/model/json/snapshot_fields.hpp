@@ -99,6 +99,41 @@ void fields(auto& io, Package& package) {
     io("variant", package.variant);
     io("lost_files", package.lost_files);
     io("other_python", package.other_python);
+    io("modules", package.modules);
+    io("extra_requirements", package.extra_dependencies);
+    io("compiled", package.is_compiled);
+}
+
+void fields(auto& io, ImportFault& fault) {
+    io("kind", fault.kind);
+    io("package", fault.package);
+    io("path", fault.file);
+    io("line", fault.line);
+    io("name", fault.name);
+    io("provider", fault.provider);
+    io("symbols", fault.symbols);
+    io("symbol_count", fault.symbol_count);
+    io("old_cxx_abi", fault.old_cxx_abi);
+    io("provider_old_cxx_abi", fault.provider_old_cxx_abi);
+    io("certain", fault.certain);
+    io("stopped", fault.stopped);
+}
+
+void fields(auto& io, FileOverlap& overlap) {
+    io("packages", overlap.packages);
+    io("path", overlap.file);
+}
+
+void fields(auto& io, HiddenModule& hidden) {
+    io("module", hidden.module);
+    io("package", hidden.package);
+    io("path", hidden.path);
+    io("everywhere", hidden.everywhere);
+}
+
+void fields(auto& io, BuildTools& tools) {
+    io("lacks_compiler", tools.lacks_compiler);
+    io("absent_header", tools.absent_header);
 }
 
 void fields(auto& io, StartupHook::Setting& setting) {
@@ -146,6 +181,11 @@ void fields(auto& io, Python& python) {
     io("mkl_openmp", python.mkl_openmp);
     io("hook", python.hook);
     io("packages", python.packages);
+    io("import_faults", python.import_faults);
+    io("overlaps", python.overlaps);
+    io("hidden_modules", python.hidden_modules);
+    io("conda_packages", python.conda_packages);
+    io("build_tools", python.build_tools);
 }
 
 void fields(auto& io, PythonChoice& choice) {
@@ -286,6 +326,7 @@ void fields(auto& io, Snapshot& snapshot) {
     io("python", snapshot.python);
     io("activation", snapshot.activation);
     io("frameworks", snapshot.consumers);
+    io("extensions", snapshot.extensions);
     io("compilers", snapshot.compilers);
     io("deep", snapshot.deep);
     io("unreadable", snapshot.unreadable);
