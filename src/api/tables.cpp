@@ -5,6 +5,7 @@
 #include "base/data.hpp"
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
+#include "formats/python/package_version.hpp"
 #include "model/finding.hpp"
 #include "model/snapshot.hpp"
 
@@ -109,7 +110,8 @@ private:
         return require(
             node.kind == Kind::Text &&
                 (type != "version" || (version.known() && version.text() == node.value)) &&
-                (type != "dependency" || DependencyLine::parse(node.value)),
+                (type != "dependency" || DependencyLine::parse(node.value)) &&
+                (type != "specifier" || parse_specifiers(node.value)),
             node, key, type);
     }
 

@@ -22,6 +22,7 @@ def test_every_table_names_its_source(name):
     tables = (
         [file] if "source" in file else [v for v in file.values() if isinstance(v, dict | list)]
     )
+    tables += tables.pop().values() if name == "addons.toml" else []
     assert tables
     for table in tables:
         assert all(row.get("source") for row in (table if isinstance(table, list) else [table])), (
