@@ -1,4 +1,4 @@
-"""Runs a tool with no network, and without the CUDA of the machine that measures."""
+"""Runs a tool without the CUDA of the machine that measures, and by default with no network."""
 
 import ctypes
 import functools
@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import shutil
 import subprocess
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -16,7 +17,10 @@ from support.real_linux import RealEnvironment
 
 # Beside the packages, so that hard links reach. Its name stays, and so the compiled modules hold.
 SCRATCH = downloads.STORE / "bench"
-NEW_USER_MOUNTS_AND_NETWORK = 0x10000000 | 0x20000 | 0x40000000
+NEW_USER_AND_MOUNTS = 0x10000000 | 0x20000
+NEW_NETWORK = 0x40000000
+TIMEOUT = 1200
+TIMED_OUT = 124
 
 
 @dataclass
@@ -26,36 +30,63 @@ class Outcome:
     seconds: float
 
 
-def _isolate():
+def _mount(*arguments):
+    subprocess.run(["mount", *map(str, arguments)], check=True)
+
+
+def _hide(pattern):
+    """Deletes the files from a layer over their folder, which only this namespace sees."""
+    folder = Path(pattern).parent
+    layer = Path(tempfile.mkdtemp(dir="/usr/local"))
+    for part in ("upper", "work"):
+        (layer / part).mkdir()
+    options = f"lowerdir={folder},upperdir={layer}/upper,workdir={layer}/work"
+    _mount("-t", "overlay", "-o", options, "none", folder)
+    for file in folder.glob(Path(pattern).name):
+        file.unlink()
+
+
+def _isolate(hidden, online):
     maps = {"uid_map": f"0 {os.getuid()} 1", "setgroups": "deny", "gid_map": f"0 {os.getgid()} 1"}
-    if ctypes.CDLL(None, use_errno=True).unshare(NEW_USER_MOUNTS_AND_NETWORK) != 0:
+    namespaces = NEW_USER_AND_MOUNTS | (0 if online else NEW_NETWORK)
+    if ctypes.CDLL(None, use_errno=True).unshare(namespaces) != 0:
         raise OSError(ctypes.get_errno(), "the benchmark needs user namespaces")
     for name, text in maps.items():
         Path("/proc/self", name).write_text(text)
-    subprocess.run(["mount", "-t", "tmpfs", "none", "/usr/local"], check=True)
+    _mount("-t", "tmpfs", "none", "/usr/local")
+    for pattern in hidden:
+        _hide(pattern)
 
 
-def _run(command, env):
+def _run(command, env, cwd):
     start = time.perf_counter()
-    done = subprocess.run(
-        command,
-        env=env,
-        cwd=SCRATCH,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
+    try:
+        done = subprocess.run(
+            command,
+            env=env,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=TIMEOUT,
+        )
+    except subprocess.TimeoutExpired:
+        return Outcome(TIMED_OUT, "timed out", TIMEOUT)
     seconds = time.perf_counter() - start
     return Outcome(done.returncode, done.stdout.decode(errors="replace"), seconds)
 
 
 @functools.cache
-def _worker():
-    return ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _isolate)
+def _worker(hidden, online):
+    return ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _isolate, (hidden, online))
 
 
-def run(command, env):
-    return _worker().submit(_run, command, env).result()
+def call(function, *arguments, hidden=(), online=False):
+    return _worker(hidden, online).submit(function, *arguments).result()
+
+
+def run(command, env, cwd=SCRATCH, **isolation):
+    return call(_run, command, env, cwd, **isolation)
 
 
 class Machine(RealEnvironment):

@@ -5,6 +5,10 @@ import sys
 
 from bench import sandbox
 from bench.sandbox import SCRATCH, Machine
+from bench.stacks import proofs, truth
+from bench.stacks.building import record_row
+from bench.stacks.linux_cases import APPLICATIONS, VLLM
+from bench.stacks.terminal import terminal_of
 from bench.tools import CUDA_DOCTOR, CUDOCTOR, ENV_DOCTOR, RIGSOLVE
 from support import LINUX_BUILD, downloads
 from support.real_linux import linux_site
@@ -12,6 +16,7 @@ from support.real_linux import linux_site
 BINARY = LINUX_BUILD / "cudoctor"
 ROUNDS = 7
 TRAINING_LINE = "2026-03-14 09:26:47,513 INFO epoch {0} step {0}/90000 loss=0.{0} lr=1e-4 12 it/s\n"
+MODULE = "import json\n\n" + "".join(f"def f{n}(x):\n    return x + {n}\n\n" for n in range(100))
 
 
 def row(work, ours, theirs, ratio, target, met):
@@ -48,16 +53,41 @@ def growth(work, run_of_size, size):
     return row(work, shown(large), shown(small), f"{ratio:.1f}", "12 or less", ratio <= 12)
 
 
+def memory(work, env, limit):
+    peak = sandbox.run(["time", "-f", "%M", BINARY, "check"], env).output.split()[-1]
+    megabytes = int(peak) * 1024 / 1e6
+    return row(work, f"{megabytes:.0f} MB", "", "", f"under {limit} MB", megabytes < limit)
+
+
 def check_races(machine):
     ours = (*CUDOCTOR.start(machine), "2.16.0")
-    for tool, target in [(ENV_DOCTOR, 20), (CUDA_DOCTOR, 20), (RIGSOLVE, 3)]:
+    for tool, target in [(ENV_DOCTOR, 25), (CUDA_DOCTOR, 20), (RIGSOLVE, 3)]:
         proof = "" if tool is RIGSOLVE else "2.16.0"
         yield race(f"`check`; {tool.name}", ours, (*tool.start(machine), proof), target)
     collect_env = (["python", "-m", "torch.utils.collect_env"], machine.env, "2.16.0")
     yield race("`check`; torch.utils.collect_env", ours, collect_env, 20)
-    peak = sandbox.run(["time", "-f", "%M", BINARY, "check"], machine.env).output.split()[-1]
-    megabytes = int(peak) * 1024 / 1e6
-    yield row("`check`, peak memory", f"{megabytes:.0f} MB", "", "", "under 40 MB", megabytes < 40)
+    yield memory("`check`, peak memory", machine.env, 40)
+
+
+def import_races():
+    """The other side is what a user would do without `check`, with its bytecode compiled."""
+    for title, stack, modules in [
+        ("torch, transformers, diffusers and ultralytics", APPLICATIONS, proofs.APPLICATIONS),
+        ("vllm", VLLM, "from vllm import LLM"),
+    ]:
+        truth.establish(stack)
+        env = terminal_of(stack, stack.prefix).env
+        # The real runtime cannot start on the stand-in driver.
+        driverless = env | {"LD_LIBRARY_PATH": ""}
+        imports = (
+            ["python", "-c", f"{modules}; print('all', 'imported')"],
+            driverless,
+            "all imported",
+        )
+        yield race(
+            f"`check` on {title}; the import", ([BINARY, "check"], env, "2.14.0"), imports, 20
+        )
+        yield memory(f"`check` on {title}, peak memory", env, 150)
 
 
 def file_races(machine):
@@ -87,13 +117,39 @@ def file_races(machine):
     )
 
 
+def write_package(site, number, compiled):
+    """It requires and imports an earlier one, and every tenth has a real compiled module."""
+    name, earlier = f"package_{number}", f"package_{number // 2}"
+    info = f"{name}-1.0.dist-info"
+    parts = [f"part_{part}" for part in range(8)]
+    requirement = f"Requires-Dist: {earlier}>=1\n" if number else ""
+    imports = f"import os\nimport {earlier}\nfrom . import {', '.join(parts)}\n"
+    files = {
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: package-{number}\nVersion: 1.0\n"
+        + requirement,
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nTag: cp311-cp311-linux_x86_64\n",
+        f"{info}/INSTALLER": "pip\n",
+        f"{info}/REQUESTED": "",
+        f"{name}/__init__.py": imports,
+        **{f"{name}/{part}.py": MODULE for part in parts},
+    }
+    files = {path: text.encode() for path, text in files.items()}
+    if number % 10 == 0:
+        files[f"{name}/{compiled.name}"] = compiled.read_bytes()
+    for path, content in files.items():
+        (site / path).parent.mkdir(parents=True, exist_ok=True)
+        (site / path).write_bytes(content)
+    rows = [*(record_row(site, site / path) for path in files), [f"{info}/RECORD", "", ""]]
+    (site / info / "RECORD").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
 def growths(machine):
+    compiled = next(machine.site.glob("markupsafe/_speedups.*.so"))
+
     def with_packages(count):
         site = SCRATCH / f"site-{count}"
         for number in range(count):
-            metadata = site / f"package_{number}-1.0.dist-info/METADATA"
-            metadata.parent.mkdir(parents=True)
-            metadata.write_text(f"Metadata-Version: 2.1\nName: package-{number}\nVersion: 1.0\n")
+            write_package(site, number, compiled)
         env = machine.env | {"PYTHONPATH": str(site)}
         return [BINARY, "--json"], env, f"package-{count - 1}"
 
@@ -116,8 +172,8 @@ def growths(machine):
     yield growth("`explain` on 200 MB; 20 MB", with_log, 20)
 
 
-def report():
+def report(_options):
     machine = Machine(linux_site("torch==2.16.0", dependencies=True))
     print("| Work; the other | cudoctor | The other | Ratio | Target | Met |")
     print("|---|---|---|---|---|---|")
-    return all([*check_races(machine), *file_races(machine), *growths(machine)])
+    return all([*check_races(machine), *import_races(), *file_races(machine), *growths(machine)])

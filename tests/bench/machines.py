@@ -1,13 +1,17 @@
-"""Scores each tool on the cases: causes named, and errors raised on healthy environments."""
+"""Scores each tool on machines with or without a fault of the driver, the GPU or its libraries."""
 
 import re
 
 from bench import sandbox
 from bench.cases import CASES
+from bench.output import keep, print_heading, print_row
 from bench.tools import CUDOCTOR, TOOLS
-from support import ROOT
 
-OUTPUTS = ROOT / "build/bench"
+NAMES = [tool.name for tool in TOOLS]
+
+
+def name_of(case):
+    return case.title.replace(" ", "-")
 
 
 def examine(case):
@@ -17,10 +21,8 @@ def examine(case):
         outcome = sandbox.run(["python", "-c", case.proof], machine.env)
         assert (outcome.status == 0) == (case.cause is None), (case.title, outcome.output)
     outputs = {tool.name: tool.examine(machine) for tool in TOOLS}
-    folder = OUTPUTS / case.title.replace(" ", "-")
-    folder.mkdir(parents=True, exist_ok=True)
     for name, output in outputs.items():
-        (folder / f"{name}.txt").write_text(output)
+        keep(name_of(case), f"{name}.txt", output)
     return outputs
 
 
@@ -32,23 +34,15 @@ def verdict(case, tool, output, control):
     return "named" if any(re.search(case.cause, line, re.I) for line in lines) else "missed"
 
 
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def print_heading(title):
-    print()
-    print_row(title, *(tool.name for tool in TOOLS))
-    print_row(*["---"] * (1 + len(TOOLS)))
-
-
-def report():
-    print_heading("Environment (in brackets: a framework that the tool does not cover)")
+def report(options):
+    picked = [case for case in CASES if re.search(options.only, name_of(case))]
+    if not picked:
+        return None
+    print_heading("Environment (in brackets: a framework that the tool does not cover)", *NAMES)
     results = []
-    control = {}
-    for case in CASES:
-        outputs = examine(case)
-        control = control or outputs
+    control = examine(CASES[0])
+    for case in picked:
+        outputs = control if case is CASES[0] else examine(case)
         cells = []
         for tool in TOOLS:
             said = verdict(case, tool, outputs[tool.name], control[tool.name])
@@ -61,7 +55,7 @@ def report():
         hits, rest = (results.count((tool, covered, said)) for said in (counted, other))
         return f"{hits} of {hits + rest}" if hits + rest else ""
 
-    print_heading("Score")
+    print_heading("Score", *NAMES)
     for covered, where in [(True, "its own frameworks"), (False, "other frameworks")]:
         print_row(f"Cause named, {where}", *(score(t, covered, "named", "missed") for t in TOOLS))
         alarms = (score(tool, covered, "false alarm", "clean") for tool in TOOLS)
