@@ -1,6 +1,7 @@
 """A step of `cudoctor check --deep`, run by the user's own Python, which may be 3.6.
 
-Arguments: import, cpu or gpu; the framework; its module. It prints as src/collect/probe.hpp says.
+Arguments: import, cpu or gpu, then a framework and its module; or package, then a package and its
+modules with commas between them. It prints as src/collect/probe.hpp says.
 """
 
 import os
@@ -140,7 +141,18 @@ def convolve(name: str, module: Any, devices: List[str]) -> None:
         say(f"{device}-error", abs(result - expected).max() if comparable else "inf")
 
 
-def main(action: str, name: str, module_name: str) -> None:
+def describe(error: BaseException) -> List[str]:
+    """The first error of a chain, where the last one was raised, and the last one's text."""
+    chain = [error]
+    while len(chain) < 8 and (chain[-1].__cause__ or chain[-1].__context__):
+        chain.append(chain[-1].__cause__ or chain[-1].__context__ or error)
+    frames = [one for one in traceback.extract_tb(error.__traceback__) if one.filename[0] != "<"]
+    lines = traceback.format_exception_only(type(chain[-1]), chain[-1]) if len(chain) > 1 else []
+    lines += [f'File "{frame.filename}", line {frame.lineno}\n' for frame in frames[-1:]]
+    return "".join(lines + traceback.format_exception_only(type(error), error)).splitlines()
+
+
+def main(action: str, name: str, module_names: str) -> None:
     # These two would take nearly all of the GPU's memory.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -151,14 +163,16 @@ def main(action: str, name: str, module_name: str) -> None:
         limits = importlib.import_module("resource")
         limits.setrlimit(limits.RLIMIT_CORE, (0, 0))
     try:
-        say("step", f"import {module_name}")
-        module = importlib.import_module(module_name)
+        del sys.argv[1:]  # Some packages parse the arguments when they are imported.
+        for module_name in module_names.split(","):
+            say("step", f"import {module_name}")
+            module = importlib.import_module(module_name)
         if action == "import":
             say("version", module.__version__)
-        else:
+        elif action != "package":
             convolve(name, module, ["cpu", "gpu"] if action == "gpu" else ["cpu"])
     except BaseException as error:
-        for line in "".join(traceback.format_exception_only(type(error), error)).splitlines():
+        for line in describe(error):
             if any(character.isalnum() for character in line):
                 say("failure", line)
     for path in loaded_files():

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/target.hpp"
+#include "api/tracebacks.hpp"
 #include "apply/execute.hpp"
 #include "apply/fix.hpp"
 #include "apply/undo/history.hpp"
@@ -61,12 +62,22 @@ Result<Change> Change::propose(const Session& session, const ChangeOptions& opti
     return change;
 }
 
+void Change::decline_optional() {
+    if (state_->proposal.decline_optional) {
+        state_->proposal.decline_optional();
+        for (Fix* steps : {&state_->proposal.plan.steps, &state_->report.steps}) {
+            std::erase_if(*steps, [](const FixStep& step) { return step.optional; });
+        }
+    }
+}
+
 Result<void> Change::apply() {
     return is_pending() ? guard(std::exchange(state_->proposal.apply, {})) : Result<void>();
 }
 
 RepairReport Change::report() const {
     RepairReport report = state_->report;
+    explain_tracebacks(report.findings);
     if (std::ranges::count(report.findings, Code::ChangeUnfinished, &Finding::code) == 0) {
         Snapshot snapshot;
         snapshot.unfinished_change = find_unfinished_change(*state_->context.host);

@@ -23,6 +23,8 @@ public:
 
     bool is_pending() const { return static_cast<bool>(state_->proposal.apply); }
     const Plan& plan() const { return state_->proposal.plan; }
+    /// Takes the optional steps out of the pending plan.
+    void decline_optional();
     /// Applies the pending plan. A second call does nothing.
     Result<void> apply();
     RepairReport report() const;

@@ -1,5 +1,6 @@
 #include "api/check.hpp"
 
+#include "api/tracebacks.hpp"
 #include "base/lists.hpp"
 #include "deploy/deployment.hpp"
 #include "rules/deployment/rules.hpp"
@@ -78,6 +79,7 @@ Result<CheckResult> check(const Session& session, const CheckRequest& request) {
         return snapshot.error();
     }
     Findings findings = diagnose_target(*snapshot);
+    explain_tracebacks(findings);
     return CheckResult(Diagnosis{std::move(*snapshot), std::move(findings)});
 }
 

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -16,6 +17,8 @@ namespace cudoctor {
 struct DownloadOptions {
     std::string mirror;
     std::chrono::seconds stall_limit{30};
+    /// If this is set, a document must arrive by then, and gets only one attempt.
+    std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 struct RepairContext {
@@ -36,6 +39,8 @@ struct Proposal {
     Plan plan;
     /// This function runs the plan's steps, and throws Failure. It is empty if there are no steps.
     std::function<void()> apply;
+    /// This function leaves out the plan's optional steps. It is empty if there are none.
+    std::function<void()> decline_optional;
 };
 
 inline Failure cannot_read(const std::string& path, FileError reason) {
@@ -59,6 +64,11 @@ T require_value(Result<T> result) {
 struct Refusal : Failure {
     explicit Refusal(Findings why) : Failure(why.front().message), findings(std::move(why)) {}
     Findings findings;
+};
+
+/// This refusal concerns only the releases that were asked for, so other releases may work.
+struct UnfitReleases : Refusal {
+    using Refusal::Refusal;
 };
 
 } // namespace cudoctor

@@ -3,7 +3,7 @@
 #include "apply/hook/hook.hpp"
 #include "apply/nvidia/components.hpp"
 #include "apply/nvidia/placement.hpp"
-#include "apply/packages/packages.hpp"
+#include "apply/packages/release_search.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 
@@ -57,11 +57,12 @@ VariableChanges variables_of(const Fix& steps) {
 }
 
 Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,
-                  const CollectOptions& target, const VariableScope& scope) {
+                  const CollectOptions& target, const VariableScope& scope,
+                  const StagedCheck& check) {
     Execution done{place_archives(transaction, steps, snapshot)};
     if (!actions_of<InstallPackages>(steps).empty() || !actions_of<RemovePackages>(steps).empty() ||
         !actions_of<InstallWheel>(steps).empty()) {
-        done.package_files = change_packages(transaction, snapshot.python.value(), steps);
+        done.package_files = change_packages(transaction, snapshot.python.value(), steps, check);
     }
     Changes files(snapshot.paths());
     for (const SetAside* aside : actions_of<SetAside>(steps)) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "apply/packages/packages.hpp"
 #include "apply/transaction/transaction.hpp"
 #include "collect/snapshot.hpp"
 
@@ -28,6 +29,7 @@ struct Execution {
 VariableChanges variables_of(const Fix& steps);
 /// Runs the steps of a plan of `fix`, `install` or `use`. Throws Failure.
 Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,
-                  const CollectOptions& target, const VariableScope& scope = {});
+                  const CollectOptions& target, const VariableScope& scope = {},
+                  const StagedCheck& check = {});
 
 } // namespace cudoctor

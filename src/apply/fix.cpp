@@ -1,57 +1,23 @@
 #include "apply/fix.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "apply/import_test.hpp"
+#include "apply/packages/download_size.hpp"
 #include "apply/packages/packages.hpp"
+#include "apply/progress_check.hpp"
 #include "apply/repairs.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
+#include "collect/deep/deep.hpp"
 #include "collect/files/inspect.hpp"
 #include "collect/machine/host_with_variables.hpp"
+#include "model/describe.hpp"
 #include "rules/files/rules.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
 namespace {
-
-std::ptrdiff_t count_errors(const Findings& findings) {
-    std::ptrdiff_t count = 0;
-    for (const auto& finding : findings) {
-        count += (finding.severity == Severity::Error ? 1 : 0) + count_errors(finding.consequences);
-    }
-    return count;
-}
-
-std::ptrdiff_t count_unchecked(const Findings& findings) {
-    return std::ranges::count_if(findings, [](const Finding& finding) {
-        return finding.code == Code::NothingChecked && finding.severity != Severity::Note;
-    });
-}
-
-void note_failing_consumers(const Findings& findings, std::set<std::string>& failing) {
-    for (const auto& finding : findings) {
-        if (finding.severity == Severity::Error && !finding.consumer.empty()) {
-            failing.insert(finding.consumer);
-        }
-        note_failing_consumers(finding.consequences, failing);
-    }
-}
-
-/// True if a framework other than the repaired one had no error before, and has one now.
-bool harms_another(const Finding& repaired, const Findings& before, const Findings& afterwards) {
-    std::set<std::string> allowed;
-    note_failing_consumers(before, allowed);
-    allowed.insert(repaired.consumer);
-    std::set<std::string> failing;
-    note_failing_consumers(afterwards, failing);
-    return !std::ranges::includes(allowed, failing);
-}
-
-const Finding* find_same(const Findings& findings, const Finding& wanted) {
-    return find_first(findings,
-                      [&](const Finding& finding) { return finding.id() == wanted.id(); });
-}
 
 std::string label_of(const Finding& finding) {
     return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
@@ -79,6 +45,25 @@ Findings find_damaged_cache_entries(const RepairContext& context) {
     return findings;
 }
 
+/// An unmet requirement often does no harm, so the real import decides. Such a finding rests on
+/// what a package needs, and not on a reason why it fails.
+bool needs_proof(const Snapshot& snapshot, const Finding& finding) {
+    return finding.code == Code::DependencyMismatch && finding.severity == Severity::Warning &&
+           snapshot.python && snapshot.python->package(finding.subject) != nullptr &&
+           std::ranges::count(finding.evidence, Evidence::Kind::Needs, &Evidence::kind) > 0;
+}
+
+/// True if the packages alone should remove the finding, so that the staged ones can be judged.
+bool changes_only_releases(const Repair& repair) {
+    const Code code = repair.finding.code;
+    return code == Code::ExtensionMismatch || code == Code::DependencyMismatch ||
+           code == Code::CompanionMismatch;
+}
+
+bool is_optional(const Repair& repair) {
+    return std::ranges::all_of(repair.steps, &FixStep::optional);
+}
+
 class Fixer {
 public:
     Fixer(const RepairContext& context, CollectOptions target, RepairReport& report)
@@ -94,12 +79,15 @@ public:
         return plan;
     }
 
+    void decline_optional() { skips_optional_ = true; }
+
     void carry_out() {
         std::erase(report_->notes, Message("repair.new-terminal")); // This note must come last.
         const Findings before = state_.findings;
         transact(*context_, *report_,
                  [&](Transaction& transaction) { apply_repairs(transaction); });
         look(); // The earlier checks saw this change as unfinished.
+        test_imports();
         sum_up(before);
         report_state();
     }
@@ -119,13 +107,44 @@ private:
         }
     }
 
-    void look() {
-        const Host& host = *context_->host;
+    /// Returns the host as a new terminal will see it.
+    std::unique_ptr<Host> with_saved_variables(const Host& host) const {
         auto later = host_with_variables(host, host.facts().environment);
         for (const auto& changes : state_.saved) {
             later = host_with_variables(host, environment_once_saved(*later, changes));
         }
-        state_.snapshot = require_value(collect(*later, target_));
+        return later;
+    }
+
+    std::vector<DeepStep> import_now(const Strings& names) const {
+        const auto later = with_saved_variables(*context_->host);
+        const auto announce = [&](const DeepStep& step) {
+            context_->tell(Message("repair.importing").with("package", step.subject));
+        };
+        return run_imports(*host_as_collected(*later, state_.snapshot), state_.snapshot, names,
+                           {.announce = announce});
+    }
+
+    bool imports_pass(const Strings& names) {
+        std::vector<DeepStep> steps = import_now(names);
+        const bool pass = std::ranges::none_of(steps, &DeepStep::went_wrong);
+        append(passed_, pass ? std::move(steps) : std::vector<DeepStep>());
+        return pass;
+    }
+
+    /// Imports what was repaired. A failure becomes a finding, as it does with --deep.
+    void test_imports() {
+        std::erase_if(to_import_, [&](const std::string& name) {
+            return std::ranges::count(passed_, name, &DeepStep::consumer) > 0;
+        });
+        state_.snapshot.deep = passed_;
+        append(state_.snapshot.deep, import_now(to_import_));
+        add_deep_results(state_.snapshot, state_.findings);
+        sort_by_depth(state_.findings);
+    }
+
+    void look() {
+        state_.snapshot = require_value(collect(*with_saved_variables(*context_->host), target_));
         state_.findings = damaged_entries_; // These go first, or pip would reuse the bad entries.
         std::erase_if(state_.findings, [&](const Finding& finding) {
             return !context_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
@@ -142,9 +161,21 @@ private:
         } else if (const Strings mended = labels_of_faults(before); !mended.empty()) {
             report_->notes.push_back(Message("repair.mended").with("findings", mended));
         }
-        const Strings left = labels_of_faults(state_.findings);
-        report_->notes.push_back(left.empty() ? Message("repair.now-healthy")
-                                              : Message("repair.some-left").with("findings", left));
+        Strings imported;
+        for (const auto& step : state_.snapshot.deep) {
+            if (step.outcome == DeepOutcome::Passed) {
+                add_once(imported, step.subject);
+            }
+        }
+        if (!imported.empty()) {
+            report_->notes.push_back(Message("repair.imported").with("packages", imported));
+        }
+        if (const Strings left = labels_of_faults(state_.findings); !left.empty()) {
+            report_->notes.push_back(Message("repair.some-left").with("findings", left));
+        } else {
+            report_->notes.push_back(imported.empty() ? Message("repair.files-healthy")
+                                                      : Message("repair.now-healthy"));
+        }
     }
 
     /// Returns the first untried repair of each finding. Repairs that remove packages come before
@@ -165,8 +196,9 @@ private:
 
     std::vector<Repair> untried_repairs(const Finding& finding) const {
         std::vector<Repair> repairs = repairs_for(*context_, state_.snapshot, finding);
-        std::erase_if(repairs,
-                      [&](const Repair& repair) { return contains(tried_, repair.steps); });
+        std::erase_if(repairs, [&](const Repair& repair) {
+            return contains(tried_, repair.steps) || (skips_optional_ && is_optional(repair));
+        });
         return repairs;
     }
 
@@ -186,11 +218,32 @@ private:
         }
     }
 
+    /// The optional steps get a size of their own, so that the user can weigh them.
+    void add_download_size(Fix& steps) const {
+        const Fix all = steps;
+        for (const bool optional : {false, true}) {
+            Fix part = all;
+            std::erase_if(part, [&](const FixStep& step) { return step.optional != optional; });
+            const auto [bytes, complete] = measure_download(*context_, state_.snapshot, part);
+            if (bytes == 0 && complete) {
+                continue;
+            }
+            Message size = complete
+                               ? Message::verbatim(size_text(bytes))
+                               : Message("repair.size-at-least").with("size", size_text(bytes));
+            size = bytes == 0 ? Message("repair.size-unknown") : size;
+            steps.push_back({optional ? Message("repair.optional-download").with("size", size)
+                                      : Message("repair.download-size").with("size", size),
+                             Hint(), false, optional});
+        }
+    }
+
     Plan first_plan() {
         Findings reasons;
         Fix steps;
         std::vector<Repair> planned;
         Strings deferred;
+        Strings imports;
         for (auto& repair : next_repairs()) {
             reasons.push_back(repair.finding);
             reasons.back().fix.clear();
@@ -201,6 +254,14 @@ private:
                 deferred.push_back(label_of(repair.finding));
                 continue;
             }
+            for (const auto& name : imports_to_test(state_.snapshot, repair.finding)) {
+                add_once(imports, name);
+            }
+            if (needs_proof(state_.snapshot, repair.finding)) {
+                steps.push_back({Message("repair.only-if-import-fails")
+                                     .with("packages", repair.finding.packages),
+                                 Hint()});
+            }
             for (const auto& step : repair.steps) {
                 add_once(steps, step);
             }
@@ -209,6 +270,12 @@ private:
         sort_by_depth(reasons);
         if (!deferred.empty()) {
             steps.push_back({Message("repair.check-again").with("findings", deferred), Hint()});
+        }
+        add_download_size(steps);
+        if (!imports.empty()) {
+            steps.push_back({Message("repair.will-import")
+                                 .with("packages", titles_of_imports(state_.snapshot, imports)),
+                             Hint()});
         }
         if (steps.empty()) {
             const bool healthy = labels_of_faults(state_.findings).empty();
@@ -226,7 +293,9 @@ private:
         }
         Finding reason = repair.finding;
         reason.fix.clear();
-        if (!context_->approve({{reason}, repair.steps})) {
+        Plan more{{reason}, repair.steps};
+        add_download_size(more.steps);
+        if (!context_->approve(more)) {
             return false;
         }
         append(approved_, repair.steps);
@@ -255,13 +324,60 @@ private:
         }
         look(); // Another run may have changed the machine since the plan was made.
         while (const auto repair = next_repair([](const Finding& /*any*/) { return true; })) {
-            const State before = state_;
-            const std::size_t mark = transaction.mark();
-            if (!apply_repair(transaction, *repair, before.findings)) {
-                transaction.roll_back(mark);
-                state_ = before;
+            try_repair(transaction, *repair);
+        }
+        // A way that did not fit is worth a mention only if no other way did.
+        for (const auto& [finding, reasons] : unfit_) {
+            if (find_same(state_.findings, finding) != nullptr) {
+                append(refusals_, reasons);
+                report_->error = report_->error.value_or(reasons.front().message);
             }
         }
+    }
+
+    void try_repair(Transaction& transaction, const Repair& repair) {
+        const Strings names = imports_to_test(state_.snapshot, repair.finding);
+        if (needs_proof(state_.snapshot, repair.finding) && imports_pass(names)) {
+            report_->notes.push_back(
+                Message("repair.left-alone").with("subject", repair.finding.subject));
+            skip_other_repairs(repair.finding);
+            return;
+        }
+        const State before = state_;
+        const std::size_t mark = transaction.mark();
+        const bool has_other_way = !untried_repairs(repair.finding).empty();
+        const bool is_kept = apply_repair(transaction, repair, before.findings) &&
+                             survives_import(repair, names, has_other_way);
+        if (!is_kept) {
+            transaction.roll_back(mark);
+            state_ = before;
+            passed_.clear();
+        }
+        // An import that is known to have failed must be among the last tests too.
+        for (const auto& name :
+             is_kept || needs_proof(before.snapshot, repair.finding) ? names : Strings()) {
+            add_once(to_import_, name);
+        }
+    }
+
+    /// Returns false if the files look right but the import fails, and another way may do better.
+    /// The last way stays, since the import may have met a second fault that the files do not show.
+    bool survives_import(const Repair& repair, const Strings& names, bool has_other_way) {
+        const bool awaits_other_repair =
+            std::ranges::any_of(state_.findings, [&](const Finding& other) {
+                return other.severity == Severity::Error &&
+                       std::ranges::any_of(
+                           imports_to_test(state_.snapshot, other),
+                           [&](const std::string& name) { return contains(names, name); });
+            });
+        const bool may_go_back = has_other_way || repair.finding.severity != Severity::Error;
+        if (!changes_only_releases(repair) || !may_go_back || awaits_other_repair ||
+            imports_pass(names)) {
+            return true;
+        }
+        report_->notes.push_back(
+            Message("repair.import-failed").with("subject", repair.finding.subject));
+        return false;
     }
 
     /// Applies a repair, and the repairs of any faults that it reveals. Returns true only if the
@@ -276,19 +392,17 @@ private:
                    })) {
                 apply(transaction, *next);
             }
+        } catch (const UnfitReleases& refusal) {
+            unfit_.emplace_back(first.finding, refusal.findings);
+            return false;
         } catch (const Refusal& refusal) {
             append(refusals_, refusal.findings);
             return give_up(first, refusal);
         } catch (const Failure& failure) {
             return give_up(first, failure);
         }
-        const Finding* const left = find_same(state_.findings, first.finding);
-        const bool helped = left == nullptr || left->severity > first.finding.severity;
-        // A finding also disappears when its framework can no longer be checked.
-        const bool harmed = count_unchecked(state_.findings) > count_unchecked(before) ||
-                            count_errors(state_.findings) > count_errors(before) ||
-                            harms_another(first.finding, before, state_.findings);
-        if (helped && !harmed) {
+        const bool helped = has_helped(first.finding, state_.findings);
+        if (helped && !has_harmed(first.finding, before, state_.findings)) {
             return true;
         }
         const std::string& subject = first.finding.subject;
@@ -300,14 +414,35 @@ private:
     /// Skips the finding's other repairs too, because they would hit the same network or disk.
     bool give_up(const Repair& repair, const Failure& failure) {
         report_->error = report_->error.value_or(failure.reason);
-        for (const auto& other : untried_repairs(repair.finding)) {
-            tried_.push_back(other.steps);
-        }
+        skip_other_repairs(repair.finding);
         return false;
     }
 
+    void skip_other_repairs(const Finding& finding) {
+        for (const auto& other : untried_repairs(finding)) {
+            tried_.push_back(other.steps);
+        }
+    }
+
+    /// A search goes on past a release that has a fault of its own. Any other repair may reveal
+    /// one.
+    bool accepts_staged(const Repair& repair, const Host& staged) const {
+        const Findings findings =
+            diagnose_target(require_value(collect(*with_saved_variables(staged), target_)));
+        const bool searches = std::ranges::any_of(
+            actions_of<InstallPackages>(repair.steps),
+            [](const InstallPackages* install) { return install->search != ReleaseSearch::None; });
+        return has_helped(repair.finding, findings) &&
+               !(searches && has_new_mismatch(state_.findings, findings));
+    }
+
     void apply(Transaction& transaction, const Repair& repair) {
-        Execution done = execute(transaction, repair.steps, state_.snapshot, target_, repair.scope);
+        const StagedCheck check = [&](const Host& staged) {
+            return accepts_staged(repair, staged);
+        };
+        passed_.clear();
+        Execution done = execute(transaction, repair.steps, state_.snapshot, target_, repair.scope,
+                                 changes_only_releases(repair) ? check : StagedCheck());
         if (!done.saved.empty()) {
             state_.saved.push_back(std::move(done.saved));
         }
@@ -322,6 +457,11 @@ private:
     Findings refusals_;
     Fix approved_;
     std::vector<Fix> tried_;
+    std::vector<std::pair<Finding, Findings>>
+        unfit_; ///< Holds why a way for a finding did not fit.
+    bool skips_optional_ = false;
+    Strings to_import_;
+    std::vector<DeepStep> passed_; ///< These imports have passed since the last change.
 };
 
 } // namespace
@@ -332,6 +472,9 @@ Proposal propose_fix(const RepairContext& context, const CollectOptions& target,
     Proposal proposal{fixer->plan()};
     if (!proposal.plan.steps.empty()) {
         proposal.apply = [fixer] { fixer->carry_out(); };
+    }
+    if (std::ranges::any_of(proposal.plan.steps, &FixStep::optional)) {
+        proposal.decline_optional = [fixer] { fixer->decline_optional(); };
     }
     return proposal;
 }

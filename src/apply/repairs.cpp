@@ -12,6 +12,21 @@ namespace {
 
 using How = ChangeVariable::How;
 
+/// True for a library that only some features of a framework open, such as linear algebra.
+bool serves_rare_features(const Snapshot& snapshot, const Finding& finding) {
+    const Consumer* const consumer = snapshot.consumer(finding.consumer);
+    if (consumer == nullptr || finding.code != Code::LibraryMissing) {
+        return false;
+    }
+    // One fix supplies all the libraries of a product, and the essential ones too.
+    const LibraryUse* const use = consumer->library(finding.subject, snapshot.paths());
+    return use != nullptr && !is_essential(use->feature) &&
+           std::ranges::none_of(consumer->libraries, [&](const LibraryUse& other) {
+               return other.is_gap() && is_essential(other.feature) &&
+                      component_of(other.name) == component_of(use->name);
+           });
+}
+
 /// A rule's steps are written for a user at a terminal. This class makes their file and variable
 /// changes permanent and limits them to the target. `take` returns false for a manual-only step.
 class Narrowing {
@@ -36,7 +51,8 @@ public:
 private:
     bool has_hook() const { return !repair_->scope.consumer.empty(); }
     void plan(Message text, Action action) {
-        add_once(repair_->steps, FixStep{std::move(text), std::move(action)});
+        add_once(repair_->steps, FixStep{std::move(text), std::move(action), false,
+                                         serves_rare_features(*snapshot_, repair_->finding)});
     }
 
     /// True if the file's location shows that only the target can be using it.
@@ -130,12 +146,17 @@ std::vector<Repair> repairs_for(const RepairContext& context, const Snapshot& sn
         join({"fix", std::string(name_of(finding.code)), finding.subject}, " "),
         by_hook ? finding.consumer : ""};
     std::vector<Repair> repairs;
-    for (const bool alternative : {false, true}) {
+    std::vector<Fix> ways{finding.way(false), finding.way(true)};
+    append(ways, finding.further_ways);
+    for (auto& way : ways) {
+        for (auto& step : way) {
+            step.alternative = false;
+        }
         Repair repair{finding, scope};
         Narrowing narrowing(context, snapshot, repair);
-        if (finding.is_repairable(alternative) &&
-            std::ranges::all_of(finding.way(alternative),
-                                [&](const FixStep& step) { return narrowing.take(step); })) {
+        if (Finding{.code = finding.code, .severity = finding.severity, .fix = way}.is_repairable(
+                false) &&
+            std::ranges::all_of(way, [&](const FixStep& step) { return narrowing.take(step); })) {
             repairs.push_back(std::move(repair));
         }
     }

@@ -6,6 +6,18 @@
 #include "render/repair.hpp"
 
 namespace cudoctor {
+namespace {
+
+bool ask(Invocation& call, const Message& question) {
+    call.print("\n" + question.in(call.language()), Stream::Error);
+    return contains(Strings{"y", "yes", "是"}, lower(trim(read_answer())));
+}
+
+} // namespace
+
+void ChangeCommand::declare_optional_steps(OptionList& options) {
+    options.flag("--skip-optional", skips_optional_);
+}
 
 void ChangeCommand::declare(OptionList& options) {
     options.flag("-y,--yes", yes_);
@@ -30,7 +42,13 @@ Result<ExitStatus> ChangeCommand::run(Invocation& call) {
     if (!change) {
         return change.error();
     }
+    if (skips_optional_) {
+        change->decline_optional();
+    }
     if (change->is_pending() && approve(call, change->plan())) {
+        if (declines_optional(call, change->plan())) {
+            change->decline_optional();
+        }
         if (const auto applied = change->apply(); !applied) {
             return applied.error();
         }
@@ -61,6 +79,15 @@ ExitStatus ChangeCommand::show(Invocation& call, RepairReport report, Stream str
     return status;
 }
 
+bool ChangeCommand::declines_optional(Invocation& call, const Plan& plan) const {
+    // A plan of optional steps alone has just been approved.
+    const bool has_other_work = std::ranges::any_of(plan.steps, [](const FixStep& step) {
+        return !step.optional && !std::holds_alternative<Hint>(step.action);
+    });
+    return !yes_ && has_other_work && std::ranges::any_of(plan.steps, &FixStep::optional) &&
+           !ask(call, Message("repair.optional-question"));
+}
+
 bool ChangeCommand::approve(Invocation& call, const Plan& plan) {
     const bool asks = !yes_ && !dry_run_ && input_is_terminal() && error_is_terminal();
     append(shown_, plan.reasons);
@@ -70,8 +97,7 @@ bool ChangeCommand::approve(Invocation& call, const Plan& plan) {
           asks || call.json ? Stream::Error : Stream::Output);
     bool approved = yes_ && !dry_run_;
     if (asks) {
-        call.print("\n" + Message("repair.question").in(call.language()), Stream::Error);
-        approved = contains(Strings{"y", "yes", "是"}, lower(trim(read_answer())));
+        approved = ask(call, Message("repair.question"));
     }
     if (!approved) {
         declined_ = asks || dry_run_ ? Message("repair.not-applied") : Message("repair.needs-yes");

@@ -8,6 +8,7 @@
 #include "collect/machine/inventory.hpp"
 #include "collect/machine/system.hpp"
 #include "collect/machine/toolkits.hpp"
+#include "collect/packages/survey.hpp"
 #include "collect/program/native.hpp"
 #include "collect/python/activation/activation.hpp"
 #include "collect/python/choice.hpp"
@@ -35,7 +36,14 @@ Result<void> add_native(Collector& collector, const std::string& path,
     return {};
 }
 
-Result<void> add_python(Collector& collector, const CollectOptions& options, Snapshot& snapshot) {
+/// The survey of the packages goes on while the rest of the snapshot is collected.
+struct PendingSurvey {
+    std::optional<PackageSurvey> survey;
+    FrameworkRuns frameworks;
+};
+
+Result<void> add_python(Collector& collector, const CollectOptions& options, Snapshot& snapshot,
+                        PendingSurvey& pending) {
     const auto chosen = choose_python(collector, options.target);
     if (!chosen) {
         return chosen.error();
@@ -51,7 +59,11 @@ Result<void> add_python(Collector& collector, const CollectOptions& options, Sna
     if (options.without_preloads) {
         python.hook.preloads.clear();
     }
-    snapshot.consumers = collect_consumers(collector, python);
+    if (!options.libraries_only) {
+        pending.survey.emplace(collector.host(), python);
+    }
+    pending.frameworks = run_frameworks(collector, python);
+    snapshot.consumers = pending.frameworks.consumers;
     python.remains = find_framework_remains(collector, python, snapshot.consumers);
     if (!options.library.empty() &&
         std::ranges::none_of(snapshot.consumers, [&](const Consumer& consumer) {
@@ -98,8 +110,9 @@ Result<Snapshot> collect_in(const Host& host, const CollectOptions& options,
         collector.note(file.path, file.reason);
     }
     Snapshot snapshot{{collect_system(host)}};
+    PendingSurvey pending;
     if (const auto done = native ? add_native(collector, path, options, snapshot)
-                                 : add_python(collector, options, snapshot);
+                                 : add_python(collector, options, snapshot, pending);
         !done) {
         return done.error();
     }
@@ -109,6 +122,10 @@ Result<Snapshot> collect_in(const Host& host, const CollectOptions& options,
     snapshot.toolkits = collect_toolkits(collector, snapshot);
     snapshot.libraries = collect_libraries(collector, snapshot);
     snapshot.compilers = collect_compilers(collector, snapshot);
+    if (pending.survey && snapshot.python) {
+        snapshot.extensions =
+            pending.survey->finish(collector, pending.frameworks, *snapshot.python);
+    }
     snapshot.unreadable = collector.unreadable();
     snapshot.unfinished_change = find_unfinished_change(host);
     return snapshot;

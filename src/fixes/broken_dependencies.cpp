@@ -12,21 +12,16 @@ bool meets(const std::vector<Package>& packages, const std::string& name,
     return package != nullptr && dependency.allows(package->version);
 }
 
+} // namespace
+
 std::string find_substitute(const std::vector<Package>& packages, const Dependency& dependency) {
-    for (const auto& conflict : package_conflicts()) {
-        if (conflict.same_major || !contains(conflict.packages, dependency.package)) {
-            continue;
-        }
-        for (const auto& name : conflict.packages) {
-            if (meets(packages, name, dependency)) {
-                return name;
-            }
+    for (const auto& name : substitutes_for(dependency.package)) {
+        if (meets(packages, name, dependency)) {
+            return name;
         }
     }
     return {};
 }
-
-} // namespace
 
 Message BrokenDependency::describe() const {
     return Message("package.requires")

@@ -17,6 +17,9 @@ struct BrokenDependency {
     Message describe() const;
 };
 
+/// Returns the name of an installed package that stands in for the required one, or "".
+std::string find_substitute(const std::vector<Package>& packages, const Dependency& dependency);
+
 /// Returns the remaining packages' dependencies that are met before a change but not afterwards.
 std::vector<BrokenDependency> find_newly_broken(const std::vector<Package>& before,
                                                 const std::vector<Package>& afterwards);

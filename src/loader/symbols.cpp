@@ -72,13 +72,15 @@ SymbolScope::SymbolScope(const ImageStore& images, const Strings& paths) {
 
 Strings SymbolScope::undefined_in(const std::string& path) {
     const auto own = images_.find(path);
-    Strings undefined =
-        own != images_.end() ? own->second->symbols_from("").value_or({}) : Strings();
+    return lacks(own != images_.end() ? own->second->symbols_from("").value_or({}) : Strings());
+}
+
+Strings SymbolScope::lacks(Strings symbols) {
     for (const auto& [other, image] : images_) {
-        undefined = image->lacks(std::move(undefined)).value_or({});
+        symbols = image->lacks(std::move(symbols)).value_or({});
     }
-    std::ranges::sort(undefined);
-    return undefined;
+    std::ranges::sort(symbols);
+    return symbols;
 }
 
 } // namespace cudoctor

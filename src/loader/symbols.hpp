@@ -26,6 +26,8 @@ public:
 
     /// Returns the sorted symbols that `path` needs and no file defines. Versions are ignored.
     Strings undefined_in(const std::string& path);
+    /// Returns the sorted `symbols` that no file defines.
+    Strings lacks(Strings symbols);
 
 private:
     std::map<std::string, std::unique_ptr<Image>> images_;

@@ -48,6 +48,7 @@
     CODE(ToolkitMismatch, "toolkit-mismatch", Cuda, ByUser, false) \
     CODE(HostCompilerUnsupported, "host-compiler-unsupported", Cuda, ByUser, false) \
     CODE(BuildToolsMissing, "build-tools-missing", Framework, ByUser, false) \
+    RULE(check_build_tools) \
     CODE(CrtMismatch, "crt-mismatch", Framework, ByUser, false) \
     CODE(GpuOutOfMemory, "gpu-out-of-memory", Gpu, ByUser, false) \
     RULE(check_gpu_memory) \

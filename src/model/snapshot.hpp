@@ -38,6 +38,7 @@ struct Package {
     Strings modules;
     Strings extra_dependencies; ///< Only the package's extras ask for these packages.
     bool is_compiled = false;
+    bool from_index = true; ///< False if it came from a folder, a file or an address.
 
     std::string title() const { return name + " " + version; }
 };

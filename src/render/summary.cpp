@@ -1,6 +1,7 @@
 #include "render/summary.hpp"
 
 #include "base/lists.hpp"
+#include "model/applications.hpp"
 #include "model/describe.hpp"
 
 namespace cudoctor {
@@ -107,6 +108,32 @@ SummaryRow framework_row(const Snapshot& snapshot, const Consumer& consumer, boo
     return row;
 }
 
+/// Names the applications and add-ons that were judged, and counts the other packages.
+SummaryRow packages_row(const Snapshot& snapshot, const Python& python, bool verbose) {
+    constexpr std::size_t shown_limit = 12;
+    Strings shown;
+    for (const Package* package : applications_of(snapshot)) {
+        if (verbose || shown.size() < shown_limit) {
+            shown.push_back(package->title());
+        }
+    }
+    const std::int64_t others =
+        std::ranges::count_if(python.packages,
+                              [](const Package& package) {
+                                  return !package.modules.empty() &&
+                                         framework_of_package(package.name) == nullptr;
+                              }) -
+        std::ssize(shown);
+    SummaryRow row{Message("summary.packages")};
+    if (!shown.empty()) {
+        row.lines = {
+            others == 0
+                ? Message("summary.judged").with("packages", shown)
+                : Message("summary.judged-and-more").with("packages", shown).with("count", others)};
+    }
+    return row;
+}
+
 } // namespace
 
 std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
@@ -135,6 +162,9 @@ std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
     }
     for (const auto& consumer : snapshot.consumers) {
         rows.push_back(framework_row(snapshot, consumer, verbose));
+    }
+    if (snapshot.python) {
+        rows.push_back(packages_row(snapshot, *snapshot.python, verbose));
     }
     rows.push_back({Message("summary.deep")});
     for (const auto& step : snapshot.deep) {

@@ -100,6 +100,7 @@ bool gpus_are_obsolete(const Machine& machine) {
 Findings diagnose(const Snapshot& snapshot) {
     auto driver = check_driver_state(snapshot);
     Findings findings = check_package_conflicts(snapshot);
+    append(findings, check_overlaps(snapshot, findings));
     append(findings, check_companions(snapshot));
     auto bitness = check_python_bitness(snapshot);
     if (!bitness) { // With the wrong Python, every file of a framework would be a finding.
@@ -108,6 +109,8 @@ Findings diagnose(const Snapshot& snapshot) {
     add(findings, std::move(driver));
     add(findings, std::move(bitness));
     append(findings, check_lost_files(snapshot, findings));
+    append(findings, check_hidden_modules(snapshot));
+    add_package_findings(snapshot, findings);
 #define CUDOCTOR_RUN_RULE(rule) append(findings, rule(snapshot));
     CUDOCTOR_CODES(CUDOCTOR_SKIP, CUDOCTOR_RUN_RULE)
     protect_packages(snapshot, findings);

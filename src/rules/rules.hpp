@@ -24,6 +24,7 @@ std::optional<Finding> check_driver_state(const Snapshot& snapshot);
 std::optional<Finding> check_python_bitness(const Snapshot& snapshot);
 Findings check_package_conflicts(const Snapshot& snapshot);
 Findings check_companions(const Snapshot& snapshot);
+Findings check_hidden_modules(const Snapshot& snapshot);
 
 // These rules judge one consumer.
 std::optional<Finding> check_processor(const Snapshot& snapshot, const Consumer& consumer);
@@ -38,6 +39,10 @@ Findings check_libraries_in_any_program(const Snapshot& snapshot, const Consumer
 Findings check_import_order(const Snapshot& snapshot, const Consumer& consumer);
 
 // These rules depend on what the others have found.
+/// Skips the packages that are the subject of a finding in `others`.
+Findings check_overlaps(const Snapshot& snapshot, const Findings& others);
+/// Adds the faults of what is installed on top of the frameworks, each under its cause.
+void add_package_findings(const Snapshot& snapshot, Findings& findings);
 /// Skips the packages that a fix in `others` already reinstalls.
 Findings check_lost_files(const Snapshot& snapshot, const Findings& others);
 /// Skips the frameworks that already have an error in `others`.

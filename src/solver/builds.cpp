@@ -78,6 +78,16 @@ std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Consumer& co
     return pick(snapshot, consumer, facts_of(snapshot), Device::Cpu);
 }
 
+std::optional<Build> pick_release(const Snapshot& snapshot, const Consumer& consumer,
+                                  const std::string& specifiers) {
+    const Product* const product = product_of(consumer);
+    Clashes clashes;
+    const auto set = product != nullptr ? newest_set({{product, specifiers}}, facts_of(snapshot),
+                                                     consumer.device, clashes)
+                                        : std::nullopt;
+    return set ? std::optional(*set->front()) : std::nullopt;
+}
+
 std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor) {
     if (rule.same_version) {
         return rule.package + "==" + anchor.version;

@@ -18,6 +18,9 @@ std::optional<Build> pick_gpu_build(const Snapshot& snapshot, const Consumer& co
                                     AllowedChanges allowed);
 /// Returns a CPU build of a Python package, with the version preferences of pick_gpu_build.
 std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Consumer& consumer);
+/// Returns a build within `specifiers` that fits the machine, for the installed build's device.
+std::optional<Build> pick_release(const Snapshot& snapshot, const Consumer& consumer,
+                                  const std::string& specifiers);
 /// Returns the pip requirement that selects the companion release that matches `anchor`.
 std::string pin_companion(const Snapshot& snapshot, const Companion& rule, const Build& anchor);
 /// Describes the installed build, including the index from which to reinstall it.

@@ -139,12 +139,6 @@ bool is_linux_runtime(std::string_view file_name) {
     return contains(data()["system"].texts("linux_runtime"), LibraryName::parse(file_name).stem);
 }
 
-std::string debian_package_of(std::string_view file_name) {
-    const auto* row = find_first(data()["system"].rows("debian"),
-                                 [&](const DataNode& r) { return r.text("library") == file_name; });
-    return row != nullptr ? row->text("package") : "";
-}
-
 CudnnLayout cudnn_layout(int major) {
     CudnnLayout layout;
     for (const auto& row : data().rows("cudnn")) {

@@ -84,8 +84,6 @@ bool is_vc_runtime(std::string_view file_name);
 bool is_strict_openmp(std::string_view file_name);
 /// True for the libraries of glibc and the C++ runtime.
 bool is_linux_runtime(std::string_view file_name);
-/// Returns "" for a library that the table does not list.
-std::string debian_package_of(std::string_view file_name);
 
 struct CudnnPart {
     std::string stem;

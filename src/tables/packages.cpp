@@ -68,6 +68,19 @@ const std::vector<Conflict>& package_conflicts() {
     return conflicts;
 }
 
+Strings substitutes_for(const std::string& package) {
+    std::vector<Strings> groups = read_rows(
+        data().rows("substitutes"), [](const DataNode& row) { return row.texts("packages"); });
+    for (const auto& conflict : package_conflicts()) {
+        groups.push_back(conflict.same_major ? Strings() : conflict.packages);
+    }
+    const Strings* const group =
+        find_first(groups, [&](const Strings& names) { return contains(names, package); });
+    Strings others = group != nullptr ? *group : Strings();
+    std::erase(others, package);
+    return others;
+}
+
 Strings cuda_variable_names() { return data()["variables"].texts("names"); }
 
 } // namespace cudoctor

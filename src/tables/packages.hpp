@@ -59,6 +59,9 @@ struct Conflict {
 };
 const std::vector<Conflict>& package_conflicts();
 
+/// Returns the other packages that install the same modules, and so can stand in for this one.
+Strings substitutes_for(const std::string& package);
+
 Strings cuda_variable_names();
 
 } // namespace cudoctor

@@ -138,6 +138,14 @@ def requirements():
     yield "Requires-Dist: a @ file:///b\nRequires-Dist: c~=1.0; extra == 'gpu'\n"
 
 
+def python_source():
+    yield "import a.b as c\nfrom ..d import (e, f as g)\nclass H(c.I):\n  def j(k=c.l): 'm'\n"
+    yield "try: import a\nexcept E: raise\nif sys.version_info >= (3, 8):\n  from b import *\n"
+    yield "\n_runtime_version.ValidateProtobufRuntimeVersion(a, 6, 31, 1, '')"
+    yield "_ZNK3c106SymInt5valueEv"
+    yield "??0Error@c10@@QEAA@XZ"
+
+
 def versions():
     yield "1!2.0rc1.post2.dev3+cu12.4\nv2-1\n>=1.0,!=3.*"
     yield "2.6.0\n2.6b\n~=2.6, ===2.6.0"
@@ -162,6 +170,7 @@ SEEDS = {
     "start-up": lambda: [FIXTURES / "bundle-v1/cudoctor-bundle.json"],
     "environments": environments,
     "requirements": requirements,
+    "python-source": python_source,
     "versions": versions,
     "credentials": lambda: [
         "https://a:b@example.invalid/t/c/d.whl?e=f",

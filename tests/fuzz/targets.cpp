@@ -16,6 +16,9 @@
 #include "formats/binary/embedded_names.hpp"
 #include "formats/binary/image.hpp"
 #include "formats/binary/ld_cache.hpp"
+#include "formats/binary/symbol_names.hpp"
+#include "formats/python/generated_code.hpp"
+#include "formats/python/module_source.hpp"
 #include "formats/python/package_version.hpp"
 #include "memory_host.hpp"
 #include "model/json/manifest.hpp"
@@ -106,6 +109,7 @@ bool library(std::string_view bytes, Os os, const std::string& path) {
     image.code_of("cudnnGetVersion").value_or({});
     image.version_resource().value_or({});
     image.gpu_toolkit().value_or({});
+    image.find_constants({"_ARRAY_API"}).value_or({});
     read_embedded_names(*file_of(bytes), os, image.fatbin_section().value_or({})).value_or({});
 
     MemoryHost host(os);
@@ -290,6 +294,17 @@ bool dependencies(std::string_view bytes) {
     return !of_extra("").empty() || !of_extra("gpu").empty();
 }
 
+bool python_source(std::string_view bytes) {
+    const ModuleSource source = scan_module(bytes, "own", {Os::Linux, Version{3, 11}});
+    for (const auto& statement : source.imports) {
+        promise(statement.offset < bytes.size(), "an import lies outside its file");
+    }
+    const GeneratedCode code = read_generated_code(bytes);
+    const std::string name = demangle(std::string(bytes));
+    promise(name.size() <= 4 * bytes.size(), "a demangled name is far longer than its symbol");
+    return !source.imports.empty() || code.oldest_runtime.known() || name != bytes;
+}
+
 /// The first two lines are versions, and the third holds specifiers.
 bool versions(std::string_view bytes) {
     Strings lines = split(bytes, '\n');
@@ -329,6 +344,7 @@ std::span<const Target> targets() {
                                                  {"start-up", startup_manifest},
                                                  {"environments", start_up_files},
                                                  {"requirements", dependencies},
+                                                 {"python-source", python_source},
                                                  {"versions", versions},
                                                  {"credentials", credentials},
                                                  {"settings", settings}}};

@@ -116,14 +116,23 @@ void complete(const RepairContext& context, const RemoteFile& remote, const std:
 } // namespace
 
 std::optional<std::string> download_text(const RepairContext& context, const std::string& url) {
+    Strings options{"--max-filesize", std::to_string(text_limit)};
+    const auto& deadline = context.download.deadline;
+    if (deadline) {
+        const auto left =
+            std::chrono::ceil<std::chrono::seconds>(*deadline - std::chrono::steady_clock::now());
+        if (left.count() <= 0) {
+            throw Failure(Message("install.interrupted"));
+        }
+        append(options, {"--max-time", std::to_string(left.count())});
+    }
     for (int failures = 1;; ++failures) {
-        Transfer done =
-            transfer(context, url, {"--max-filesize", std::to_string(text_limit)}, [] {});
+        Transfer done = transfer(context, url, options, [] {});
         constexpr std::uint32_t no_local_file = 37;
         if (done.status == 0 || done.is_refused() || done.status == no_local_file) {
             return done.status == 0 ? std::optional(std::move(done.body)) : std::nullopt;
         }
-        if (failures == attempt_limit) {
+        if (deadline || failures == attempt_limit) {
             throw failed(url, Message::verbatim(done.complaint));
         }
         pause_before_retry(context, done.complaint, failures);

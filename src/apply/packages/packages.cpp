@@ -4,6 +4,7 @@
 #include <set>
 
 #include "apply/packages/installed.hpp"
+#include "apply/packages/staged_host.hpp"
 #include "apply/packages/staging.hpp"
 #include "base/lists.hpp"
 #include "collect/files/folders.hpp"
@@ -155,13 +156,9 @@ Strings offline_arguments(Transaction& transaction, const Fix& steps) {
 
 void stage_packages(Transaction& transaction, const StagingPrefix& stage, InstallPackages install,
                     PackageChanges& wanted) {
-    const std::string& mirror = transaction.context().download.mirror;
-    if (install.from_mirror && !mirror.empty()) {
-        install.index_options = {"--index-url", mirror};
-    }
     const std::string folder = install.target;
     install.target = folder.empty() ? "" : transaction.scratch_folder();
-    stage.install(install.arguments());
+    stage.install(install.arguments(), install.constraints);
     if (!folder.empty()) {
         wanted.replace_folder(folder, install.target);
     }
@@ -210,11 +207,12 @@ void require_harmless(const RepairContext& context, const Python& python, const 
     if (!askers.empty()) {
         finding.subject = askers.front();
         finding.message = Message("repair.would-break").with("packages", askers);
-        throw Refusal({std::move(finding)});
+        throw UnfitReleases({std::move(finding)});
     }
 }
 
-Strings change_packages(Transaction& transaction, const Python& python, const Fix& steps) {
+PackageAttempt try_packages(Transaction& transaction, const Python& python, const Fix& steps,
+                            const StagedCheck& check) {
     PackageChanges wanted(transaction.context(), python);
     require_rights(transaction.context(), wanted.site()); // Fail before the large download.
     const NamedPackages named = packages_named_in(steps);
@@ -237,7 +235,7 @@ Strings change_packages(Transaction& transaction, const Python& python, const Fi
     }
     const StagingPrefix stage(transaction, python, hidden);
     for (const InstallPackages* install : actions_of<InstallPackages>(steps)) {
-        stage_packages(transaction, stage, *install, wanted);
+        stage_packages(transaction, stage, with_mirror(transaction.context(), *install), wanted);
     }
     if (!given_as_files.empty()) {
         stage.install(offline_arguments(transaction, steps));
@@ -255,8 +253,12 @@ Strings change_packages(Transaction& transaction, const Python& python, const Fi
         wanted.add(package, stage.prefix());
     }
     wanted.require_no_file_of_condas();
+    if (check && !check(*host_with_changes(*transaction.context().host, wanted.changes()))) {
+        remove_tree(transaction.context(), stage.prefix()); // The next try needs the space.
+        return {.staged = std::move(staged)};
+    }
     transaction.apply(wanted.changes());
-    return wanted.new_files();
+    return {.is_applied = true, .files = wanted.new_files()};
 }
 
 } // namespace cudoctor

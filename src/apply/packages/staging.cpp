@@ -36,6 +36,17 @@ CommandResult run_installer(Command command) {
     return result;
 }
 
+/// pip also says "No matching distribution" when it cannot reach the index.
+bool blames_the_releases(std::string_view output) {
+    const auto says = [&](std::string_view text) { return has_text(output, text); };
+    const Strings unreachable{"Retrying (", "Could not fetch", "Failed to fetch", "HTTP error",
+                              "No space left"};
+    const Strings unfit{
+        "No matching distribution", "ResolutionImpossible",         "No solution found",
+        "Failed to build",          "subprocess-exited-with-error", "different Python"};
+    return std::ranges::none_of(unreachable, says) && std::ranges::any_of(unfit, says);
+}
+
 Finding describe_failure(const Strings& arguments, const CommandResult& result) {
     constexpr std::size_t quoted_limit = 4;
     Finding finding{
@@ -55,6 +66,19 @@ Finding describe_failure(const Strings& arguments, const CommandResult& result) 
 }
 
 } // namespace
+
+std::string find_uv(const Host& host, const Python& python) {
+    return python.kind == PythonKind::Uv && python.package("pip") == nullptr
+               ? host.find_on_path(host.is_windows() ? "uv.exe" : "uv")
+               : "";
+}
+
+InstallPackages with_mirror(const RepairContext& context, InstallPackages install) {
+    if (install.from_mirror && !context.download.mirror.empty()) {
+        install.index_options = {"--index-url", context.download.mirror};
+    }
+    return install;
+}
 
 StagingPrefix::StagingPrefix(Transaction& transaction, const Python& python, const Strings& hidden)
     : context_(&transaction.context()), python_(&python), prefix_(transaction.scratch_folder()) {
@@ -93,13 +117,6 @@ void StagingPrefix::stand_in_for(const Package& package) const {
     write_new(*context_, paths.join(folder, "RECORD"), record);
 }
 
-std::string StagingPrefix::find_uv() const {
-    const Host& host = *context_->host;
-    return python_->kind == PythonKind::Uv && python_->package("pip") == nullptr
-               ? host.find_on_path(host.is_windows() ? "uv.exe" : "uv")
-               : "";
-}
-
 NamedValues StagingPrefix::environment() const {
     const Host& host = *context_->host;
     VariableChanges changes{
@@ -113,14 +130,15 @@ NamedValues StagingPrefix::environment() const {
     if (const Strings folders = folders_to_activate(host, *python_); !folders.empty()) {
         changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 needs these for ssl.
     }
-    if (!find_uv().empty()) { // With pip, staged_pip.py sets these variables for the builds.
+    if (!find_uv(*context_->host, *python_)
+             .empty()) { // With pip, staged_pip.py sets these variables for the builds.
         append(changes.set, {{"PIP_PREFIX", prefix_}, {"PIP_IGNORE_INSTALLED", "1"}});
     }
     return changed_environment(host, changes);
 }
 
 Strings StagingPrefix::installer(bool with_prefix) const {
-    const std::string uv = find_uv();
+    const std::string uv = find_uv(*context_->host, *python_);
     Strings command = !uv.empty() ? Strings{uv, "pip", "install", "--python", python_->executable}
                                   : Strings{python_->executable,
                                             runner_,
@@ -144,9 +162,15 @@ void StagingPrefix::require_unchanged(const Strings& entries_before) const {
     }
 }
 
-void StagingPrefix::install(const Strings& arguments) const {
+void StagingPrefix::install(const Strings& arguments, const Strings& constraints) const {
     Command command{installer(!contains(arguments, "--target")), {}, environment()};
     append(command.arguments, arguments);
+    if (!constraints.empty()) {
+        const std::string file = context_->paths().join(prefix_, "constraints.txt");
+        remove_if_present(*context_, file);
+        write_new(*context_, file, join(constraints, "\n"));
+        append(command.arguments, {"--constraint", file});
+    }
     const Strings before = context_->host->entries(python_->site);
     const CommandResult result = run_installer(command);
     require_unchanged(before);
@@ -154,6 +178,9 @@ void StagingPrefix::install(const Strings& arguments) const {
         throw Failure(Message("log.not-started").with("path", command.arguments.front()));
     }
     if (result.status != 0) {
+        if (blames_the_releases(result.output)) {
+            throw UnfitReleases({describe_failure(arguments, result)});
+        }
         throw Refusal({describe_failure(arguments, result)});
     }
 }

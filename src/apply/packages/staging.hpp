@@ -7,6 +7,11 @@
 
 namespace cudoctor {
 
+/// Returns the path of uv, or "" if this environment uses pip.
+std::string find_uv(const Host& host, const Python& python);
+/// Returns the installation with --mirror as its index, if that option applies to it.
+InstallPackages with_mirror(const RepairContext& context, InstallPackages install);
+
 /// pip or uv installs into this scratch prefix, where the environment's packages appear installed.
 class StagingPrefix {
 public:
@@ -14,15 +19,13 @@ public:
     StagingPrefix(Transaction& transaction, const Python& python, const Strings& hidden);
 
     /// Runs `pip install ARGUMENTS`. It installs into the prefix, unless there is a --target.
-    void install(const Strings& arguments) const;
+    void install(const Strings& arguments, const Strings& constraints = {}) const;
     const std::string& prefix() const { return prefix_; }
     /// Returns the packages that have been newly installed into the prefix.
     std::vector<Package> packages() const;
 
 private:
     void stand_in_for(const Package& package) const;
-    /// Returns the path of uv, or "" if this environment uses pip.
-    std::string find_uv() const;
     NamedValues environment() const;
     Strings installer(bool with_prefix) const;
     void require_unchanged(const Strings& entries_before) const;

@@ -8,6 +8,7 @@ public:
     void declare(OptionList& options) override {
         ChangeCommand::declare(options);
         declare_downloads(options);
+        declare_optional_steps(options);
     }
 
 protected:

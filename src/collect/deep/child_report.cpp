@@ -83,7 +83,7 @@ Strings read_child_report(const CommandResult& result, DeepStep& step) {
     }
     if (step.went_wrong()) {
         Strings lines = last_of(report.chatter, 3);
-        append(lines, last_of(report.failure, 6));
+        append(lines, last_of(report.failure, 12));
         step.detail = join(lines, "\n");
     }
     return report.loaded;

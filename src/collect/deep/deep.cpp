@@ -8,6 +8,7 @@
 #include "collect/deep/probes.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/program/load_order.hpp"
+#include "model/applications.hpp"
 
 namespace cudoctor {
 namespace {
@@ -60,12 +61,31 @@ public:
         }
     }
 
-    void run_framework(const Consumer& consumer) {
-        DeepStep import{
+    DeepStep import_framework(const Consumer& consumer) const {
+        DeepStep step{
             .kind = DeepStepKind::Import, .subject = consumer.title, .consumer = consumer.id};
-        DeepStep convolution = import;
-        convolution.kind = DeepStepKind::Convolution;
-        run_python(consumer, "import", import);
+        run_python(consumer, "import", step);
+        return step;
+    }
+
+    DeepStep import_package(const Package& package) const {
+        DeepStep step{
+            .kind = DeepStepKind::Import, .subject = package.name, .consumer = package.name};
+        run_script({"package", package.name, join(package.modules, ",")}, step);
+        const bool asks_for_driver = has_text(step.detail, "libcuda.so") ||
+                                     has_text(step.detail, "nvcuda.dll") ||
+                                     has_text(step.detail, "no NVIDIA driver");
+        if (step.outcome == DeepOutcome::Failed && gpus_.empty() && asks_for_driver) {
+            return skipped({.kind = step.kind, .subject = step.subject, .consumer = step.consumer},
+                           SkipReason::NoGpu);
+        }
+        return step;
+    }
+
+    void run_framework(const Consumer& consumer) {
+        DeepStep import = import_framework(consumer);
+        DeepStep convolution{
+            .kind = DeepStepKind::Convolution, .subject = consumer.title, .consumer = consumer.id};
         const bool on_gpu = consumer.device == Device::Cuda && !gpus_.empty();
         if (import.outcome == DeepOutcome::Passed) {
             run_python(consumer, on_gpu ? "gpu" : "cpu", convolution);
@@ -133,17 +153,21 @@ private:
         return step;
     }
 
-    void run_python(const Consumer& consumer, const std::string& action, DeepStep& step) const {
+    Strings run_script(const Strings& arguments, DeepStep& step) const {
         const Python& python = snapshot_->python.value();
         NamedValues environment = host_->facts().environment;
         if (Strings path = folders_to_activate(*host_, python); !path.empty()) {
             path.push_back(host_->variable_text("PATH"));
             environment = host_->environment_with("PATH", join(path, ";"));
         }
-        const Strings loaded = run({python.executable, "-B", "-c",
-                                    std::string(embedded_file("scripts/deep/run_framework.py")),
-                                    action, consumer.id, consumer.module},
-                                   environment, step);
+        Strings command{python.executable, "-B", "-c",
+                        std::string(embedded_file("scripts/deep/run_framework.py"))};
+        append(command, arguments);
+        return run(command, environment, step);
+    }
+
+    void run_python(const Consumer& consumer, const std::string& action, DeepStep& step) const {
+        const Strings loaded = run_script({action, consumer.id, consumer.module}, step);
         step.mismatches = find_mismatches(consumer, loaded, step.outcome == DeepOutcome::Passed);
     }
 
@@ -198,7 +222,28 @@ std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
             run.run_framework(consumer);
         }
     }
-    return run.take();
+    std::vector<DeepStep> steps = run.take();
+    for (const Package* package : applications_of(snapshot)) {
+        steps.push_back(run.import_package(*package));
+    }
+    return steps;
+}
+
+std::vector<DeepStep> run_imports(const Host& host, const Snapshot& snapshot, const Strings& names,
+                                  const DeepOptions& options) {
+    const DeepRun run(host, snapshot, options);
+    std::vector<DeepStep> steps;
+    for (const auto& name : snapshot.python ? names : Strings()) {
+        const Consumer* const framework = find_first(
+            snapshot.consumers, [&](const Consumer& consumer) { return consumer.id == name; });
+        const Package* const package = snapshot.python.value().package(name);
+        if (framework != nullptr && !framework->module.empty()) {
+            steps.push_back(run.import_framework(*framework));
+        } else if (package != nullptr && !package->modules.empty()) {
+            steps.push_back(run.import_package(*package));
+        }
+    }
+    return steps;
 }
 
 } // namespace cudoctor

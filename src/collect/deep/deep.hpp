@@ -18,4 +18,9 @@ struct DeepOptions {
 std::vector<DeepStep> run_deep_steps(const Host& host, const Snapshot& snapshot,
                                      const DeepOptions& options);
 
+/// Imports each of these frameworks and packages that is installed, in a child of its own. A
+/// framework goes by its id.
+std::vector<DeepStep> run_imports(const Host& host, const Snapshot& snapshot, const Strings& names,
+                                  const DeepOptions& options);
+
 } // namespace cudoctor

@@ -42,7 +42,7 @@ InstallationPointer find_with_adapter(Collector& collector, const Python& python
 
 using VariantKind = ImportOrderVariant::Kind;
 
-std::vector<LibraryUse> run(SimulatedInterpreter interpreter, const std::string& id) {
+std::vector<LibraryUse> run(SimulatedInterpreter& interpreter, const std::string& id) {
     interpreter.import_framework(id);
     interpreter.use_gpu(id);
     return interpreter.libraries_of(id);
@@ -58,7 +58,7 @@ void try_variant(SimulatedInterpreter interpreter, VariantKind kind, const std::
     } else if (kind == VariantKind::AfterUseOf) {
         interpreter.use_gpu(first);
     }
-    std::vector<LibraryUse> libraries = run(std::move(interpreter), consumer.id);
+    std::vector<LibraryUse> libraries = run(interpreter, consumer.id);
     if (disagree(libraries, consumer.libraries, host)) {
         consumer.variants.push_back({kind, first, std::move(libraries)});
     }
@@ -78,7 +78,7 @@ void infer_build(Consumer& consumer) {
     }
 }
 
-std::vector<Consumer> collect_consumers(Collector& collector, const Python& python) {
+FrameworkRuns run_frameworks(Collector& collector, const Python& python) {
     Installations installations;
     for (const auto& profile : framework_profiles()) {
         if (auto installation = find_with_adapter(collector, python, profile.id)) {
@@ -86,10 +86,13 @@ std::vector<Consumer> collect_consumers(Collector& collector, const Python& pyth
         }
     }
     const auto start = [&] { return SimulatedInterpreter(collector, python, installations); };
-    std::vector<Consumer> consumers;
+    FrameworkRuns runs;
+    std::vector<Consumer>& consumers = runs.consumers;
     for (const auto& installation : installations) {
         Consumer& consumer = consumers.emplace_back(installation->consumer());
-        consumer.libraries = run(start(), consumer.id);
+        SimulatedInterpreter interpreter = start();
+        consumer.libraries = run(interpreter, consumer.id);
+        runs.processes[consumer.id] = interpreter.take_process();
     }
     for (auto& consumer : consumers) {
         if (consumer.device == Device::Cuda) {
@@ -109,7 +112,7 @@ std::vector<Consumer> collect_consumers(Collector& collector, const Python& pyth
             try_variant(start(), VariantKind::Preloaded, consumer.id, consumer);
         }
     }
-    return consumers;
+    return runs;
 }
 
 } // namespace cudoctor

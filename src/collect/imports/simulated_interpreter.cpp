@@ -17,6 +17,19 @@ Strings conda_folders(const Paths& paths, const std::string& prefix) {
     return folders;
 }
 
+/// delvewheel puts a wheel's DLLs beside the package, and has its __init__.py register the folder.
+void add_bundled_dll_folders(Collector& collector, const Consumer& consumer,
+                             WindowsProcess& process) {
+    const Paths paths = collector.paths();
+    const std::string start_up = collector.text(paths.join(consumer.folder, "__init__.py"));
+    for (const auto& name :
+         quoted_words(before(after(start_up, "delvewheel"), "end delvewheel"), ".libs")) {
+        process.add_dll_folder(paths.join(paths.parent(consumer.folder), name));
+    }
+}
+
+} // namespace
+
 std::unique_ptr<Process> start_python(Collector& collector, const Python& python) {
     const Host& host = collector.host();
     const Paths paths = host.paths();
@@ -43,19 +56,6 @@ std::unique_ptr<Process> start_python(Collector& collector, const Python& python
     process->keep({.modules = {{.path = paths.join(python.base_prefix, dll), .names = names}}});
     return process;
 }
-
-/// delvewheel puts a wheel's DLLs beside the package, and has its __init__.py register the folder.
-void add_bundled_dll_folders(Collector& collector, const Consumer& consumer,
-                             WindowsProcess& process) {
-    const Paths paths = collector.paths();
-    const std::string start_up = collector.text(paths.join(consumer.folder, "__init__.py"));
-    for (const auto& name :
-         quoted_words(before(after(start_up, "delvewheel"), "end delvewheel"), ".libs")) {
-        process.add_dll_folder(paths.join(paths.parent(consumer.folder), name));
-    }
-}
-
-} // namespace
 
 SimulatedInterpreter::SimulatedInterpreter(Collector& collector, const Python& python,
                                            const Installations& installations)
@@ -168,10 +168,17 @@ void SimulatedInterpreter::preload_dlls(const Strings& folders, const Strings& d
     }
 }
 
-void SimulatedInterpreter::preload_from_wheels(const Strings& name_starts, Feature feature) {
+void SimulatedInterpreter::preload_from_wheels(const Strings& name_starts, Feature feature,
+                                               const Version& cuda) {
     Strings files;
     for (const auto& site : python_->import_path) {
         Strings folders = nvidia_wheel_folders(host(), site);
+        if (cuda.known()) {
+            std::erase_if(
+                folders, [](const std::string& folder) { return has_text(folder, "/nvidia/cu1"); });
+            folders.push_back(
+                host().paths().join(site, "nvidia/cu" + cuda.first(1).text() + "/lib"));
+        }
         folders.push_back(host().paths().join(site, "cusparselt/lib"));
         for (const auto& folder : folders) {
             append(files, host().entries(folder));

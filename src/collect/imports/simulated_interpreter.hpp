@@ -22,6 +22,8 @@ public:
     void preload(const std::string& id);
     void use_gpu(const std::string& id);
     const std::vector<LibraryUse>& libraries_of(const std::string& id) { return uses_[id]; }
+    /// Ends the simulation.
+    std::unique_ptr<Process> take_process() { return std::move(process_); }
 
     // An `Installation` uses the members below to simulate its loads.
     Collector& collector() const { return *collector_; }
@@ -46,8 +48,10 @@ public:
     /// Simulates the start-up of PyTorch and Paddle 3 on Windows. It registers `folders`, loads
     /// each DLL by its path, and after a failure tries again with `folders` on PATH.
     void preload_dlls(const Strings& folders, const Strings& dlls);
-    /// For each of `name_starts`, preloads the first matching library in NVIDIA's wheels.
-    void preload_from_wheels(const Strings& name_starts, Feature feature);
+    /// For each of `name_starts`, preloads the first matching library in NVIDIA's wheels. If
+    /// `cuda` is known, each product's own folder comes before the one that this CUDA's wheels
+    /// share, as in PyTorch. So a wheel that is left from CUDA 12 wins over that for CUDA 13.
+    void preload_from_wheels(const Strings& name_starts, Feature feature, const Version& cuda = {});
 
 private:
     void prepare_import(const Consumer& consumer);
@@ -62,6 +66,9 @@ private:
     std::vector<std::string> imported_;
     std::string current_ = native_id;
 };
+
+/// Returns the interpreter's process before any import.
+std::unique_ptr<Process> start_python(Collector& collector, const Python& python);
 
 /// Returns the folders that `conda activate` would still have to put in front of PATH on Windows.
 Strings folders_to_activate(const Host& host, const Python& python);

@@ -133,14 +133,15 @@ void Torch::preload_on_linux(SimulatedInterpreter& interpreter) const {
         quoted_libraries(before(after(start_up_, "def _preload_cuda"), "if (USE_RTLD_GLOBAL"));
     const bool loads = interpreter.process().try_load(global).succeeds();
     if (!loads) {
-        interpreter.preload_from_wheels(all, Feature::Import);
+        interpreter.preload_from_wheels(all, Feature::Import, consumer().cuda);
     }
     interpreter.recorder().load(global, Feature::Import);
     // After a successful load, PyTorch 2.6 preloads two named libraries, and later releases all.
     const std::string_view after_success = before(after(start_up_, "/proc/self/maps"), "except ");
     if (loads && consumer().device == Device::Cuda && has_text(after_success, "_preload_cuda")) {
         const Strings named = quoted_libraries(after_success);
-        interpreter.preload_from_wheels(named.empty() ? all : named, Feature::Import);
+        interpreter.preload_from_wheels(named.empty() ? all : named, Feature::Import,
+                                        consumer().cuda);
     }
 }
 

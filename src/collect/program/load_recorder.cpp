@@ -99,6 +99,11 @@ void LoadRecorder::record_winner(const std::vector<Load>& loads, const std::stri
     record_imports(*winner, feature);
 }
 
+void LoadRecorder::record_attempt(const Load& load) {
+    record(load.steps.front(), Feature::Import, true);
+    record_imports(load, Feature::Import);
+}
+
 void LoadRecorder::record_start_up() {
     record(process_->start_up().steps.front(), Feature::Import, false);
     record_imports(process_->start_up(), Feature::Import);

@@ -26,6 +26,8 @@ public:
     void load_if_found(const LoadRequest& request, Feature feature);
     /// Records the program and its imports, which are in the process already.
     void record_start_up();
+    /// Records a load without adding its modules to the process.
+    void record_attempt(const Load& load);
     /// Simulates what the libraries open later: cuDNN's parts and delay imports. Call it after the
     /// framework's own loads. `cudnn` is the version that the framework was built with.
     void load_on_demand(const Version& cudnn, Feature cudnn_feature = Feature::Gpu);

@@ -22,13 +22,6 @@ std::string take_escape(std::string_view& rest) {
                                                        : std::string{'\\', kind};
 }
 
-bool is_framework_module(const std::string& name) {
-    return !has_text(name, ".") &&
-           std::ranges::any_of(framework_profiles(), [&](const FrameworkProfile& profile) {
-               return name == profile.module || before(name, "_") == profile.module;
-           });
-}
-
 } // namespace
 
 Strings python_strings(std::string_view line) {
@@ -64,7 +57,7 @@ std::vector<EditableModule> read_editable_finder(Collector& collector, const std
         }
         const Strings words = python_strings(by_scikit_build ? before(line, "}, {") : line);
         for (std::size_t i = 0; i + 1 < words.size(); i += 2) {
-            if (is_framework_module(words[i])) {
+            if (!has_text(words[i], ".")) {
                 const std::string path = paths.absolute(words[i + 1], site);
                 modules.push_back({words[i],
                                    paths.name(path) == "__init__.py" ? paths.parent(path) : path,

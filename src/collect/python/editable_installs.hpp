@@ -7,7 +7,7 @@
 
 namespace cudoctor {
 
-/// Returns the framework modules that the finder in `file` serves. A .pth file imports such a
+/// Returns the top-level modules that the finder in `file` serves. A .pth file imports such a
 /// finder for an editable install made with setuptools, scikit-build-core or `editables`.
 std::vector<EditableModule> read_editable_finder(Collector& collector, const std::string& file);
 

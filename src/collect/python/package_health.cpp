@@ -18,51 +18,6 @@ bool affects_gpu_use(const std::string& name) {
     return framework_of_package(name) != nullptr || serves_a_framework(name);
 }
 
-/// People strip headers and tests to save space, and NVIDIA's wheels share their empty modules.
-bool is_needed_to_run(const Package& package, const std::string& file) {
-    const std::string_view name = std::string_view(file).substr(file.rfind('/') + 1);
-    if (component_of_package(package.name) != nullptr) {
-        return component_of(name) != nullptr;
-    }
-    const bool code = name.ends_with(".py") || name.ends_with(".pyd") || name.ends_with(".dll") ||
-                      name.ends_with(".so") || has_text(name, ".so.");
-    return code && !file.starts_with("..") && !has_text(file, "/test") &&
-           !has_text(file, "/include/");
-}
-
-Strings find_lost_files(Collector& collector, const Package& package) {
-    // These installers move files after RECORD is written.
-    const std::string installer(trim(read_metadata(collector, package, "INSTALLER")));
-    if (installer == "conda" || installer == "rpm" || installer == "debian") {
-        return {};
-    }
-    // On Windows, one listing per folder is far faster than one query per file.
-    std::map<std::string, std::optional<std::set<std::string>>> listings;
-    Strings lost;
-    for (const auto& file : read_installed_files(collector, package)) {
-        if (!is_needed_to_run(package, file)) {
-            continue;
-        }
-        const std::size_t name_start = file.rfind('/') + 1;
-        const auto [listing, is_new] = listings.try_emplace(file.substr(0, name_start));
-        if (is_new) {
-            const auto names =
-                collector.host().list(collector.paths().join(package.site, listing->first));
-            if (names) {
-                listing->second.emplace(names->begin(), names->end());
-            } else if (names.error() == FileError::Missing) {
-                listing->second.emplace();
-            }
-        }
-        if (listing->second && !listing->second->contains(file.substr(name_start)) &&
-            collector.host().kind(collector.paths().join(package.site, file)) ==
-                EntryKind::Missing) {
-            lost.push_back(file);
-        }
-    }
-    return lost;
-}
-
 /// pip never installs a wheel for another Python, but people copy site-packages.
 std::string other_python_of(Collector& collector, const Package& package, const Version& python) {
     std::string other;
@@ -126,22 +81,21 @@ void read_origins(Collector& collector, std::vector<Package>& packages, const Ve
                                 .value_or({});
         }
         package.from_conda = is_from_conda(collector, package, known->second);
-        package.dependencies = read_dependencies(collector, package, python, "");
+        const auto& host = collector.host().facts();
+        const std::string metadata = read_metadata(collector, package, "METADATA");
+        package.dependencies =
+            parse_dependencies(metadata, {host.os, python, "", host.architecture});
+        package.extra_dependencies = names_in_extras(metadata);
     }
 }
 
 void examine_packages(Collector& collector, Python& python) {
     read_origins(collector, python.packages, python.version);
     for (auto& package : python.packages) {
-        if (!affects_gpu_use(package.name)) {
-            std::erase_if(package.dependencies, [](const Dependency& dependency) {
-                return dependency.package != "numpy" && !affects_gpu_use(dependency.package);
-            });
-            continue;
+        if (affects_gpu_use(package.name)) {
+            package.variant = variant_of(collector, package);
+            package.other_python = other_python_of(collector, package, python.version);
         }
-        package.variant = variant_of(collector, package);
-        package.lost_files = find_lost_files(collector, package);
-        package.other_python = other_python_of(collector, package, python.version);
     }
 }
 

@@ -8,7 +8,7 @@ namespace cudoctor {
 std::string prefix_of_site(const Paths& paths, const std::string& site);
 /// Reads whether conda installed each package, and its dependencies for this Python version.
 void read_origins(Collector& collector, std::vector<Package>& packages, const Version& python);
-/// Reads the dependencies, the variant and the lost files of the packages that affect GPU use.
+/// Does the same, and reads the variant and the wheel tag of the packages that affect GPU use.
 void examine_packages(Collector& collector, Python& python);
 
 /// Finds the package that installed each of the framework's missing or damaged libraries.

@@ -2,6 +2,7 @@
 #include "formats/python/dependency.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "formats/python/package_version.hpp"
 
@@ -125,7 +126,10 @@ std::vector<Dependency> parse_dependencies(std::string_view metadata,
     plain.extra.clear();
     std::vector<Dependency> dependencies;
     for (; !metadata.empty(); metadata = after(metadata, "\n")) {
-        auto line = metadata.starts_with(field)
+        // Most lines are for extras, and parsing them would take most of the time.
+        const std::string_view marker = after(before(metadata, "\n"), ";");
+        const bool is_for_extra = has_text(marker, "extra ==") && !has_text(marker, " or ");
+        auto line = metadata.starts_with(field) && !(is_for_extra && subject.extra.empty())
                         ? DependencyLine::parse(before(metadata, "\n").substr(field.size()))
                         : std::nullopt;
         const auto holds = [&](const MarkerSubject& asked) {
@@ -136,6 +140,19 @@ std::vector<Dependency> parse_dependencies(std::string_view metadata,
         }
     }
     return dependencies;
+}
+
+Strings names_in_extras(std::string_view metadata) {
+    constexpr std::string_view field = "\nRequires-Dist:";
+    std::set<std::string> names;
+    for (metadata = after(metadata, field); !metadata.empty(); metadata = after(metadata, field)) {
+        if (const std::string_view line = trim(before(metadata, "\n"));
+            has_text(after(line, ";"), "extra")) {
+            names.insert(normal_package_name(
+                {line.begin(), std::ranges::find_if_not(line, is_name_character)}));
+        }
+    }
+    return {names.begin(), names.end()};
 }
 
 } // namespace cudoctor

@@ -47,4 +47,7 @@ struct DependencyLine {
 /// extra adds if it names one. Invalid lines are skipped.
 std::vector<Dependency> parse_dependencies(std::string_view metadata, const MarkerSubject& subject);
 
+/// Returns the packages that any extra in a METADATA file asks for.
+Strings names_in_extras(std::string_view metadata);
+
 } // namespace cudoctor

@@ -102,6 +102,7 @@ void fields(auto& io, Package& package) {
     io("modules", package.modules);
     io("extra_requirements", package.extra_dependencies);
     io("compiled", package.is_compiled);
+    io("from_index", package.from_index);
 }
 
 void fields(auto& io, ImportFault& fault) {

@@ -37,7 +37,10 @@ std::string render_proposal(const System& system, const Findings& reasons, const
     std::string text =
         render_findings(system, reasons, style) + "\n" + render_line(Message("repair.plan"), style);
     for (const auto& step : steps) {
-        text += render_line(step.text, style, "  - ");
+        const bool is_marked = step.optional && !std::holds_alternative<Hint>(step.action);
+        text += render_line(is_marked ? Message("repair.optional-step").with("step", step.text)
+                                      : step.text,
+                            style, "  - ");
         if (const std::string line = shell_line(step.action, system.shell, system.os);
             !line.empty()) {
             text += "      " + printable(line) + "\n";

@@ -4,6 +4,7 @@
 #include "base/lists.hpp"
 #include "fixes/machine_steps.hpp"
 #include "fixes/package_steps.hpp"
+#include "fixes/system_packages.hpp"
 #include "rules/libraries/libraries.hpp"
 #include "solver/builds.hpp"
 
@@ -154,7 +155,6 @@ private:
     }
 
     void fix_other_library(const LibraryUse& use) {
-        const std::string package = debian_package_of(use.name);
         if (!use.owner.empty()) {
             reinstall_owner(use, nullptr);
         } else if (const LibraryCopy* const damaged = use.find(Verdict::Damaged);
@@ -166,14 +166,18 @@ private:
             add_steps({{Message("fix.vc-runtime")}});
         } else if (paths_.same(use.name, "dxcore.dll")) {
             add_steps({{Message("fix.update-windows").with("name", use.name)}});
+        } else if (const FrameworkProfile* const framework = framework_of_library(use.name);
+                   framework != nullptr && framework->id != consumer_->id) {
+            add_steps({{Message("fix.import-framework-first")
+                            .with("name", use.name)
+                            .with("framework", framework->title)
+                            .with("module", framework->module)}});
+        } else if (const auto step = system_package_step(snapshot_->system, use.name)) {
+            add_steps({*step});
         } else if (snapshot_->system.os == Os::Windows) {
             add_steps({{Message("fix.supply-by-hand")
                             .with("name", use.name)
                             .with("folder", paths_.parent(use.needed_by))}});
-        } else if (snapshot_->system.has_apt && !package.empty()) {
-            Strings command{"sudo", "apt-get", "install", package};
-            command.erase(command.begin(), command.begin() + (snapshot_->system.container ? 1 : 0));
-            add_steps({{Message("fix.system-package").with("name", use.name), Manual{command}}});
         } else {
             add_steps({{Message("fix.system-package").with("name", use.name)}});
         }

@@ -1,6 +1,7 @@
 #include "base/lists.hpp"
 #include "fit/driver.hpp"
 #include "fit/gpu.hpp"
+#include "fixes/system_packages.hpp"
 #include "model/code_page.hpp"
 #include "model/describe.hpp"
 #include "rules/logs/rules.hpp"
@@ -31,12 +32,11 @@ Message supply_step(const std::string& file) {
     const Component* const component = component_of(file);
     const Version number = LibraryName::parse(file).number.first(1);
     if (component == nullptr) {
-        const std::string package = debian_package_of(file);
         if (equal_ignoring_case(file, "zlibwapi.dll")) {
             return Message("log.supply-zlib");
         }
-        return package.empty() ? Message("log.supply-other").with("name", file)
-                               : Message("log.supply-debian").with("package", package);
+        const auto step = system_package_step({.os = os}, file);
+        return step ? step->text : Message("log.supply-other").with("name", file);
     }
     if (component->id == "cudnn" || component->id == "tensorrt") {
         const bool numbered = number.known() && number.major() < 100;

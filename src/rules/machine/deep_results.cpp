@@ -10,7 +10,17 @@ bool concerns_the_gpu(Code code) {
     return code <= Code::GpuNotVisible && code != Code::CpuLacksAvx;
 }
 
+/// A package's import fails with that of any framework that it imports.
+bool explains_package(const Finding& finding, const DeepStep& step) {
+    return finding.severity == Severity::Error &&
+           (finding.subject == step.consumer || contains(finding.packages, step.consumer) ||
+            (finding.packages.empty() && traits_of(finding.code).stops_loading));
+}
+
 bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& step) {
+    if (step.kind == DeepStepKind::Import && step.subject == step.consumer) {
+        return finding.code != Code::RunFailed && explains_package(finding, step);
+    }
     const bool needs_gpu =
         step.kind == DeepStepKind::Kernel || step.kind == DeepStepKind::Convolution;
     if (finding.severity == Severity::Note || finding.code == Code::RunFailed ||
@@ -24,6 +34,10 @@ bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& 
     const Consumer* const consumer = snapshot.consumer(step.consumer);
     if (consumer == nullptr) {
         return finding.severity == Severity::Error && concerns_the_gpu(finding.code);
+    }
+    if (!finding.packages.empty() && finding.consumer.empty() &&
+        !contains(finding.packages, consumer->package)) {
+        return false;
     }
     const LibraryUse* const use = consumer->library(finding.subject, snapshot.paths());
     if (use != nullptr && step.kind == DeepStepKind::Import && use->feature != Feature::Import) {

@@ -3,6 +3,7 @@
 
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
+#include "rules/imports/imports.hpp"
 #include "rules/rules.hpp"
 #include "solver/builds.hpp"
 
@@ -11,6 +12,14 @@ namespace {
 
 Fix put_back(const Snapshot& snapshot, const Package& package) {
     const Consumer* const consumer = snapshot.consumer_of_package(package.name);
+    if (package.from_conda) {
+        const FrameworkProfile* const profile = framework_of_package(package.name);
+        const bool is_renamed = profile != nullptr && !profile->conda_package.empty();
+        return {{Message("fix.reinstall").with("package", package.name),
+                 Manual{{"conda", "install", "--prefix", snapshot.python.value().prefix,
+                         "--force-reinstall", is_renamed ? profile->conda_package : package.name},
+                        true}}};
+    }
     Build build = consumer != nullptr ? installed_build(snapshot, *consumer)
                                       : Build{.package = package.name, .version = package.version};
     // A companion comes from the index of its anchor.
@@ -76,6 +85,17 @@ Findings check_lost_files(const Snapshot& snapshot, const Findings& others) {
                                        .with("package", package.name)
                                        .with("count", std::ssize(package.lost_files)),
                         .fix = put_back(snapshot, package)};
+        ImportFaults faults = faults_of(*snapshot.python, {ImportFault::Kind::FileLost});
+        std::erase_if(faults,
+                      [&](const ImportFault* one) { return one->provider != package.name; });
+        if (!faults.empty()) {
+            if (const ImportFault& first = *faults.front(); !first.file.empty()) {
+                finding.evidence.push_back(found(Message("import.imports")
+                                                     .with("place", place_of(first))
+                                                     .with("name", first.name)));
+            }
+            add_failures(*snapshot.python, faults, finding);
+        }
         for (std::size_t i = 0; i < std::min(shown_limit, package.lost_files.size()); ++i) {
             finding.evidence.push_back(needs(
                 Message::verbatim(snapshot.paths().join(package.site, package.lost_files[i]))));

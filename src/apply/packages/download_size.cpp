@@ -1,0 +1,104 @@
+#include "apply/packages/download_size.hpp"
+
+#include <chrono>
+#include <exception>
+
+#include "apply/nvidia/components.hpp"
+#include "apply/packages/staging.hpp"
+#include "apply/variables/variables.hpp"
+#include "base/data.hpp"
+#include "base/lists.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds time_limit{20};
+constexpr std::chrono::seconds stall_limit{4};
+constexpr DownloadSize unknown{.complete = false};
+
+/// The script is passed as an argument, so that no file has to be written.
+Strings script_command(const RepairContext& context, const Python& python, const Fix& steps) {
+    Strings words{python.executable,
+                  "-S",
+                  "-B",
+                  "-c",
+                  std::string(embedded_file("scripts/repair/download_size.py")),
+                  python.prefix};
+    append(words, python.import_path);
+    words.emplace_back("--");
+    if (const std::string uv = find_uv(*context.host, python); !uv.empty()) {
+        words.push_back(uv);
+    }
+    words.emplace_back("--");
+    for (const RemovePackages* removal : actions_of<RemovePackages>(steps)) {
+        append(words, removal->packages);
+    }
+    for (const InstallPackages* planned : actions_of<InstallPackages>(steps)) {
+        words.emplace_back("--");
+        append(words, with_mirror(context, *planned).arguments());
+    }
+    return words;
+}
+
+DownloadSize measure_packages(const RepairContext& context, const Python& python, const Fix& steps,
+                              Clock::time_point deadline) {
+    const Host& host = *context.host;
+    VariableChanges changes;
+    if (const Strings folders = folders_to_activate(host, python); !folders.empty()) {
+        changes.lists.push_back({"PATH", folders}); // conda's Python 3.7 needs these for ssl.
+    }
+    const CommandResult result =
+        host.run({script_command(context, python, steps),
+                  std::chrono::duration_cast<std::chrono::milliseconds>(deadline - Clock::now()),
+                  changed_environment(host, changes)});
+    DownloadSize size = unknown;
+    for (const auto& line : split_lines(result.output)) {
+        const auto [word, value] = split_pair(std::string(trim(line)), ' ');
+        if (const auto bytes = parse_integer(value); word == "size" && bytes && *bytes >= 0) {
+            size.bytes = static_cast<std::uint64_t>(*bytes);
+        }
+        size.complete = size.complete || word == "complete";
+    }
+    return size;
+}
+
+DownloadSize measure_components(RepairContext context, const Snapshot& snapshot, const Fix& steps,
+                                Clock::time_point deadline) {
+    context.download.stall_limit = stall_limit;
+    context.download.deadline = deadline;
+    DownloadSize size;
+    try {
+        for (const InstallComponent* wanted : actions_of<InstallComponent>(steps)) {
+            size.bytes += plan_download(context, snapshot, {wanted->component, wanted->version},
+                                        {wanted->folder, wanted->cuda})
+                              .archive.file.size;
+        }
+    } catch (const std::exception&) {
+        size.complete = false; // The other components would wait for the same server.
+    }
+    return size;
+}
+
+} // namespace
+
+DownloadSize measure_download(const RepairContext& context, const Snapshot& snapshot,
+                              const Fix& steps) {
+    const Clock::time_point deadline = Clock::now() + time_limit;
+    DownloadSize size = measure_components(context, snapshot, steps, deadline);
+    for (const DownloadArchive* archive : actions_of<DownloadArchive>(steps)) {
+        size.bytes += archive->file.size;
+    }
+    if (!actions_of<InstallPackages>(steps).empty()) {
+        const DownloadSize packages =
+            snapshot.python ? measure_packages(context, *snapshot.python, steps, deadline)
+                            : unknown;
+        size.bytes += packages.bytes;
+        size.complete = size.complete && packages.complete;
+    }
+    return size;
+}
+
+} // namespace cudoctor

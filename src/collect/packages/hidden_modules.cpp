@@ -1,0 +1,88 @@
+#include "collect/packages/hidden_modules.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "formats/python/module_names.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// Python has imported these before it looks at any folder of the user's, or has them built in.
+bool cannot_be_hidden(const std::string& name) {
+    return name.starts_with('_') ||
+           contains(Strings{"abc", "builtins", "codecs", "encodings", "errno", "gc", "io",
+                            "itertools", "marshal", "os", "site", "stat", "sys", "time", "math"},
+                    name);
+}
+
+/// A source checkout of an application is there on purpose. It does harm only if it takes the place
+/// of a compiled package, since a checkout has no compiled files.
+bool is_harmful_folder(const Host& host, const std::string& folder, const PackageFiles& package) {
+    const Paths paths = host.paths();
+    const auto is_absent = [&](const CodeFile& file) {
+        return !host.is_file(paths.join(paths.parent(folder), file.path));
+    };
+    Strings compiled;
+    for (const auto& file : package.files) {
+        if (!file.is_source() && before(file.path, "/") == package.module) {
+            if (!is_absent(file)) {
+                return false;
+            }
+            compiled.emplace_back(file.path);
+        }
+    }
+    return !compiled.empty() && host.is_file(paths.join(folder, "__init__.py"));
+}
+
+} // namespace
+
+std::vector<HiddenModule> find_hidden_modules(const Host& host, const Python& python,
+                                              const InstalledFiles& installed,
+                                              ModuleFinder& finder) {
+    const Paths paths = host.paths();
+    if (python.kind == PythonKind::Embedded) {
+        return {};
+    }
+    std::map<std::string, const PackageFiles*> by_module;
+    for (const auto& package : installed.packages()) {
+        by_module.emplace(package.module, &package);
+    }
+    Strings folders;
+    for (const auto& entry : paths.split_list(host.variable_text("PYTHONPATH"))) {
+        add_once(folders, host.absolute(entry));
+    }
+    const std::size_t on_path = folders.size();
+    add_once(folders, host.facts().current_folder);
+    std::vector<HiddenModule> hidden;
+    for (std::size_t i = 0; i < folders.size(); ++i) {
+        // A package's folder holds its submodules, and a program does not start there.
+        const bool is_package = host.is_file(paths.join(folders[i], "__init__.py"));
+        const bool holds_packages =
+            std::ranges::count(python.packages, folders[i], &Package::site) > 0;
+        for (const auto& path :
+             is_package || holds_packages ? Strings() : host.entries(folders[i])) {
+            const std::string file = paths.name(path);
+            const bool is_file = file.ends_with(".py");
+            const std::string name = is_file ? file.substr(0, file.size() - 3) : file;
+            if (!is_module_name(name) || cannot_be_hidden(name)) {
+                continue;
+            }
+            const auto package = by_module.find(name);
+            if (package != by_module.end()) {
+                if (package->second->root != folders[i] &&
+                    (is_file ? !package->second->has(file)
+                             : is_harmful_folder(host, path, *package->second))) {
+                    hidden.push_back({name, package->second->package->name, path, i < on_path});
+                }
+            } else if (const PythonModule& module = finder.find(name);
+                       is_file && module.kind == PythonModule::Kind::Standard &&
+                       module.is_reached) {
+                hidden.push_back({name, "", path, i < on_path});
+            }
+        }
+    }
+    return hidden;
+}
+
+} // namespace cudoctor

@@ -1,0 +1,291 @@
+#include "collect/packages/import_walk.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/lists.hpp"
+#include "base/parallel.hpp"
+#include "tables/modules.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Kind = PythonModule::Kind;
+using Fault = ImportFault::Kind;
+
+constexpr std::size_t module_limit = 50000;
+constexpr std::size_t fault_limit = 200;
+
+std::string name_of_owner(const PythonModule& module) {
+    return module.owner != nullptr ? module.owner->package->name : "";
+}
+
+} // namespace
+
+Strings packages_reaching(const PythonModule& module) {
+    Strings packages;
+    std::vector<const PythonModule*> queue{&module};
+    std::unordered_set<const PythonModule*> seen{&module};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+        const PythonModule& one = *queue[next];
+        for (const auto& package : one.entry_of) {
+            add_once(packages, package);
+        }
+        for (const PythonModule* importer : one.importers) {
+            if (seen.insert(importer).second) {
+                queue.push_back(importer);
+            }
+        }
+    }
+    return packages;
+}
+
+void ImportWalk::enter(const PackageFiles& package, const std::string& module) {
+    PythonModule& entry = finder_->find(module);
+    add_once(entry.entry_of, package.package->name);
+    reach(entry, &entry, 0);
+}
+
+void ImportWalk::reach(PythonModule& module, PythonModule* importer, std::size_t offset) {
+    if (module.importers.empty() || module.importers.back() != importer) {
+        module.importers.push_back(importer);
+    }
+    for (PythonModule* above = &module; above != nullptr; above = above->parent) {
+        if (above->kind == Kind::Absent) {
+            absent_.push_back({importer, above, nullptr, offset});
+        }
+    }
+    for (PythonModule* one = &module; one != nullptr && !one->is_reached; one = one->parent) {
+        one->is_reached = true;
+        if (one->kind == Kind::Source) {
+            pending_.push_back(one);
+        }
+        if (one->parent != nullptr) {
+            one->parent->importers.push_back(one);
+        }
+    }
+}
+
+/// Scans until each module that a statement names has been scanned.
+void ImportWalk::scan_pending() {
+    while (!pending_.empty() && scanned_.size() < module_limit) {
+        const std::vector<PythonModule*> batch = std::exchange(pending_, {});
+        std::vector<GeneratedCode> generated(batch.size());
+        parallel_for(batch.size(), [&](std::size_t i) {
+            const std::string text = finder_->scan(*batch[i]);
+            generated[i] =
+                batch[i]->name.ends_with("_pb2") ? read_generated_code(text) : GeneratedCode();
+        });
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            PythonModule& module = *scanned_.emplace_back(batch[i]);
+            if (generated[i].builds_descriptors || generated[i].oldest_runtime.known()) {
+                generated_.emplace_back(&module, generated[i]);
+            }
+            for (const auto& statement : module.source.imports) {
+                if (PythonModule* const target = finder_->find(module, statement)) {
+                    reach(*target, &module, statement.offset);
+                }
+            }
+        }
+    }
+}
+
+/// `from package import name` imports a submodule, unless the package has such an attribute.
+void ImportWalk::follow_names(PythonModule& importer) {
+    for (const auto& statement : importer.source.imports) {
+        PythonModule* const target =
+            statement.names.empty() ? nullptr : finder_->find(importer, statement);
+        for (std::size_t i = 0; target != nullptr && i < statement.names.size(); ++i) {
+            const std::string& name = statement.names[i];
+            if (target != &importer && target->source.binds(name)) {
+                continue;
+            }
+            const bool may_be_file =
+                target->kind == Kind::Namespace || finder_->may_have_child(*target, name) ||
+                (target->owner != nullptr && !target->owner->package->lost_files.empty());
+            PythonModule* const child =
+                may_be_file ? &finder_->find(target->name + "." + name) : nullptr;
+            std::string lost;
+            if (child != nullptr &&
+                (child->kind != Kind::Absent || target->kind == Kind::Namespace ||
+                 child->other_python.known() || find_loser(*child, lost) != nullptr)) {
+                reach(*child, &importer, statement.offset);
+            } else if (target->owner != importer.owner) {
+                names_.push_back({&importer, target, &name, statement.offset});
+            }
+        }
+    }
+}
+
+std::vector<ImportFault> ImportWalk::run() {
+    scan_pending();
+    for (std::size_t next = 0; next < scanned_.size(); scan_pending()) {
+        for (; next < scanned_.size(); ++next) {
+            follow_names(*scanned_[next]);
+        }
+    }
+    for (const auto& use : absent_) {
+        judge_absent(use);
+    }
+    for (const auto& use : names_) {
+        judge_name(use);
+    }
+    for (PythonModule* module : scanned_) {
+        for (const auto& attribute : module->source.attributes) {
+            judge_attribute(*module, attribute);
+        }
+    }
+    for (const auto& [module, code] : generated_) {
+        judge_generated_code(*module, code);
+    }
+    return std::move(faults_);
+}
+
+/// Returns the package that has lost the module's file, and sets `file`.
+const Package* ImportWalk::find_loser(const PythonModule& absent, std::string& file) const {
+    const std::string path = replace_all(absent.name, ".", "/");
+    for (const auto& package : python_->packages) {
+        for (const auto& lost : package.lost_files) {
+            if (lost.starts_with(path) && (lost[path.size()] == '.' || lost[path.size()] == '/')) {
+                file = lost;
+                return &package;
+            }
+        }
+    }
+    return nullptr;
+}
+
+bool ImportWalk::report_if_removed(const Use& use, const std::string& name) {
+    const Removal* const removal = find_removal(name);
+    if (removal == nullptr) {
+        return false;
+    }
+    const bool is_standard = removal->package == standard_library_name;
+    const PackageFiles* const provider = installed_->named(removal->package);
+    const bool is_imported =
+        provider != nullptr && finder_->find(std::string(before(name, "."))).owner == provider;
+    const Version release = is_imported ? Version::parse(provider->package->version) : Version();
+    if (!removal->holds(is_standard ? python_->version : release)) {
+        return false;
+    }
+    if (!search_->may_patch_in(use.user->owner, name.substr(name.rfind('.') + 1))) {
+        report(use, {.kind = Fault::NameAbsent, .name = name, .provider = removal->package});
+    }
+    return true;
+}
+
+void ImportWalk::judge_absent(const Use& use) {
+    const PythonModule& absent = *use.target;
+    if (faults_.size() >= fault_limit) {
+        return;
+    }
+    if (std::string file; absent.other_python.known()) {
+        report(use, {.kind = Fault::OtherPython,
+                     .package = name_of_owner(absent),
+                     .file = absent.file,
+                     .name = absent.other_python.text()});
+    } else if (const Package* const loser = find_loser(absent, file)) {
+        report(use, {.kind = Fault::FileLost, .name = file, .provider = loser->name});
+    } else if (use.user != use.target && !report_if_removed(use, absent.name)) {
+        const PackageFiles* const provider =
+            absent.parent != nullptr ? absent.parent->owner : nullptr;
+        // A package's own submodule that its wheel never had is made in some way that we cannot
+        // see.
+        const bool is_own = absent.parent != nullptr &&
+                            before(absent.name, ".") == before(use.user->name, ".") &&
+                            absent.parent->parent != nullptr;
+        if (is_own || (provider != nullptr && provider == use.user->owner) ||
+            search_->may_be_importable(absent, *use.user)) {
+            return;
+        }
+        report(use, {.kind = provider != nullptr ? Fault::NameAbsent : Fault::ModuleAbsent,
+                     .name = absent.name,
+                     .provider = provider != nullptr ? provider->package->name : ""});
+    }
+}
+
+void ImportWalk::judge_name(const Use& use) {
+    PythonModule& target = *use.target;
+    const std::string& name = *use.name;
+    const std::string dotted = target.name + "." + name;
+    if (faults_.size() >= fault_limit || target.kind == Kind::Absent ||
+        report_if_removed(use, dotted) || target.owner == nullptr ||
+        (name.starts_with("__") && name != "__version__") ||
+        search_->may_have_name(target, name, *use.user)) {
+        return;
+    }
+    report(use, {.kind = Fault::NameAbsent, .name = dotted, .provider = name_of_owner(target)});
+}
+
+void ImportWalk::judge_attribute(PythonModule& user, const AttributeUse& attribute) {
+    const Strings parts = split(attribute.name, '.');
+    PythonModule* module = &finder_->find(parts.front());
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        if (!finder_->may_have_child(*module, parts[i])) {
+            if (module->owner != user.owner && !module->source.binds(parts[i])) {
+                judge_name({&user, module, &parts[i], attribute.offset});
+            }
+            return;
+        }
+        module = &finder_->find(module->name + "." + parts[i]);
+        // `from .name import name` puts a function or a class in the place of its module.
+        if (!module->is_scanned || module->source.binds(parts[i])) {
+            return;
+        }
+    }
+}
+
+void ImportWalk::judge_generated_code(PythonModule& module, const GeneratedCode& code) {
+    const std::string variable = "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION";
+    const PackageFiles* const runtime = finder_->find("google.protobuf").owner;
+    if (runtime == nullptr || runtime == module.owner) {
+        return;
+    }
+    const Version release = Version::parse(runtime->package->version);
+    ImportFault fault{.provider = runtime->package->name};
+    if (release.known() && release < code.oldest_runtime) {
+        fault.kind = Fault::NewProtobuf;
+        fault.name = code.oldest_runtime.text();
+    } else if (code.builds_descriptors && release >= Version{4, 21} &&
+               host_->variable_text(variable) != "python" &&
+               finder_->find("google._upb._message").kind == Kind::Compiled &&
+               !search_->mentions(module.owner, {variable})) {
+        fault.kind = Fault::OldProtobuf;
+    } else {
+        return;
+    }
+    report({&module}, std::move(fault));
+}
+
+void ImportWalk::report(const Use& use, ImportFault fault) {
+    fault.package = fault.package.empty() ? name_of_owner(*use.user) : fault.package;
+    // One file of each package is enough to show a fault that concerns a whole package.
+    const bool by_name = fault.kind == Fault::ModuleAbsent || fault.kind == Fault::NameAbsent;
+    ImportFault* const known = find_first(faults_, [&](const ImportFault& other) {
+        return other.kind == fault.kind && other.package == fault.package &&
+               other.provider == fault.provider && (!by_name || other.name == fault.name);
+    });
+    fault.stopped = packages_reaching(*use.user);
+    if (known != nullptr) {
+        for (const auto& package : fault.stopped) {
+            add_once(known->stopped, package);
+        }
+        if (fault.kind == Fault::NewProtobuf &&
+            Version::parse(fault.name) > Version::parse(known->name)) {
+            known->name = fault.name;
+            known->file = use.user->file;
+        }
+        return;
+    }
+    if (fault.file.empty() && use.user->kind == Kind::Source) {
+        const std::string text = host_->read_bytes(use.user->file).value_or("");
+        fault.file = use.user->file;
+        fault.line = 1 + std::ranges::count(std::string_view(text).substr(0, use.offset), '\n');
+    }
+    if (fault.package.empty() && !fault.stopped.empty()) {
+        fault.package = fault.stopped.front();
+    }
+    faults_.push_back(std::move(fault));
+}
+
+} // namespace cudoctor

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "collect/packages/source_search.hpp"
+#include "formats/python/generated_code.hpp"
+
+namespace cudoctor {
+
+/// Follows the imports that always run, from each package's main module, and finds those that fail.
+/// It can prove that a module is needed, and cannot prove that one is not.
+class ImportWalk {
+public:
+    ImportWalk(const Host& host, const Python& python, const InstalledFiles& installed,
+               ModuleFinder& finder, SourceSearch& search)
+        : host_(&host), python_(&python), installed_(&installed), finder_(&finder),
+          search_(&search) {}
+
+    /// Makes `module` a starting point, as a program's import of the package.
+    void enter(const PackageFiles& package, const std::string& module);
+    std::vector<ImportFault> run();
+
+private:
+    /// A statement that `user` runs, which concerns `target` or its attribute `name`.
+    struct Use {
+        PythonModule* user = nullptr;
+        PythonModule* target = nullptr;
+        const std::string* name = nullptr;
+        std::size_t offset = 0;
+    };
+
+    void reach(PythonModule& module, PythonModule* importer, std::size_t offset);
+    void scan_pending();
+    void follow_names(PythonModule& importer);
+    void judge_absent(const Use& use);
+    void judge_name(const Use& use);
+    void judge_attribute(PythonModule& user, const AttributeUse& attribute);
+    void judge_generated_code(PythonModule& module, const GeneratedCode& code);
+    /// Reports the name if the tables say that the installed release has removed it.
+    bool report_if_removed(const Use& use, const std::string& name);
+    const Package* find_loser(const PythonModule& absent, std::string& file) const;
+    void report(const Use& use, ImportFault fault);
+
+    const Host* host_;
+    const Python* python_;
+    const InstalledFiles* installed_;
+    ModuleFinder* finder_;
+    SourceSearch* search_;
+    std::vector<PythonModule*> pending_;
+    std::vector<PythonModule*> scanned_;
+    std::vector<Use> absent_;
+    std::vector<Use> names_;
+    std::vector<std::pair<PythonModule*, GeneratedCode>> generated_;
+    std::vector<ImportFault> faults_;
+};
+
+/// Returns the packages whose import always reaches the module, the nearest first.
+Strings packages_reaching(const PythonModule& module);
+
+} // namespace cudoctor

@@ -1,0 +1,198 @@
+#include "collect/packages/source_search.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/lists.hpp"
+#include "formats/python/module_names.hpp"
+#include "formats/python/source_lines.hpp"
+#include "tables/modules.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Kind = PythonModule::Kind;
+
+bool has_any(std::string_view text, const Strings& parts) {
+    return std::ranges::any_of(parts,
+                               [&](const std::string& part) { return has_text(text, part); });
+}
+
+Strings lines_containing(std::string_view text, std::string_view part) {
+    Strings lines;
+    for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at)) {
+        const std::size_t start = text.rfind('\n', at) + 1;
+        at = std::min(text.find('\n', at), text.size());
+        lines.emplace_back(text.substr(start, at - start));
+    }
+    return lines;
+}
+
+bool writes_modules(const std::string& line) {
+    return has_any(after(line, "sys.modules"), {"] =", "]=", ".setdefault(", ".update("}) ||
+           line.ends_with('[');
+}
+
+/// True if the package's __init__.py may give it submodules that are not in its folder.
+bool may_add_submodules(std::string_view text) {
+    return has_any(text, {"__path__", "meta_path", "declare_namespace", "import modules"}) ||
+           std::ranges::any_of(lines_containing(text, "sys.modules"), writes_modules);
+}
+
+bool has_module_named(const PackageFiles& package, const std::string& name) {
+    const std::string inner = "/" + name;
+    return std::ranges::any_of(package.files, [&](const CodeFile& file) {
+        const std::string_view rest = after(file.path, inner);
+        return rest.starts_with('/') || rest.starts_with('.');
+    });
+}
+
+} // namespace
+
+const std::string& SourceSearch::text_of(const std::string& file) {
+    const auto [text, is_new] = texts_.try_emplace(file);
+    if (is_new) {
+        text->second = host_->read_bytes(file).value_or("");
+    }
+    return text->second;
+}
+
+const Strings& SourceSearch::lines_with(const PackageFiles* package, const std::string& part) {
+    const auto [lines, is_new] = lines_.try_emplace({package, part});
+    for (const auto& module : finder_->all()) {
+        if (is_new && module.owner == package && module.is_reached && module.kind == Kind::Source) {
+            append(lines->second,
+                   lines_containing(host_->read_bytes(module.file).value_or(""), part));
+        }
+    }
+    return lines->second;
+}
+
+bool SourceSearch::mentions(const PackageFiles* package, const Strings& texts) {
+    return std::ranges::any_of(
+        texts, [&](const std::string& text) { return !lines_with(package, text).empty(); });
+}
+
+bool SourceSearch::may_be_registered(const PackageFiles* package, std::string_view name) {
+    return std::ranges::any_of(lines_with(package, "sys.modules"), [&](const std::string& line) {
+        return writes_modules(line) && has_word(line, name);
+    });
+}
+
+/// setuptools and PaddleOCR 2 put a folder of their own on the path, for all later imports.
+bool SourceSearch::may_be_on_added_path(const PythonModule& absent, const PythonModule& importer) {
+    const Strings edits{"sys.path.", "sys.path[", "sys.path =", "sys.path +=", "addsitedir"};
+    std::set<const PackageFiles*> earlier{importer.owner};
+    for (const auto& statement : importer.source.imports) {
+        const PythonModule* const module = finder_->find(importer, statement);
+        earlier.insert(module != nullptr ? module->owner : nullptr);
+    }
+    earlier.insert(finder_->find("setuptools").owner);
+    earlier.erase(nullptr);
+    const auto may_serve = [&](const PackageFiles* package) {
+        const bool is_likely = package == importer.owner || package->module == "setuptools" ||
+                               package->package->name.starts_with(absent.name);
+        return is_likely && has_module_named(*package, absent.name) && mentions(package, edits);
+    };
+    // A file that edits the path itself may add any folder.
+    const std::string& text = text_of(importer.file);
+    const std::string_view head = std::string_view(text).substr(0, text.find("\ndef "));
+    return std::ranges::any_of(earlier, may_serve) ||
+           (has_any(head, edits) && !provider_of_module(absent.name));
+}
+
+/// A .pth file or an editable install's finder may serve the module in a way that we do not follow.
+bool SourceSearch::may_be_served_at_start(const std::string& name) {
+    for (const auto& folder : python_->import_path) {
+        for (const auto& file : listings_->of(folder).names) {
+            const bool runs = file.ends_with(".pth") || file == "sitecustomize.py" ||
+                              (has_text(file, "editable") && file.ends_with(".py"));
+            if (runs && has_word(text_of(host_->paths().join(folder, file)), name)) {
+                return true;
+            }
+        }
+    }
+    return std::ranges::any_of(
+        split(host_->variable_text("PYTHONPATH"), host_->paths().list_separator()),
+        [&](const std::string& entry) { return host_->is_file(entry); });
+}
+
+bool SourceSearch::may_be_importable(const PythonModule& absent, const PythonModule& importer) {
+    if (absent.parent == nullptr) {
+        return may_be_served_at_start(absent.name) || may_be_on_added_path(absent, importer) ||
+               may_be_registered(importer.owner, absent.name);
+    }
+    for (const PythonModule* above = absent.parent; above != nullptr; above = above->parent) {
+        if (above->kind != Kind::Namespace &&
+            (above->kind != Kind::Source || may_add_submodules(text_of(above->file)))) {
+            return true;
+        }
+    }
+    // A compiled module can register submodules of its package.
+    const bool has_compiled = std::ranges::any_of(absent.parent->folders, [&](const auto& folder) {
+        return std::ranges::any_of(listings_->of(folder).names, [&](const std::string& file) {
+            return python_of_module_file(file, host_->facts().os).has_value();
+        });
+    });
+    return has_compiled || may_be_registered(importer.owner, absent.last_name()) ||
+           (absent.parent->owner != nullptr
+                ? may_be_registered(absent.parent->owner, absent.last_name())
+                : may_be_served_at_start(std::string(before(absent.name, "."))));
+}
+
+bool SourceSearch::is_spelled_in(const PackageFiles& package, const std::string& name) const {
+    // A class is usually in a folder that its name starts with, so those files are read first.
+    const std::string plain = lower(name);
+    std::vector<CodeFile> files = package.files;
+    std::ranges::stable_partition(files, [&](const CodeFile& file) {
+        const std::string_view folder = file.path.substr(0, file.path.rfind('/'));
+        return plain.starts_with(folder.substr(folder.rfind('/') + 1)) ||
+               std::ranges::count(file.path, '/') == 1;
+    });
+    return std::ranges::any_of(files, [&](const CodeFile& file) {
+        const auto text = host_->read_bytes(host_->paths().join(package.root, file.path));
+        return !text || has_word(*text, name);
+    });
+}
+
+bool SourceSearch::may_define(PythonModule& module, const std::string& name, int depth) {
+    constexpr int depth_limit = 8;
+    if (module.kind == Kind::Source && !module.is_scanned) {
+        finder_->scan(module);
+    }
+    if (module.kind != Kind::Source || depth > depth_limit || module.source.binds(name) ||
+        finder_->may_have_child(module, name)) {
+        return true;
+    }
+    const std::string& text = text_of(module.file);
+    if (has_word(text, name)) {
+        return true;
+    }
+    if (module.owner != nullptr && is_lazy_module(module.name)) {
+        return is_spelled_in(*module.owner, name);
+    }
+    if (module.source.binds("__getattr__") ||
+        has_any(text, {"globals()", "locals()", "vars()", "exec(", "sys.modules", "_getframe",
+                       "import_module(__name__", "__import__(__name__", "global_enum"})) {
+        return true;
+    }
+    return std::ranges::any_of(module.source.star_imports, [&](const SourceImport& statement) {
+        PythonModule* const other = finder_->find(module, statement);
+        return other == nullptr || may_define(*other, name, depth + 1);
+    });
+}
+
+bool SourceSearch::may_patch_in(const PackageFiles* package, const std::string& name) {
+    return std::ranges::any_of(lines_with(package, name), [&](const std::string& line) {
+        return has_any(line, {"." + name + " =", "." + name + "="}) ||
+               (has_any(line, {"setattr(", "hasattr(", "__dict__"}) && has_word(line, name));
+    });
+}
+
+bool SourceSearch::may_have_name(PythonModule& module, const std::string& name,
+                                 const PythonModule& user) {
+    return may_define(module, name, 0) || may_patch_in(user.owner, name) ||
+           may_patch_in(module.owner, name);
+}
+
+} // namespace cudoctor

@@ -1,0 +1,216 @@
+#include "collect/packages/survey.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "base/parallel.hpp"
+#include "collect/packages/compiled_package.hpp"
+#include "collect/packages/file_health.hpp"
+#include "collect/packages/hidden_modules.hpp"
+#include "collect/packages/import_walk.hpp"
+#include "tables/breaks.hpp"
+#include "tables/modules.hpp"
+
+namespace cudoctor {
+namespace {
+
+using Fault = ImportFault::Kind;
+
+/// The adapters in collect/imports/ simulate how these load.
+bool has_own_model(const std::string& package) {
+    return framework_of_package(package) != nullptr || profile_of(package).is_known() ||
+           component_of_package(package) != nullptr;
+}
+
+/// Follows triton/runtime/build.py. Its Windows port brings a compiler.
+BuildTools find_build_tools(const Host& host, const Python& python) {
+    const Paths paths = host.paths();
+    const std::string name = "python" + python.version.first(2).text();
+    const std::string folder = paths.join(python.base_prefix, "include");
+    const Strings folders = host.is_windows() ? Strings{folder} : host.entries(folder, name);
+    BuildTools tools;
+    if (std::ranges::none_of(folders, [&](const std::string& one) {
+            return host.is_file(paths.join(one, "Python.h"));
+        })) {
+        tools.absent_header =
+            paths.join(folder, host.is_windows() ? "Python.h" : name + "/Python.h");
+    }
+    tools.lacks_compiler = !host.is_windows() && host.variable_text("CC").empty() &&
+                           host.find_on_path("gcc").empty() && host.find_on_path("clang").empty() &&
+                           !host.is_file(paths.join(python.prefix, "bin/gcc"));
+    return tools;
+}
+
+Python with_half_removed(const Host& host, const std::vector<CondaRecord>& records, Python python) {
+    add_half_removed(host, records, python);
+    for (const auto& record : records) {
+        python.conda_packages.push_back(record.name + " " + record.version);
+    }
+    return python;
+}
+
+} // namespace
+
+class PackageSurvey::Work {
+public:
+    Work(const Host& host, const std::vector<CondaRecord>& records, Python python)
+        : host_(&host), python_(with_half_removed(host, records, std::move(python))),
+          required_(python_.required_packages()), installed_(host, python_, records),
+          listings_(host), finder_(host, python_, installed_, listings_),
+          search_(host, python_, finder_, listings_) {
+        find_lost_files(host, installed_, listings_);
+        python_.overlaps = find_overlaps(installed_);
+        walk_imports();
+        find_needed_modules();
+        python_.hidden_modules = find_hidden_modules(host, python_, installed_, finder_);
+        read_all_binaries();
+    }
+
+    std::vector<Consumer> finish(Collector& collector, const FrameworkRuns& frameworks,
+                                 Python& python) {
+        constexpr std::size_t extension_limit = 64;
+        BinaryLoads loads(collector, python_, installed_, search_, frameworks);
+        std::vector<Consumer> extensions;
+        for (const auto& package : binaries_) {
+            const bool is_required = required_.contains(package.files->package->name);
+            CompiledVerdict verdict = judge_compiled_package(
+                {host_, &python_, &finder_, &search_, &loads, is_required}, package);
+            append(python_.import_faults, std::move(verdict.faults));
+            if (extensions.size() < extension_limit) {
+                add(extensions, std::move(verdict.extension));
+            }
+        }
+        if (std::ranges::any_of(python_.packages, [](const Package& package) {
+                return loading_of(package.name).compiles_c;
+            })) {
+            python_.build_tools = find_build_tools(*host_, python_);
+        }
+        python_.remains = std::move(python.remains);
+        python = std::move(python_);
+        return extensions;
+    }
+
+private:
+    /// False for a copy that an earlier site hides, and for what the distribution looks after.
+    bool is_judged(const PackageFiles& files) const {
+        return installed_.named(files.package->name) == &files &&
+               !belongs_to_distribution(*files.package);
+    }
+
+    void walk_imports() {
+        ImportWalk walk(*host_, python_, installed_, finder_, search_);
+        for (const auto& files : installed_.packages()) {
+            Package& package = *files.package;
+            if (files.module.empty() || !is_judged(files) ||
+                component_of_package(package.name) != nullptr) {
+                continue;
+            }
+            package.modules = {files.module};
+            for (const auto& [modules, needs] : entry_modules_of(package.name)) {
+                const bool applies = needs.empty() || installed_.named(needs) != nullptr;
+                for (const auto& module : applies ? modules : Strings()) {
+                    append(package.modules,
+                           finder_.find(module).file.empty() ? Strings() : Strings{module});
+                }
+            }
+            for (const auto& module : package.modules) {
+                walk.enter(files, module);
+            }
+        }
+        python_.import_faults = walk.run();
+        std::erase_if(python_.import_faults, [&](ImportFault& fault) {
+            return fault.kind == Fault::ModuleAbsent && !weigh_absent_module(fault);
+        });
+    }
+
+    /// A dependency that no import reaches may be a back end for a package that is not installed,
+    /// as matplotlib-inline is. Returns false if the fault is of that kind.
+    bool weigh_absent_module(ImportFault& fault) const {
+        const auto is_users = [&](const std::string& name) {
+            return !required_.contains(name) || framework_of_package(name) != nullptr;
+        };
+        const PackageFiles* const files = installed_.named(fault.package);
+        if (files == nullptr || std::ranges::any_of(fault.stopped, is_users)) {
+            return true;
+        }
+        const std::string wanted = provider_of_module(fault.name)
+                                       .value_or(Dependency{normal_package_name(fault.name)})
+                                       .package;
+        fault.certain =
+            std::ranges::count(files->package->dependencies, wanted, &Dependency::package) > 0;
+        return fault.certain || (!contains(files->package->extra_dependencies, wanted) &&
+                                 !has_text(fault.package, wanted));
+    }
+
+    void find_needed_modules() {
+        const auto is_absent = [&](const std::string& module) {
+            return finder_.find(module).kind == PythonModule::Kind::Absent;
+        };
+        for (const auto& row : needed_modules()) {
+            for (const auto& asker : row.packages) {
+                const PackageFiles* const files = installed_.named(asker.package);
+                if (files != nullptr && asker.allows(files->package->version) &&
+                    is_absent(row.module) && std::ranges::all_of(row.or_modules, is_absent)) {
+                    python_.import_faults.push_back({.kind = Fault::ModuleAbsent,
+                                                     .package = asker.package,
+                                                     .name = row.module});
+                }
+            }
+        }
+    }
+
+    void read_all_binaries() {
+        const PackageFiles* const numpy = installed_.named("numpy");
+        const bool has_numpy_2 =
+            numpy != nullptr && Version::parse(numpy->package->version).major() >= 2;
+        std::set<const PackageFiles*> numpy_users;
+        for (const PythonModule* importer : finder_.find("numpy").importers) {
+            numpy_users.insert(importer->owner);
+        }
+        for (const auto& files : installed_.packages()) {
+            files.package->is_compiled = !std::ranges::all_of(files.files, &CodeFile::is_source);
+            if (files.package->is_compiled && is_judged(files) &&
+                !has_own_model(files.package->name)) {
+                binaries_.push_back({&files});
+                const std::string& metadata = files.package->metadata;
+                files.package->from_index =
+                    metadata.ends_with(".dist-info") &&
+                    !host_->is_file(host_->paths().join(metadata, "direct_url.json"));
+            }
+        }
+        parallel_for(binaries_.size(), [&](std::size_t i) {
+            const PackageFiles& files = *binaries_[i].files;
+            const auto* const asked =
+                find_first(files.package->dependencies,
+                           [](const Dependency& one) { return one.package == "numpy"; });
+            const bool may_be_old =
+                asked != nullptr ? asked->floor().major() < 2 : numpy_users.contains(&files);
+            binaries_[i] =
+                read_binaries(*host_, python_, files, has_numpy_2 && may_be_old && &files != numpy);
+        });
+    }
+
+    const Host* host_;
+    Python python_;
+    std::set<std::string> required_;
+    InstalledFiles installed_;
+    FolderListings listings_;
+    ModuleFinder finder_;
+    SourceSearch search_;
+    std::vector<PackageBinaries> binaries_;
+};
+
+PackageSurvey::PackageSurvey(const Host& host, Python python)
+    : work_(std::async(
+          std::launch::async | std::launch::deferred, [&host, python = std::move(python)] {
+              return std::make_unique<Work>(host, read_conda_records(host, python), python);
+          })) {}
+
+PackageSurvey::~PackageSurvey() = default;
+
+std::vector<Consumer> PackageSurvey::finish(Collector& collector, const FrameworkRuns& frameworks,
+                                            Python& python) {
+    return work_.get()->finish(collector, frameworks, python);
+}
+
+} // namespace cudoctor

@@ -1,0 +1,88 @@
+// Runs the rules on installed packages, and gives each cause one finding.
+#include "rules/imports/imports.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "rules/rules.hpp"
+
+namespace cudoctor {
+namespace {
+
+/// True if `root` says that the failing package, or the one that fails it, must be replaced anyway.
+bool explains(const Snapshot& snapshot, const Finding& root, const PackageFinding& judged) {
+    const auto& [finding, cause] = judged;
+    const bool names_failing =
+        !finding.packages.empty() && root.subject == finding.packages.front();
+    switch (root.code) {
+    case Code::CompanionMismatch:
+        return root.subject == cause || (names_failing && finding.code == Code::ExtensionMismatch);
+    case Code::WheelIncompatible:
+        return true;
+    case Code::PackageIncomplete:
+    case Code::PackageConflict:
+        return root.severity == Severity::Error && (root.subject == cause || names_failing);
+    default:
+        // A framework that does not load whole seems to lack the symbols of the part that is gone.
+        const Consumer* const framework = snapshot.consumer(root.consumer);
+        return framework != nullptr && framework->package == cause &&
+               root.severity == Severity::Error && finding.code == Code::ExtensionMismatch &&
+               framework_of_library(root.subject) != nullptr;
+    }
+}
+
+void absorb(Finding& root, Finding finding) {
+    for (const auto& package : finding.packages) {
+        add_once(root.packages, package);
+    }
+    if (root.code != Code::WheelIncompatible) {
+        append(root.further_ways, {finding.way(false), finding.way(true)});
+        append(root.further_ways, std::exchange(finding.further_ways, {}));
+    }
+    add_consequence(root, std::move(finding));
+}
+
+/// The table knows a cure where the files show only the failure, so its row comes first.
+PackageFindings merge_by_cause(PackageFindings known, PackageFindings read) {
+    for (auto& judged : read) {
+        const auto has_same_cause = [&](const PackageFinding& other) {
+            return other.cause == judged.cause && !other.finding.packages.empty() &&
+                   contains(judged.finding.packages, other.finding.packages.front());
+        };
+        std::erase_if(known, [&](const PackageFinding& other) {
+            return has_same_cause(other) && other.finding.severity > judged.finding.severity;
+        });
+        if (PackageFinding* const root = find_first(known, has_same_cause)) {
+            absorb(root->finding, std::move(judged.finding));
+        } else {
+            known.push_back(std::move(judged));
+        }
+    }
+    return known;
+}
+
+} // namespace
+
+void add_package_findings(const Snapshot& snapshot, Findings& findings) {
+    if (!snapshot.python) {
+        return;
+    }
+    PackageFindings read;
+    for (const auto check :
+         {check_other_python, check_absent_modules, check_providers, check_add_ons}) {
+        append(read, check(snapshot));
+    }
+    for (auto& judged : merge_by_cause(check_known_breaks(snapshot), std::move(read))) {
+        if (Finding* const root = find_first(findings, [&](const Finding& other) {
+                return explains(snapshot, other, judged);
+            })) {
+            absorb(*root, std::move(judged.finding));
+        } else {
+            findings.push_back(std::move(judged.finding));
+        }
+    }
+    add_extension_faults(snapshot, findings);
+    append(findings, check_requirements(snapshot, findings));
+}
+
+} // namespace cudoctor
