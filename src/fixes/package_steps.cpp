@@ -43,6 +43,14 @@ Strings wheels_bound_to(const Snapshot& snapshot, const Consumer& consumer) {
             wheels.push_back(dependency.package);
         }
     }
+    // A wheel that shares files with one of these would be left without them.
+    for (const auto& overlap : snapshot.python.value().overlaps) {
+        if (std::ranges::find_first_of(overlap.packages, wheels) != overlap.packages.end()) {
+            for (const auto& name : overlap.packages) {
+                add_once(wheels, name);
+            }
+        }
+    }
     return wheels;
 }
 

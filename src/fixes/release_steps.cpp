@@ -23,11 +23,27 @@ bool is_met(const Python& python, const Dependency& dependency) {
     return package != nullptr && dependency.allows(package->version);
 }
 
+/// True if `clause` is a limit that the other limit, on the same side, makes needless.
+bool is_implied(const std::string& clause, const std::string& by) {
+    const auto own = Specifier::parse(clause);
+    const auto other = Specifier::parse(by);
+    if (!own || !other || clause.front() != by.front() || !has_text("<>", clause.substr(0, 1))) {
+        return clause == by;
+    }
+    return own->version == other->version
+               ? own->comparison.size() >= other->comparison.size()
+               : (other->version > own->version) == (clause.front() == '>');
+}
+
 void narrow(Dependency& wanted, const Dependency& other) {
-    Strings clauses = split_words(wanted.specifiers, ",");
-    for (const auto& clause :
-         wanted.pin().empty() ? split_words(other.specifiers, ",") : Strings()) {
-        add_once(clauses, clause);
+    Strings clauses;
+    const std::string added = wanted.pin().empty() ? other.specifiers : "";
+    for (const auto& clause : split_words(wanted.specifiers + "," + added, ",")) {
+        if (std::ranges::none_of(clauses,
+                                 [&](const auto& kept) { return is_implied(clause, kept); })) {
+            std::erase_if(clauses, [&](const auto& kept) { return is_implied(kept, clause); });
+            clauses.push_back(clause);
+        }
     }
     wanted.specifiers = join(clauses, ",");
 }
@@ -114,7 +130,8 @@ Strings wheels_only(const Python& python, const Dependencies& wanted) {
 Fix change_steps(const Snapshot& snapshot, std::vector<Dependency> wanted, ReleaseSearch search) {
     const Python& python = snapshot.python.value();
     Strings changed;
-    for (const auto& wish : wanted) {
+    for (auto& wish : wanted) {
+        narrow(wish, {});
         changed.push_back(wish.package);
     }
     Strings others;
@@ -143,6 +160,26 @@ Fix change_steps(const Snapshot& snapshot, std::vector<Dependency> wanted, Relea
     return install_steps(python, std::move(text), std::move(install));
 }
 
+Fix framework_release_steps(Snapshot snapshot, const Consumer& framework,
+                            const std::string& specifiers) {
+    const auto build =
+        framework.from_conda ? std::nullopt : pick_release(snapshot, framework, specifiers);
+    if (!build) {
+        return {};
+    }
+    // A companion that suits the new release stays, since an application may have pinned it.
+    std::erase_if(snapshot.python.value().packages, [&](const Package& package) {
+        const AddOn* const addon =
+            find_companion(package.name) != nullptr ? find_addon(package.name) : nullptr;
+        const std::string suited =
+            addon != nullptr ? addon->releases_for(Version::parse(build->version)) : "";
+        return !suited.empty() && Dependency{package.name, suited}.allows(package.version) &&
+               package.variant.starts_with(build->cuda.known() ? "cu" + build->cuda.first(1).text()
+                                                               : "cpu");
+    });
+    return replace_steps(snapshot, *snapshot.consumer(framework.id), *build);
+}
+
 Fix framework_steps(const Snapshot& snapshot, const Consumer& framework, const Package& package) {
     const auto* const asked = find_first(package.dependencies, [&](const Dependency& one) {
         return one.package == framework.package && !one.allows_any_build_of(framework.version);
@@ -151,13 +188,11 @@ Fix framework_steps(const Snapshot& snapshot, const Consumer& framework, const P
     const Strings suited = addon != nullptr && addon->anchor == framework.package
                                ? addon->anchors_for(package.version)
                                : Strings();
-    if (framework.from_conda || (asked == nullptr && suited.empty())) {
+    if (asked == nullptr && suited.empty()) {
         return {};
     }
-    const Dependency wanted =
-        asked != nullptr ? *asked : Dependency{framework.package, suited.back()};
-    const auto build = pick_release(snapshot, framework, wanted.specifiers);
-    return build ? replace_steps(snapshot, framework, *build) : Fix();
+    return framework_release_steps(snapshot, framework,
+                                   asked != nullptr ? asked->specifiers : suited.back());
 }
 
 Fix removal_steps(const Python& python, const Package& package) {

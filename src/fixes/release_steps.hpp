@@ -13,6 +13,9 @@ namespace cudoctor {
 Fix change_steps(const Snapshot& snapshot, std::vector<Dependency> wanted,
                  ReleaseSearch search = ReleaseSearch::None);
 
+/// Returns steps that replace the framework with such a release, or none if no build of one fits.
+Fix framework_release_steps(Snapshot snapshot, const Consumer& framework,
+                            const std::string& specifiers);
 /// Returns steps that replace the framework with the release that `package` asks for or suits.
 Fix framework_steps(const Snapshot& snapshot, const Consumer& framework, const Package& package);
 

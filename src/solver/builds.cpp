@@ -81,10 +81,22 @@ std::optional<Build> pick_cpu_build(const Snapshot& snapshot, const Consumer& co
 std::optional<Build> pick_release(const Snapshot& snapshot, const Consumer& consumer,
                                   const std::string& specifiers) {
     const Product* const product = product_of(consumer);
+    if (product == nullptr) {
+        return std::nullopt;
+    }
+    // Add-ons on PyPI are built against PyPI's build, so a framework from there stays with it.
+    const Request request{product, specifiers};
+    const MachineFacts site = facts_of(snapshot);
+    const BuildSet builds = installed_build(snapshot, consumer).options.empty()
+                                ? candidates_for(request, consumer.device)
+                                : BuildSet();
+    for (const Build* build : builds) {
+        if (build->options.empty() && !find_misfit(*build, site)) {
+            return *build;
+        }
+    }
     Clashes clashes;
-    const auto set = product != nullptr ? newest_set({{product, specifiers}}, facts_of(snapshot),
-                                                     consumer.device, clashes)
-                                        : std::nullopt;
+    const auto set = newest_set({request}, site, consumer.device, clashes);
     return set ? std::optional(*set->front()) : std::nullopt;
 }
 

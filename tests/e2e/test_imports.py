@@ -13,6 +13,8 @@ LIBRARY = {
     "lib/core.py": "def starred(): pass\n",
     "lib/tools.py": "class Tool: pass\n",
     "lib/dynamic.py": "globals()['ma' + 'de'] = 1\n",
+    "lib/filled/__init__.py": "from . import _fill\n",
+    "lib/filled/_fill.py": "import sys\nvars(sys.modules['lib.filled'])['ma' + 'de'] = 1\n",
     "lib/lazy.py": "def __getattr__(name):\n    return 1\n",
 }
 FAILING = {
@@ -53,6 +55,7 @@ WORKING = {
     "unmatched case": "match 1:\n    case 2:\n        import gone",
     "starred": "from lib import starred",
     "made": "from lib.dynamic import made",
+    "filled": "from lib.filled import made",
     "served": "from lib.lazy import anything",
     "patched in": "import lib\nlib.gone = 1\nfrom lib import gone",
     "tested first": "import lib\nx = lib.gone if hasattr(lib, 'go' 'ne') else None",
@@ -170,7 +173,25 @@ def test_a_users_file_that_hides_a_package_is_named(host, venv):
     own = host.put(host.path("project", "lib.py"))
     host.put(host.path("project", "train.py"))
     report = host.check()
-    assert report.roots == [("package-conflict", "lib")] and own in report.advice()
+    assert report.warnings == [("package-conflict", "lib")] and own in report.advice()
+    host.put(host.path("project", "app.py"))
+    assert host.check().errors == []
+    host.put(host.path("project", "app.py"), "import app")
+    assert host.check().errors == [("package-conflict", "app")]
+
+
+@pytest.mark.parametrize(("source", "errors"), [("", 0), ("def f(): import old", 1)])
+def test_a_broken_dependency_counts_only_if_something_names_it(host, venv, source, errors):
+    install(host, venv, "app", {"app/__init__.py": source}, ["old"])
+    install(host, venv, "old", {"old.py": "from collections import Mapping"})
+    assert len(host.check().errors) == errors
+
+
+def test_an_extra_that_a_package_asks_for_counts(host, venv):
+    install(host, venv, "app", {"app/__init__.py": ""}, ["lib[ocr]"])
+    requires = ["shapely ; extra == 'ocr'", "flask ; extra == 'web'"]
+    install(host, venv, "lib", {"lib/__init__.py": ""}, requires)
+    assert host.check().warnings == [("dependency-mismatch", "shapely")]
 
 
 def test_old_generated_code_fails_only_with_the_compiled_protobuf(host, venv):

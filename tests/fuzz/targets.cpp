@@ -326,7 +326,7 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 21> all{{{"pe", pe},
+    static constexpr std::array<Target, 22> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},

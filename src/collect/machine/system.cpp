@@ -5,6 +5,7 @@
 
 #include "base/credentials.hpp"
 #include "base/lists.hpp"
+#include "tables/breaks.hpp"
 
 namespace cudoctor {
 namespace {
@@ -99,7 +100,9 @@ bool bears_on_diagnosis(const std::string& name) {
                                                      "nvidia_visible_devices"};
     const std::string key = lower(name);
     // Another product's name may start with "cud" too, and its variables may hold secrets.
+    const auto is_waiver = [&](const KnownBreak& known) { return known.unless_variable == name; };
     return contains(exact, key) ||
+           (!name.empty() && std::ranges::any_of(known_breaks(), is_waiver)) ||
            (!names_credential(key) &&
             (key.starts_with("cud") || (key.starts_with("flags_") && key.ends_with("_dir"))));
 }

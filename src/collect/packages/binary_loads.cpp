@@ -269,6 +269,13 @@ void BinaryLoads::record(const PackageFiles& package, const PackageBinary& binar
                          const FrameworkProfile* framework, std::vector<LibraryUse>& uses) {
     LoadRecorder(*collector_, process_of(framework), uses)
         .record_attempt(load(package, binary, framework));
+    for (auto& use : uses) {
+        const LibraryCopy* const damaged = use.find(Verdict::Damaged);
+        if (const PackageFiles* const owner =
+                damaged != nullptr ? installed_->owner_of(damaged->file.path) : nullptr) {
+            use.owner = owner->package->name;
+        }
+    }
 }
 
 } // namespace cudoctor

@@ -35,6 +35,22 @@ bool is_harmful_folder(const Host& host, const std::string& folder, const Packag
     return !compiled.empty() && host.is_file(paths.join(folder, "__init__.py"));
 }
 
+/// Projects have an evaluate.py or a datasets.py of their own, which does no harm if nothing else
+/// wants the package of that name.
+bool is_harmful_file(const Host& host, const std::string& file, const PackageFiles& package,
+                     ModuleFinder& finder) {
+    const auto is_foreign = [&](const PythonModule* importer) {
+        return importer->owner != nullptr && importer->owner != &package;
+    };
+    const auto is_it = [&](const SourceImport& statement) {
+        return statement.level == 0 && before(statement.module, ".") == package.module;
+    };
+    return !std::ranges::all_of(package.files, &CodeFile::is_source) ||
+           std::ranges::any_of(finder.find(package.module).importers, is_foreign) ||
+           std::ranges::any_of(scan_module(host.read_bytes(file).value_or(""), "", {}).imports,
+                               is_it);
+}
+
 } // namespace
 
 std::vector<HiddenModule> find_hidden_modules(const Host& host, const Python& python,
@@ -71,7 +87,7 @@ std::vector<HiddenModule> find_hidden_modules(const Host& host, const Python& py
             const auto package = by_module.find(name);
             if (package != by_module.end()) {
                 if (package->second->root != folders[i] &&
-                    (is_file ? !package->second->has(file)
+                    (is_file ? is_harmful_file(host, path, *package->second, finder)
                              : is_harmful_folder(host, path, *package->second))) {
                     hidden.push_back({name, package->second->package->name, path, i < on_path});
                 }

@@ -94,6 +94,13 @@ bool SourceSearch::may_be_on_added_path(const PythonModule& absent, const Python
                                package->package->name.starts_with(absent.name);
         return is_likely && has_module_named(*package, absent.name) && mentions(package, edits);
     };
+    // A .pth file that names a package may add one of its folders.
+    if (std::ranges::any_of(installed_->packages(), [&](const PackageFiles& package) {
+            return !package.module.empty() && has_module_named(package, absent.name) &&
+                   may_be_served_at_start(std::string(before(package.module, ".")));
+        })) {
+        return true;
+    }
     // A file that edits the path itself may add any folder.
     const std::string& text = text_of(importer.file);
     const std::string_view head = std::string_view(text).substr(0, text.find("\ndef "));
@@ -117,6 +124,25 @@ bool SourceSearch::may_be_served_at_start(const std::string& name) {
         [&](const std::string& entry) { return host_->is_file(entry); });
 }
 
+/// tlz, for one, imports a submodule that installs a finder and fills the package.
+bool SourceSearch::is_filled_by_child(const PythonModule& package) {
+    for (const auto& statement : package.source.imports) {
+        const PythonModule* const target = finder_->find(package, statement);
+        std::vector<const PythonModule*> children{target};
+        for (const auto& name : target == &package ? statement.names : Strings()) {
+            children.push_back(&finder_->find(package.name + "." + name));
+        }
+        if (std::ranges::any_of(children, [&](const PythonModule* child) {
+                return child != nullptr && child->parent == &package &&
+                       child->kind == Kind::Source &&
+                       has_any(text_of(child->file), {"meta_path", "sys.modules["});
+            })) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool SourceSearch::may_be_importable(const PythonModule& absent, const PythonModule& importer) {
     if (absent.parent == nullptr) {
         return may_be_served_at_start(absent.name) || may_be_on_added_path(absent, importer) ||
@@ -124,7 +150,8 @@ bool SourceSearch::may_be_importable(const PythonModule& absent, const PythonMod
     }
     for (const PythonModule* above = absent.parent; above != nullptr; above = above->parent) {
         if (above->kind != Kind::Namespace &&
-            (above->kind != Kind::Source || may_add_submodules(text_of(above->file)))) {
+            (above->kind != Kind::Source || may_add_submodules(text_of(above->file)) ||
+             is_filled_by_child(*above))) {
             return true;
         }
     }
@@ -144,6 +171,7 @@ bool SourceSearch::is_spelled_in(const PackageFiles& package, const std::string&
     // A class is usually in a folder that its name starts with, so those files are read first.
     const std::string plain = lower(name);
     std::vector<CodeFile> files = package.files;
+    std::erase_if(files, [](const CodeFile& file) { return !file.is_source(); });
     std::ranges::stable_partition(files, [&](const CodeFile& file) {
         const std::string_view folder = file.path.substr(0, file.path.rfind('/'));
         return plain.starts_with(folder.substr(folder.rfind('/') + 1)) ||
@@ -171,7 +199,7 @@ bool SourceSearch::may_define(PythonModule& module, const std::string& name, int
     if (module.owner != nullptr && is_lazy_module(module.name)) {
         return is_spelled_in(*module.owner, name);
     }
-    if (module.source.binds("__getattr__") ||
+    if (module.source.binds("__getattr__") || is_filled_by_child(module) ||
         has_any(text, {"globals()", "locals()", "vars()", "exec(", "sys.modules", "_getframe",
                        "import_module(__name__", "__import__(__name__", "global_enum"})) {
         return true;

@@ -12,9 +12,10 @@ namespace cudoctor {
 /// not seem to have counts as absent only if no text suggests one of those ways.
 class SourceSearch {
 public:
-    SourceSearch(const Host& host, const Python& python, ModuleFinder& finder,
-                 FolderListings& listings)
-        : host_(&host), python_(&python), finder_(&finder), listings_(&listings) {}
+    SourceSearch(const Host& host, const Python& python, const InstalledFiles& installed,
+                 ModuleFinder& finder, FolderListings& listings)
+        : host_(&host), python_(&python), installed_(&installed), finder_(&finder),
+          listings_(&listings) {}
 
     /// True if importing `absent` from `importer` may work, although no file has that module.
     bool may_be_importable(const PythonModule& absent, const PythonModule& importer);
@@ -24,6 +25,8 @@ public:
     bool may_patch_in(const PackageFiles* package, const std::string& name);
     /// True if a module that the package's import reaches contains one of the texts.
     bool mentions(const PackageFiles* package, const Strings& texts);
+    /// True if any source file of the package has this word.
+    bool is_spelled_in(const PackageFiles& package, const std::string& name) const;
 
 private:
     const std::string& text_of(const std::string& file);
@@ -32,11 +35,12 @@ private:
     bool may_be_registered(const PackageFiles* package, std::string_view name);
     bool may_be_on_added_path(const PythonModule& absent, const PythonModule& importer);
     bool may_be_served_at_start(const std::string& name);
+    bool is_filled_by_child(const PythonModule& package);
     bool may_define(PythonModule& module, const std::string& name, int depth);
-    bool is_spelled_in(const PackageFiles& package, const std::string& name) const;
 
     const Host* host_;
     const Python* python_;
+    const InstalledFiles* installed_;
     ModuleFinder* finder_;
     FolderListings* listings_;
     std::map<std::string, std::string> texts_;

@@ -8,6 +8,7 @@
 #include "collect/packages/file_health.hpp"
 #include "collect/packages/hidden_modules.hpp"
 #include "collect/packages/import_walk.hpp"
+#include "tables/addons.hpp"
 #include "tables/breaks.hpp"
 #include "tables/modules.hpp"
 
@@ -57,7 +58,7 @@ public:
         : host_(&host), python_(with_half_removed(host, records, std::move(python))),
           required_(python_.required_packages()), installed_(host, python_, records),
           listings_(host), finder_(host, python_, installed_, listings_),
-          search_(host, python_, finder_, listings_) {
+          search_(host, python_, installed_, finder_, listings_) {
         find_lost_files(host, installed_, listings_);
         python_.overlaps = find_overlaps(installed_);
         walk_imports();
@@ -80,6 +81,11 @@ public:
                 add(extensions, std::move(verdict.extension));
             }
         }
+        std::erase_if(python_.import_faults, [&](const ImportFault& fault) {
+            return fault.kind != Fault::OtherPython && !is_used(fault.package) &&
+                   std::ranges::none_of(fault.stopped,
+                                        [&](const auto& name) { return is_used(name); });
+        });
         if (std::ranges::any_of(python_.packages, [](const Package& package) {
                 return loading_of(package.name).compiles_c;
             })) {
@@ -95,6 +101,27 @@ private:
     bool is_judged(const PackageFiles& files) const {
         return installed_.named(files.package->name) == &files &&
                !belongs_to_distribution(*files.package);
+    }
+
+    /// Packages declare dependencies that they never import, as PaddleOCR 2.7 does with attrdict.
+    bool is_used(const std::string& name) {
+        const PackageFiles* const files = installed_.named(name);
+        if (files == nullptr || !required_.contains(name) || find_addon(name) != nullptr ||
+            framework_of_package(name) != nullptr) {
+            return true;
+        }
+        if (const auto [known, is_new] = used_.try_emplace(name, false); !is_new) {
+            return known->second;
+        }
+        const std::string module = files->module.substr(files->module.rfind('.') + 1);
+        return used_[name] =
+                   std::ranges::any_of(installed_.packages(), [&](const PackageFiles& asker) {
+                       return std::ranges::count(asker.package->dependencies, name,
+                                                 &Dependency::package) > 0 &&
+                              (asker.module.empty() || module.empty() ||
+                               search_.is_spelled_in(asker, module)) &&
+                              is_used(asker.package->name);
+                   });
     }
 
     void walk_imports() {
@@ -193,6 +220,7 @@ private:
     const Host* host_;
     Python python_;
     std::set<std::string> required_;
+    std::map<std::string, bool> used_;
     InstalledFiles installed_;
     FolderListings listings_;
     ModuleFinder finder_;

@@ -6,6 +6,7 @@
 
 #include "base/lists.hpp"
 #include "collect/python/packages.hpp"
+#include "formats/python/extras.hpp"
 
 namespace cudoctor {
 namespace {
@@ -62,6 +63,32 @@ std::string variant_of(Collector& collector, const Package& package) {
     return std::string(after(read_assignments(collector.text(file))["__version__"], "+"));
 }
 
+/// PaddleOCR asks for paddlex[ocr-core], so what that extra adds is required too.
+void add_asked_extras(Collector& collector, std::vector<Package>& packages, const Version& python,
+                      std::vector<DependencyLine> asked) {
+    const auto& host = collector.host().facts();
+    std::set<std::pair<std::string, std::string>> done;
+    while (!asked.empty()) {
+        const DependencyLine line = std::move(asked.back());
+        asked.pop_back();
+        Package* const package = find_first(
+            packages, [&](const Package& one) { return one.name == line.dependency.package; });
+        // The rules on libraries judge NVIDIA's wheels, which are all that these extras bring.
+        if (package == nullptr || affects_gpu_use(package->name) ||
+            package->name == "cuda-toolkit") {
+            continue;
+        }
+        for (const auto& extra : line.extras) {
+            if (done.emplace(package->name, extra).second) {
+                const MarkerSubject subject{host.os, python, extra, host.architecture};
+                const std::string metadata = read_metadata(collector, *package, "METADATA");
+                append(package->dependencies, parse_dependencies(metadata, subject));
+                append(asked, lines_with_extras(metadata, subject));
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::string prefix_of_site(const Paths& paths, const std::string& site) {
@@ -71,6 +98,7 @@ std::string prefix_of_site(const Paths& paths, const std::string& site) {
 }
 
 void read_origins(Collector& collector, std::vector<Package>& packages, const Version& python) {
+    std::vector<DependencyLine> asked;
     std::map<std::string, Strings> records; // The keys are sites.
     for (auto& package : packages) {
         const auto [known, is_new] = records.try_emplace(package.site);
@@ -86,7 +114,9 @@ void read_origins(Collector& collector, std::vector<Package>& packages, const Ve
         package.dependencies =
             parse_dependencies(metadata, {host.os, python, "", host.architecture});
         package.extra_dependencies = names_in_extras(metadata);
+        append(asked, lines_with_extras(metadata, {host.os, python, "", host.architecture}));
     }
+    add_asked_extras(collector, packages, python, std::move(asked));
 }
 
 void examine_packages(Collector& collector, Python& python) {

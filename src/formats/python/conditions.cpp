@@ -52,8 +52,10 @@ std::optional<bool> evaluate_test(std::string_view test, const MarkerSubject& py
     if (test.starts_with("sys.version_info")) {
         return compare_version(after(test, "sys.version_info"), python.python);
     }
-    return test == "TYPE_CHECKING" || test == "typing.TYPE_CHECKING" ? std::optional(false)
-                                                                     : std::nullopt;
+    // NumPy and the packages around it set __NUMPY_SETUP__ and the like only while they are built.
+    const bool is_false = test == "TYPE_CHECKING" || test == "typing.TYPE_CHECKING" ||
+                          (test.starts_with("__") && test.ends_with("_SETUP__"));
+    return is_false ? std::optional(false) : std::nullopt;
 }
 
 } // namespace

@@ -43,6 +43,17 @@ std::string product_of(const std::string& library) {
     return known && !known->title.empty() ? known->title : library;
 }
 
+/// Returns the finding on the package that has lost this library, or null.
+Finding* find_loss(const Python& python, const std::string& library, Findings& findings) {
+    return find_first(findings, [&](const Finding& finding) {
+        const Package* const package = python.package(finding.subject);
+        return finding.code == Code::PackageIncomplete && package != nullptr &&
+               std::ranges::any_of(package->lost_files, [&](const std::string& file) {
+                   return equal_ignoring_case(base_name(file), library);
+               });
+    });
+}
+
 void add_library_faults(const Snapshot& snapshot, const ImportFault& fault, Findings& findings) {
     const Python& python = snapshot.python.value();
     const Consumer* const extension = snapshot.consumer(fault.package);
@@ -52,6 +63,12 @@ void add_library_faults(const Snapshot& snapshot, const ImportFault& fault, Find
     }
     for (auto& finding : check_libraries(snapshot, *extension)) {
         if (is_driver_library(finding.subject) || finding.severity != Severity::Error) {
+            continue;
+        }
+        if (Finding* const loss = find_loss(python, finding.subject, findings)) {
+            add_failures(python, {&fault}, finding);
+            append(loss->packages, finding.packages);
+            add_consequence(*loss, std::move(finding));
             continue;
         }
         Finding* const same = find_first(findings, [&](const Finding& other) {

@@ -6,10 +6,17 @@ namespace cudoctor {
 
 Findings check_hidden_modules(const Snapshot& snapshot) {
     Findings findings;
-    for (const auto& hidden :
-         snapshot.python ? snapshot.python->hidden_modules : std::vector<HiddenModule>()) {
-        // People replace a standard module or a whole package on purpose, but hardly with one file.
-        const bool is_certain = hidden.everywhere && !hidden.package.empty();
+    if (!snapshot.python) {
+        return findings;
+    }
+    const Python& python = *snapshot.python;
+    for (const auto& hidden : python.hidden_modules) {
+        // The user's programs may well do without a standard module or a package in plain Python.
+        // One that nothing requires is listed only if the file tries to import it.
+        const Package* const package = python.package(hidden.package);
+        const bool is_certain = package != nullptr && hidden.path.ends_with(".py") &&
+                                (hidden.everywhere || package->is_compiled ||
+                                 !python.required_packages().contains(package->name));
         findings.push_back(
             {.code = Code::PackageConflict,
              .severity = is_certain ? Severity::Error : Severity::Warning,

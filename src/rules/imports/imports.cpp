@@ -35,7 +35,10 @@ void absorb(Finding& root, Finding finding) {
     for (const auto& package : finding.packages) {
         add_once(root.packages, package);
     }
-    if (root.code != Code::WheelIncompatible) {
+    if (root.code == Code::WheelIncompatible && finding.is_repairable(false) &&
+        finding.code == Code::ExtensionMismatch) {
+        root.fix = finding.fix;
+    } else if (root.code != Code::WheelIncompatible) {
         append(root.further_ways, {finding.way(false), finding.way(true)});
         append(root.further_ways, std::exchange(finding.further_ways, {}));
     }
@@ -44,6 +47,7 @@ void absorb(Finding& root, Finding finding) {
 
 /// The table knows a cure where the files show only the failure, so its row comes first.
 PackageFindings merge_by_cause(PackageFindings known, PackageFindings read) {
+    PackageFindings others;
     for (auto& judged : read) {
         const auto has_same_cause = [&](const PackageFinding& other) {
             return other.cause == judged.cause && !other.finding.packages.empty() &&
@@ -55,10 +59,41 @@ PackageFindings merge_by_cause(PackageFindings known, PackageFindings read) {
         if (PackageFinding* const root = find_first(known, has_same_cause)) {
             absorb(root->finding, std::move(judged.finding));
         } else {
-            known.push_back(std::move(judged));
+            others.push_back(std::move(judged));
         }
     }
+    append(known, std::move(others));
     return known;
+}
+
+/// An application that pins its framework brings add-ons for that release. They all fail if the
+/// framework is replaced, and the application's repair brings them back.
+void hang_under_applications(const Python& python, Findings& findings) {
+    const std::set<std::string> required = python.required_packages();
+    for (const auto& package : python.packages) {
+        const auto is_root = [&](const Finding& finding) {
+            return finding.code == Code::ExtensionMismatch && finding.subject == package.name &&
+                   finding.severity == Severity::Error;
+        };
+        const auto is_pin = [](const Dependency& asked) {
+            return framework_of_package(asked.package) != nullptr && !asked.pin().empty();
+        };
+        if (required.contains(package.name) || std::ranges::none_of(findings, is_root) ||
+            std::ranges::none_of(package.dependencies, is_pin)) {
+            continue;
+        }
+        const auto rest = std::ranges::stable_partition(findings, [&](const Finding& finding) {
+            const bool is_mismatch =
+                finding.code == Code::ExtensionMismatch || finding.code == Code::CompanionMismatch;
+            return !is_mismatch || is_root(finding) || !contains(finding.packages, package.name);
+        });
+        Finding& root = *find_first(findings, is_root);
+        for (auto& finding : rest) {
+            finding.consequences.clear();
+            add_consequence(root, std::move(finding));
+        }
+        findings.erase(rest.begin(), rest.end());
+    }
 }
 
 } // namespace
@@ -81,6 +116,7 @@ void add_package_findings(const Snapshot& snapshot, Findings& findings) {
             findings.push_back(std::move(judged.finding));
         }
     }
+    hang_under_applications(*snapshot.python, findings);
     add_extension_faults(snapshot, findings);
     append(findings, check_requirements(snapshot, findings));
 }

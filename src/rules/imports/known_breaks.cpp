@@ -8,7 +8,6 @@
 #include "formats/python/package_version.hpp"
 #include "model/describe.hpp"
 #include "rules/imports/imports.hpp"
-#include "solver/builds.hpp"
 #include "tables/breaks.hpp"
 
 namespace cudoctor {
@@ -39,9 +38,9 @@ Fix install_cure(const Snapshot& snapshot, const std::vector<Dependency>& wanted
     for (const auto& wish : wanted) {
         const Consumer* const framework = snapshot.consumer_of_package(wish.package);
         if (framework != nullptr && framework->device != Device::Cpu) {
-            const auto build = pick_release(snapshot, *framework, wish.specifiers);
-            return build && wanted.size() == 1 ? replace_steps(snapshot, *framework, *build)
-                                               : Fix();
+            return wanted.size() == 1
+                       ? framework_release_steps(snapshot, *framework, wish.specifiers)
+                       : Fix();
         }
     }
     return wanted.empty() ? Fix() : change_steps(snapshot, wanted);

@@ -1,11 +1,13 @@
 // Reports a dependency whose release does not suit the packages that use it. All of them are one
 // finding, since one release of the dependency may repair them all.
 #include <algorithm>
+#include <ranges>
 
 #include "base/lists.hpp"
 #include "fixes/release_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/imports/imports.hpp"
+#include "tables/addons.hpp"
 #include "tables/modules.hpp"
 
 namespace cudoctor {
@@ -84,6 +86,27 @@ void add_declared(const Package& asker, const Package& provider, Strings& limits
     }
 }
 
+Fix provider_steps(const Snapshot& snapshot, const Package& provider, const std::string& limits) {
+    const Dependency wanted{provider.name, limits};
+    const bool is_known = !limits.empty() && wanted.overlaps(wanted);
+    // A companion's release is tied to its framework's.
+    const AddOn* const addon =
+        find_companion(provider.name) != nullptr ? find_addon(provider.name) : nullptr;
+    const Consumer* const anchor =
+        addon != nullptr ? snapshot.consumer_of_package(addon->anchor) : nullptr;
+    if (anchor != nullptr) {
+        for (const auto& pair : std::views::reverse(addon->pairs)) {
+            if (is_known && wanted.overlaps({provider.name, pair.releases})) {
+                return framework_release_steps(snapshot, *anchor, pair.anchor);
+            }
+        }
+        return {};
+    }
+    return is_known ? change_steps(snapshot, {wanted})
+                    : change_steps(snapshot, {{provider.name, "!=" + provider.version}},
+                                   ReleaseSearch::Widening);
+}
+
 std::vector<Fix> find_ways(const Snapshot& snapshot, const ImportFaults& faults, Finding& finding) {
     const Python& python = snapshot.python.value();
     const Package* const provider = python.package(faults.front()->provider);
@@ -111,21 +134,12 @@ std::vector<Fix> find_ways(const Snapshot& snapshot, const ImportFaults& faults,
     // A framework has builds for several devices, which only its own fixes tell apart.
     const Consumer* const framework = snapshot.consumer_of_package(faults.front()->provider);
     if (provider != nullptr && framework == nullptr) {
-        const Dependency wanted{provider->name, join(limits, ",")};
-        ways.push_back(!limits.empty() && wanted.overlaps(wanted)
-                           ? change_steps(snapshot, {wanted})
-                           : change_steps(snapshot, {{provider->name, "!=" + provider->version}},
-                                          ReleaseSearch::Widening));
+        ways.push_back(provider_steps(snapshot, *provider, join(limits, ",")));
     }
     if (!askers.empty() && std::ranges::none_of(askers, is_framework)) {
         ways.push_back(change_steps(snapshot, askers, ReleaseSearch::Widening));
     }
-    // A companion's release is tied to its framework's.
-    if (provider != nullptr && find_companion(provider->name) != nullptr) {
-        std::ranges::reverse(ways);
-    } else {
-        sort_by_size(snapshot, ways);
-    }
+    sort_by_size(snapshot, ways);
     if (const Package* const asker = python.package(faults.front()->package)) {
         ways.push_back(framework != nullptr ? framework_steps(snapshot, *framework, *asker)
                                             : Fix());

@@ -66,7 +66,7 @@ Fix cautions_for(const Python& python, const NamedPackages& named, const Finding
             return wanted.package == broken.dependency.package && wanted.pin().empty() &&
                    wanted.overlaps(broken.dependency);
         });
-        if (!broken.substitute.empty()) {
+        if (!broken.substitute.empty() && !may_be_met) {
             cautions.push_back({Message("fix.other-name")
                                     .with("requirement", broken.describe())
                                     .with("substitute", broken.substitute),
