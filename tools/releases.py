@@ -1,9 +1,9 @@
 """Writes data/releases.toml from the wheels on a package index.
 
-Usage: releases.py INDEX_URL CUDOCTOR
+Usage: releases.py INDEX_URL CUDOCTOR [PACKAGE...]
 
 CUDOCTOR is a built binary, which reads the GPU targets. That takes a download, so those that the
-file already has are kept.
+file already has are kept. If packages are named, the others and the date stay as they are.
 """
 
 import datetime
@@ -62,13 +62,30 @@ PACKAGES = {
     "tensorrt-cu11-bindings": ("10.0", ""),
     "tensorrt-cu12-bindings": ("10.0", ""),
     "tensorrt-cu13-bindings": ("10.13", ""),
+    "ctranslate2": ("4.5", ""),
+    "faster-whisper": ("1.0", ""),
+    "paddleocr": ("2.7.3", ""),
+    "paddlex": ("3.0", ""),
+    "ultralytics": ("8.0", ""),
+    "vllm": ("0.8", ""),
+    "xformers": ("0.0.20", ""),
+    "bitsandbytes": ("0.45.5", ""),
+    "torchcodec": ("0.1", ""),
+    "triton": ("2.0", ""),
+    "triton-windows": ("3.1", ""),
 }
-SHARED = re.compile(r"nvidia-.*|torch|numpy|protobuf|ml-dtypes|opt-einsum|typing-extensions")
+# These have hundreds of releases, of which only the last of each minor is listed.
+SAMPLED = {"ultralytics"}
+SHARED = re.compile(
+    r"nvidia-(?!ml-py|cutlass|cudnn-frontend).*|numpy|protobuf|ml-dtypes|opt-einsum"
+    r"|typing-extensions|torch(|vision|audio|codec)|triton|xformers|paddlex|ctranslate2"
+)
 # The file that states the build, and the pattern of its CUDA version.
 BUILD_FILES = {
     "torch": ("torch/version.py", r"cuda\b.*= '([\d.]+)'"),
     "tensorflow": ("tensorflow/python/platform/build_info.py", r"cuda_version\W+(\d+\.\d+)"),
     "onnxruntime-gpu": ("onnxruntime/capi/build_and_package_info.py", r"cuda_version\W+(\d+\.\d+)"),
+    "xformers": ("xformers/cpp_lib.json", r'"cuda": (\d\d)'),
 }
 GPU_CODE = {"onnxruntime-gpu": "*onnxruntime_providers_cuda.*"}
 GLIBCS = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}
@@ -200,22 +217,34 @@ def rows_of(
     return rows
 
 
-def main(index: str, cudoctor: str) -> None:
-    earlier = tomllib.loads(OUTPUT.read_text())["packages"] if OUTPUT.exists() else {}
-    text = f'{HEADER}\ndate = "{datetime.date.today()}"\n'
+def versions_of(index: str, package: str) -> list[Version]:
+    first = Version(PACKAGES[package][0])
+    versions = sorted({w.version for w in list_wheels(index, package) if w.version >= first})
+    if package in SAMPLED:
+        versions = list({version.release[:2]: version for version in versions}.values())
+    return versions[::-1]
+
+
+def read_package(index: str, cudoctor: str, earlier: Row, package: str) -> list[Row]:
+    releases = itertools.product([package], versions_of(index, package), ["linux", "windows"])
+    with ThreadPoolExecutor(6) as pool:
+        found = pool.map(functools.partial(rows_of, index, cudoctor, earlier), releases)
+    return list(itertools.chain.from_iterable(found))
+
+
+def main(index: str, cudoctor: str, *only: str) -> None:
+    present = tomllib.loads(OUTPUT.read_text()) if OUTPUT.exists() else {}
+    earlier = present.get("packages", {})
+    text = f'{HEADER}\ndate = "{present["date"] if only else datetime.date.today()}"\n'
     text += 'source = "The names, the metadata and the files of the wheels"\n\n[packages]\n'
-    for package, (first, _) in PACKAGES.items():
-        versions = {w.version for w in list_wheels(index, package) if w.version >= Version(first)}
-        releases = itertools.product(
-            [package], sorted(versions, reverse=True), ["linux", "windows"]
-        )
-        with ThreadPoolExecutor(6) as pool:
-            found = pool.map(functools.partial(rows_of, index, cudoctor, earlier), releases)
+    for package in PACKAGES:
+        is_kept = only and package not in only
+        rows = earlier[package] if is_kept else read_package(index, cudoctor, earlier, package)
         text += f"{package} = [\n"
-        for row in itertools.chain.from_iterable(found):
+        for row in rows:
             text += "  { " + ", ".join(f"{k} = {json.dumps(v)}" for k, v in row.items()) + " },\n"
         text += "]\n"
-        print(package, len(versions), flush=True)
+        print(package, len(rows), flush=True)
     OUTPUT.write_text(text)
 
 

@@ -23,18 +23,25 @@ Result<void> require_tables_for(const Snapshot& machine) {
 } // namespace
 
 Result<PlanReport> plan(const Session& session, const PlanRequest& request) {
-    const auto requests = parse_requests(request.packages);
-    if (!requests) {
-        return requests.error();
+    const auto wanted = parse_requests(request.packages);
+    if (!wanted) {
+        return wanted.error();
     }
     auto machine = machine_to_fit(session, request.target, request.machine);
     if (const auto known = machine ? require_tables_for(*machine) : machine.error(); !known) {
         return known.error();
     }
     PlanReport report{std::move(*machine)};
-    report.plan = make_plan(*requests, facts_of(report.machine));
+    MachineFacts site = facts_of(report.machine);
+    for (const auto& other : wanted->others) {
+        site.wanted.push_back(other.dependency);
+    }
+    report.plan = make_plan(wanted->requests, site);
+    if (report.plan.device) {
+        report.plan.others = wanted->others;
+    }
     report.steps = plan_steps(report.plan, report.machine, request.format);
-    report.findings = plan_findings(report.plan, *requests, report.machine);
+    report.findings = plan_findings(report.plan, wanted->requests, report.machine);
     return report;
 }
 

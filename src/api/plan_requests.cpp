@@ -2,8 +2,11 @@
 
 #include <re2/re2.h>
 
+#include "api/plan_others.hpp"
 #include "api/typed_versions.hpp"
 #include "base/lists.hpp"
+#include "solver/unlisted.hpp"
+#include "tables/addons.hpp"
 
 namespace cudoctor::api {
 namespace {
@@ -50,16 +53,20 @@ bool take_variant(std::string_view word, Request& request) {
     return contains(Strings{"", "cpu", "gpu", "cuda", "cudnn", "and-cuda", "ctk"}, variant);
 }
 
-Result<Request> parse_request(const std::string& typed) {
-    const std::string text = replace_all(std::string(trim(typed, " \"'")), "@", "==");
-    // Users write requirements more loosely than PEP 508 allows.
+std::string plain_text(const std::string& typed) {
+    return replace_all(std::string(trim(typed, " \"'")), "@", "==");
+}
+
+/// Users write requirements more loosely than PEP 508 allows.
+Dependency split_requirement(const std::string& text) {
     const std::size_t end = std::min(text.find_first_of("<>=!~"), text.size());
-    const Dependency wanted{normal_package_name(trim(before(text.substr(0, end), "["))),
-                            replace_all(text.substr(end), " ", "")};
-    const Product* const product = find_product(wanted.package);
-    if (product == nullptr) {
-        return Message("plan.unknown-package").with("name", typed).with("known", product_ids());
-    }
+    return {normal_package_name(trim(before(text.substr(0, end), "["))),
+            replace_all(text.substr(end), " ", "")};
+}
+
+Result<Request> parse_request(const std::string& typed, const Product* product) {
+    const std::string text = plain_text(typed);
+    const Dependency wanted = split_requirement(text);
     const auto specifiers = normal_specifiers(wanted.specifiers);
     const std::string_view after_extras = trim(after(text, "]"));
     if (!specifiers || (wanted.specifiers.empty() && !after_extras.empty())) {
@@ -69,7 +76,14 @@ Result<Request> parse_request(const std::string& typed) {
                     .specifiers = *specifiers,
                     .package = has_text(wanted.package, "-cu") ? wanted.package : "",
                     .only_cpu = wanted.package.ends_with("-cpu")};
-    for (const auto& extra : split_words(before(after(text, "["), "]"), ", ")) {
+    const Strings extras = split_words(before(after(text, "["), "]"), ", ");
+    if (product->takes_extras) {
+        request.extras = join(extras, ",");
+        return DependencyLine::parse("a[" + request.extras + "]")
+                   ? Result<Request>(request)
+                   : Message("plan.unknown-extra").with("text", typed);
+    }
+    for (const auto& extra : extras) {
         if (!take_variant(extra, request)) {
             return Message("plan.unknown-extra").with("text", typed);
         }
@@ -101,28 +115,61 @@ bool add_request(const Request& request, Requests& requests) {
     same->specifiers = trim(same->specifiers + "," + request.specifiers, ",");
     same->package = request.package.empty() ? same->package : request.package;
     same->cuda = request.cuda.known() ? request.cuda : same->cuda;
+    same->extras = trim(same->extras + "," + request.extras, ",");
     same->only_cpu = same->only_cpu || request.only_cpu;
     return !same->only_cpu || !same->cuda.known();
 }
 
-} // namespace
+/// Adds the request after the products that it runs on.
+bool add_with_anchor(const Request& request, Requests& requests) {
+    if (!request.product->anchor.empty() && !add_request(anchor_of(request), requests)) {
+        return false;
+    }
+    // The application goes before what it brings, so that it is the one to get its newest release.
+    const bool added = add_request(request, requests);
+    for (const auto& id : request.product->brings) {
+        add_request({.product = find_product(id)}, requests);
+    }
+    return added;
+}
 
-Result<Requests> parse_requests(const Strings& items) {
-    Requests requests;
-    for (const auto& item : items) {
-        const auto request = parse_request(item);
+Result<void> add_item(const std::string& item, WantedPackages& wanted) {
+    const Product* const product = find_product(split_requirement(plain_text(item)).package);
+    if (product != nullptr) {
+        const auto request = parse_request(item, product);
         if (!request) {
             return request.error();
         }
-        if ((!request->product->anchor.empty() && !add_request(anchor_of(*request), requests)) ||
-            !add_request(*request, requests)) {
-            return Message("plan.two-builds").with("text", item);
-        }
+        return add_with_anchor(*request, wanted.requests)
+                   ? Result<void>()
+                   : Message("plan.two-builds").with("text", item);
     }
-    if (requests.empty()) {
+    auto other = parse_other_package(item);
+    if (!other) {
+        return other.error();
+    }
+    const AddOn* const addon = find_addon(other->dependency.package);
+    if (const Product* const anchor = addon != nullptr ? find_product(addon->anchor) : nullptr) {
+        add_request({.product = anchor}, wanted.requests);
+    }
+    wanted.others.push_back(std::move(*other));
+    return {};
+}
+
+} // namespace
+
+Result<WantedPackages> parse_requests(const Strings& items) {
+    if (items.empty()) {
         return Message("plan.no-package").with("known", product_ids());
     }
-    return requests;
+    WantedPackages wanted;
+    for (const auto& item : items) {
+        if (const auto added = add_item(item, wanted); !added) {
+            return added.error();
+        }
+    }
+    std::ranges::for_each(wanted.requests, assume_unlisted_release);
+    return wanted;
 }
 
 } // namespace cudoctor::api

@@ -10,44 +10,6 @@ namespace {
 
 using Kind = MakersWheels::Kind;
 
-/// Returns the row's own spelling of the anchor's CUDA, or nullopt if the row has no such build.
-std::optional<std::string> cuda_in(const MakersWheels& row, const Version& cuda) {
-    if (row.cudas.empty()) {
-        return cuda.first(2).text();
-    }
-    const std::string* const found = find_first(row.cudas, [&](const std::string& text) {
-        const Version listed = Version::parse(text);
-        return listed.known() == cuda.known() && cuda.first(listed.size()) == listed;
-    });
-    return found != nullptr ? std::optional(*found) : std::nullopt;
-}
-
-bool serves(const MakersWheels& row, const AnchorBuild& anchor) {
-    const Version python = anchor.python.first(2);
-    return row.os.value_or(anchor.os) == anchor.os && anchor.release.known() &&
-           Dependency{"", row.anchor}.allows(anchor.release.text()) && cuda_in(row, anchor.cuda) &&
-           (!row.first_python.known() || (row.first_python <= python && python <= row.last_python));
-}
-
-std::string address_of(const MakersWheels& row, const AnchorBuild& anchor) {
-    const auto digits = [](const Version& version) {
-        return replace_all(version.first(2).text(), ".", "");
-    };
-    const std::vector<std::pair<std::string_view, std::string>> values{
-        {"{version}", row.version},
-        {"{anchor}", anchor.release.first(2).text()},
-        {"{cuda}", cuda_in(row, anchor.cuda).value_or("")},
-        {"{cu}", anchor.cuda.known() ? "cu" + digits(anchor.cuda) : "cpu"},
-        {"{cp}", "cp" + digits(anchor.python)},
-        {"{abi}", anchor.new_cxx_abi ? "TRUE" : "FALSE"},
-        {"{platform}", anchor.os == Os::Windows ? "win_amd64" : "linux_x86_64"}};
-    std::string address = row.address;
-    for (const auto& [name, value] : values) {
-        address = replace_all(std::move(address), name, value);
-    }
-    return address;
-}
-
 /// Replacing a build must leave the anchor alone, but a first install needs its dependencies.
 InstallPackages installation(std::string requirement, Strings options, bool replaces,
                              const AnchorBuild& anchor) {
@@ -68,7 +30,54 @@ Message name_of_build(const AddOn& addon, const AnchorBuild& anchor) {
                                      .with("release", anchor.release);
 }
 
-Fix build_steps(const AddOn& addon, const std::string& release, const AnchorBuild& anchor) {
+/// Returns the first row that serves the anchor and may hold a wanted release, or null.
+const MakersWheels* find_wheels(const AddOn& addon, const Dependency& wanted,
+                                const WheelTarget& target) {
+    return find_first(addon.wheels, [&](const MakersWheels& row) {
+        const std::string offered = row.version.empty() ? row.releases : "==" + row.version;
+        return row.serves(target) && wanted.overlaps({addon.package, offered});
+    });
+}
+
+std::optional<InstallPackages> find_installation(const AddOn& addon, const std::string& specifiers,
+                                                 bool replaces, const AnchorBuild& anchor) {
+    const WheelTarget target{anchor.release, anchor.cuda, anchor.python, anchor.os,
+                             anchor.new_cxx_abi};
+    const MakersWheels* const row = find_wheels(addon, {addon.package, specifiers}, target);
+    if (row == nullptr) {
+        return std::nullopt;
+    }
+    const std::string address = row->address_for(target);
+    if (row->kind == Kind::Wheel) {
+        return installation(address, {}, replaces, anchor);
+    }
+    // Without --only-binary, a page that lacks the wheel would start a build from PyPI's source.
+    return installation(addon.package + (specifiers.empty() ? row->releases : specifiers),
+                        row->kind == Kind::Index
+                            ? Strings{"--index-url", address}
+                            : Strings{"--only-binary", addon.package, "--find-links", address},
+                        replaces, anchor);
+}
+
+Fix wheel_steps(const AddOn& addon, const InstallPackages& install, const AnchorBuild& anchor) {
+    return {{Message("addon.install-wheel")
+                 .with("package", addon.package)
+                 .with("build", name_of_build(addon, anchor)),
+             Manual{command_of(install), true}}};
+}
+
+/// Returns the releases that the pairs give the anchor, or else the installed release.
+std::string releases_to_keep(const AddOn& addon, const std::string& installed,
+                             const Version& anchor) {
+    const std::string paired = addon.releases_for(anchor);
+    return paired.empty() && !installed.empty() ? "==" + std::string(before(installed, "+"))
+                                                : paired;
+}
+
+} // namespace
+
+Fix compile_steps(const AddOn& addon, const std::string& specifiers, bool replaces,
+                  const AnchorBuild& anchor) {
     const Message compiler =
         anchor.os == Os::Windows ? Message("addon.msvc") : Message::verbatim("g++");
     const InstallPackages tools{.packages = {"setuptools", "wheel", "ninja", "packaging", "psutil"},
@@ -81,16 +90,12 @@ Fix build_steps(const AddOn& addon, const std::string& release, const AnchorBuil
     if (!addon.build_variables.empty()) {
         steps.push_back({Message("addon.set-variables").with("variables", addon.build_variables)});
     }
-    std::string wanted = addon.releases_for(anchor.release);
-    if (wanted.empty() && !release.empty()) {
-        wanted = "==" + release;
-    }
     // The cache may hold a wheel that was compiled for another release of the anchor.
     Strings options{"--no-build-isolation", "--no-cache-dir"};
     append(options, addon.on_pypi ? Strings{"--no-binary", addon.package} : Strings());
     const InstallPackages build =
-        installation(addon.build.empty() ? addon.package + wanted : addon.build, std::move(options),
-                     !release.empty(), anchor);
+        installation(addon.build.empty() ? addon.package + specifiers : addon.build,
+                     std::move(options), replaces, anchor);
     steps.push_back({Message("addon.build")
                          .with("package", addon.package)
                          .with("build", name_of_build(addon, anchor)),
@@ -98,47 +103,33 @@ Fix build_steps(const AddOn& addon, const std::string& release, const AnchorBuil
     return steps;
 }
 
-} // namespace
-
 std::optional<InstallPackages>
 makers_wheel(const AddOn& addon, const std::string& installed_version, const AnchorBuild& anchor) {
-    const std::string release(before(installed_version, "+"));
-    const MakersWheels* row = nullptr;
-    for (const auto& candidate : addon.wheels) {
-        if (serves(candidate, anchor) && (row == nullptr || candidate.version == release)) {
-            row = &candidate;
-        }
-    }
-    if (row == nullptr) {
-        return std::nullopt;
-    }
-    const std::string address = address_of(*row, anchor);
-    const bool replaces = !release.empty();
-    if (row->kind == Kind::Wheel) {
-        return installation(address, {}, replaces, anchor);
-    }
-    Dependency wanted{addon.package,
-                      row->releases.empty() ? addon.releases_for(anchor.release) : row->releases};
-    if (replaces && !row->releases.empty() && wanted.allows(release)) {
-        wanted.specifiers = "==" + release;
-    }
-    // Without --only-binary, a page that lacks the wheel would start a build from PyPI's source.
-    return installation(wanted.package + wanted.specifiers,
-                        row->kind == Kind::Index
-                            ? Strings{"--index-url", address}
-                            : Strings{"--only-binary", addon.package, "--find-links", address},
-                        replaces, anchor);
+    const bool replaces = !installed_version.empty();
+    const std::string paired = addon.releases_for(anchor.release);
+    // Only a row that names its releases can vouch for the installed one.
+    const bool names_releases = std::ranges::all_of(addon.wheels, [](const MakersWheels& row) {
+        return !row.version.empty() || !row.releases.empty();
+    });
+    const std::string kept =
+        names_releases ? releases_to_keep(addon, installed_version, anchor.release) : paired;
+    auto install = find_installation(addon, kept, replaces, anchor);
+    return install ? install : find_installation(addon, paired, replaces, anchor);
 }
 
 Fix makers_wheel_steps(const AddOn& addon, const std::string& installed_version,
                        const AnchorBuild& anchor) {
-    if (const auto install = makers_wheel(addon, installed_version, anchor)) {
-        return {{Message("addon.install-wheel")
-                     .with("package", addon.package)
-                     .with("build", name_of_build(addon, anchor)),
-                 Manual{command_of(*install), true}}};
-    }
-    return build_steps(addon, std::string(before(installed_version, "+")), anchor);
+    const auto install = makers_wheel(addon, installed_version, anchor);
+    return install
+               ? wheel_steps(addon, *install, anchor)
+               : compile_steps(addon, releases_to_keep(addon, installed_version, anchor.release),
+                               !installed_version.empty(), anchor);
+}
+
+Fix new_addon_steps(const AddOn& addon, const std::string& specifiers, const AnchorBuild& anchor) {
+    const auto install = find_installation(addon, specifiers, false, anchor);
+    return install ? wheel_steps(addon, *install, anchor)
+                   : compile_steps(addon, specifiers, false, anchor);
 }
 
 } // namespace cudoctor

@@ -23,8 +23,15 @@ struct AnchorBuild {
 std::optional<InstallPackages>
 makers_wheel(const AddOn& addon, const std::string& installed_version, const AnchorBuild& anchor);
 
+/// Returns manual steps that compile the add-on. `specifiers` may be empty.
+Fix compile_steps(const AddOn& addon, const std::string& specifiers, bool replaces,
+                  const AnchorBuild& anchor);
+
 /// Returns manual steps that install the makers' wheel, or else compile the add-on.
 Fix makers_wheel_steps(const AddOn& addon, const std::string& installed_version,
                        const AnchorBuild& anchor);
+
+/// Does the same for an add-on that is not installed, in a release that `specifiers` allow.
+Fix new_addon_steps(const AddOn& addon, const std::string& specifiers, const AnchorBuild& anchor);
 
 } // namespace cudoctor

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "fit/driver.hpp"
+#include "fixes/addon_wheels.hpp"
 #include "fixes/machine_steps.hpp"
 #include "fixes/package_steps.hpp"
 #include "solver/pins.hpp"
@@ -18,7 +19,7 @@ Strings packages_in_the_way(const PackagePlan& plan, const Snapshot& machine) {
     for (const Build* build : plan.builds) {
         const Build& source = variant_of(*build, plan.builds);
         const Consumer* const installed = machine.consumer(source.product->framework);
-        if (installed == nullptr ||
+        if (installed == nullptr || source.product->framework.empty() ||
             (installed->package == source.package && installed->cuda == source.cuda)) {
             continue;
         }
@@ -36,7 +37,7 @@ Python target_python(const PackagePlan& plan, const Snapshot& machine, PlanForma
                      Fix& steps) {
     Python python =
         machine.python.value_or(Python{.executable = "python", .packages = {{.name = "pip"}}});
-    if (!machine.python) {
+    if (!machine.python && plan.python.known()) {
         steps.push_back({Message("plan.use-python").with("version", plan.python)});
     } else if (python.externally_managed) {
         steps.push_back(
@@ -85,6 +86,53 @@ void add_library_steps(const Build& build, const PackagePlan& plan, const Machin
     }
 }
 
+AnchorBuild describe_anchor(const Build& anchor, const PackagePlan& plan, const Python& python) {
+    const Version release = Version::parse(anchor.version);
+    return {release,
+            anchor.cuda,
+            plan.python,
+            anchor.os,
+            has_new_cxx_abi(anchor.package, release, anchor.cuda),
+            tool_of(python)};
+}
+
+/// These add-ons come last, because they are compiled against the installed anchor or chosen by it.
+void add_addon_steps(const PackagePlan& plan, const Python& python, Fix& steps) {
+    for (const Build* build : plan.builds) {
+        const AddOn* const addon = build->is_compiled ? find_addon(build->package) : nullptr;
+        if (const Build* const anchor = anchor_in(plan.builds, *build);
+            addon != nullptr && anchor != nullptr) {
+            add_new_steps(steps, compile_steps(*addon, "==" + build->version, false,
+                                               describe_anchor(*anchor, plan, python)));
+        }
+    }
+    for (const auto& other : plan.others) {
+        const AddOn* const addon = find_addon(other.dependency.package);
+        const Build* const anchor =
+            addon != nullptr && !addon->on_pypi ? build_of(addon->anchor, plan.builds) : nullptr;
+        if (anchor == nullptr) {
+            continue;
+        }
+        const AnchorBuild target = describe_anchor(*anchor, plan, python);
+        const std::string& wanted = other.dependency.specifiers;
+        add_new_steps(steps, new_addon_steps(*addon, wanted, target));
+    }
+}
+
+void add_advice(const PackagePlan& plan, Os os, Fix& steps) {
+    for (const Build* build : plan.builds) {
+        for (const auto& advice : build->product->advice) {
+            const auto is_beside = [&](const Build* other) {
+                return other->product->id == advice.beside && other->cuda.known();
+            };
+            if (advice.os.value_or(os) == os &&
+                (advice.beside.empty() || std::ranges::any_of(plan.builds, is_beside))) {
+                steps.push_back({advice.text});
+            }
+        }
+    }
+}
+
 } // namespace
 
 Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat format) {
@@ -111,6 +159,7 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
         for (const auto& install : installs) {
             add_new_steps(steps, install_steps(python, Message("plan.install"), install));
         }
+        add_addon_steps(plan, python, steps);
     }
     for (const Build* build : plan.builds) {
         if (!build->url.empty()) {
@@ -120,7 +169,8 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
     for (const Build* build : plan.builds) {
         add_library_steps(*build, plan, site, steps);
     }
-    if (plan.device && site.os == Os::Windows) {
+    add_advice(plan, site.os, steps);
+    if (!plan.builds.empty() && site.os == Os::Windows) {
         steps.push_back({Message("plan.vc-runtime")});
     }
     return steps;

@@ -24,10 +24,18 @@ Message describe_machine(const Snapshot& machine, const PackagePlan& plan) {
     return Message("plan.for").with("machine", Message::list(std::move(parts)));
 }
 
+Strings others_of(const PackagePlan& plan) {
+    Strings texts;
+    for (const auto& other : plan.others) {
+        texts.push_back(requirement_text(other));
+    }
+    return texts;
+}
+
 std::string describe_set(const PackagePlan& plan, const TextStyle& style) {
-    std::string text = "\n" + render_line(plan.device == Device::Cuda ? Message("plan.on-gpu")
-                                                                      : Message("plan.on-cpu"),
-                                          style);
+    const Message heading =
+        plan.device == Device::Cuda ? Message("plan.on-gpu") : Message("plan.on-cpu");
+    std::string text = "\n" + (plan.builds.empty() ? "" : render_line(heading, style));
     for (const Build* build : plan.builds) {
         const std::string name = build->package + " " + build->version;
         const Version& cuda = variant_of(*build, plan.builds).cuda;
@@ -35,6 +43,9 @@ std::string describe_set(const PackagePlan& plan, const TextStyle& style) {
             cuda.known() ? Message("summary.for-cuda").with("version", name).with("cuda", cuda)
                          : Message::verbatim(name),
             style, "  ");
+    }
+    if (!plan.others.empty()) {
+        text += render_line(Message("plan.others").with("packages", others_of(plan)), style);
     }
     return text;
 }
@@ -79,8 +90,9 @@ std::string render_plan_json(const PlanReport& report, Language language) {
                                     {"cudnn", or_null(build->cudnn.text())},
                                     {"index", or_null(variant.index())},
                                     {"pin", build->url.empty() ? Json(build->pin()) : Json()},
-                                    {"confirmed", !build->unconfirmed}});
+                                    {"confirmed", !build->unconfirmed && build->like.empty()}});
     }
+    json["others"] = others_of(plan);
     json["steps"] = fix_json(report.steps, report.machine.system, language);
     json["rejected"] = Json::array();
     for (const auto& rejection : plan.rejections) {
@@ -101,6 +113,9 @@ std::string render_requirements(const PlanReport& report, Language language) {
     for (const auto& step : report.steps) {
         if (command_of(step.action).empty()) {
             text += comment(step.text);
+        } else if (const auto* const manual = std::get_if<Manual>(&step.action);
+                   manual != nullptr && manual->changes_environment) {
+            text += comment(step.text) + comment(Message::verbatim(join(manual->command, " ")));
         }
     }
     for (const auto& step : report.steps) {

@@ -2,6 +2,7 @@
 
 #include "base/lists.hpp"
 #include "fit/companions.hpp"
+#include "tables/addons.hpp"
 
 namespace cudoctor {
 namespace {
@@ -13,7 +14,12 @@ std::string cudnn_range(const Build& build) {
 /// Returns everything that the build requires of the environment, including its own version.
 std::vector<Dependency> demands_of(const Build& build) {
     std::vector<Dependency> demands = build.dependencies;
-    demands.push_back({build.product->id, "==" + Version::parse(build.version).text()});
+    // The suffix of a framework's version may name its CUDA, but an add-on's is a release of its
+    // own.
+    const bool is_framework = build.product->anchor.empty();
+    demands.push_back(
+        {build.product->id,
+         "==" + (is_framework ? Version::parse(build.version).text() : build.version)});
     append(demands, wheels_needed_by(build));
     // A process loads only one cuDNN per major version, even if no package owns the file. PyTorch
     // for Windows, for example, bundles its own.
@@ -31,6 +37,21 @@ std::vector<Dependency> demands_of(const Build& build) {
 }
 
 std::string name_of_build(const Build& build) { return build.product->title + " " + build.version; }
+
+bool refuses_cuda_of(const Build& addon, const Build& anchor) {
+    return addon.product->anchor == anchor.product->id &&
+           !is_listed_cuda(addon.anchor_cudas, anchor.cuda);
+}
+
+std::optional<Message> find_anchor_cuda_clash(const Build& one, const Build& other) {
+    if (refuses_cuda_of(one, other)) {
+        return Message("plan.not-for-cuda").with("other", name_of_build(other));
+    }
+    if (refuses_cuda_of(other, one)) {
+        return Message("plan.cuda-not-served").with("other", name_of_build(other));
+    }
+    return std::nullopt;
+}
 
 } // namespace
 
@@ -73,7 +94,7 @@ std::optional<Message> Clashes::find(const Build& one, const Build& other) {
     for (const auto& mine : demands(one)) {
         for (const auto& their : theirs) {
             if (mine.package == their.package && !overlap(mine, their)) {
-                if (one.product->anchor == mine.package) {
+                if (one.product->anchor == mine.package || other.product->anchor == mine.package) {
                     return Message("plan.other-anchor").with("other", name_of_build(other));
                 }
                 return Message("plan.other-requirement")
@@ -84,7 +105,7 @@ std::optional<Message> Clashes::find(const Build& one, const Build& other) {
             }
         }
     }
-    return std::nullopt;
+    return find_anchor_cuda_clash(one, other);
 }
 
 std::vector<Dependency> wheels_needed_by(const Build& build) {

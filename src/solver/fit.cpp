@@ -24,6 +24,19 @@ std::optional<Misfit> find_gpu_misfit(const Requirements& needs, const MachineFa
     return std::nullopt;
 }
 
+std::optional<Misfit> find_unwanted(const Build& build, const MachineFacts& site) {
+    for (const auto& wanted : site.wanted) {
+        for (const auto& own : build.dependencies) {
+            if (own.package == wanted.package && !own.overlaps(wanted)) {
+                return Misfit{Kind::Clash, Message("plan.other-wish")
+                                               .with("mine", own.package + own.specifiers)
+                                               .with("wanted", wanted.package + wanted.specifiers)};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Version MachineFacts::last_driver() const {
@@ -78,7 +91,8 @@ std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site) 
     if (lacks_avx_for(needs, machine)) {
         return Misfit{Kind::Avx, Message("plan.needs-avx")};
     }
-    if (auto misfit = needs.uses_gpu ? find_gpu_misfit(needs, site) : std::nullopt) {
+    const bool has_kernels = needs.uses_gpu || build.oldest_gpu.known();
+    if (auto misfit = has_kernels ? find_gpu_misfit(needs, site) : std::nullopt) {
         return misfit;
     }
     if (site.python.known() && build.first_python.known() &&
@@ -93,7 +107,7 @@ std::optional<Misfit> find_misfit(const Build& build, const MachineFacts& site) 
                                         .with("cuda", cuda_series(build.cuda))
                                         .with("version", minimum_driver_for(build.cuda, site.os))};
     }
-    return std::nullopt;
+    return find_unwanted(build, site);
 }
 
 } // namespace cudoctor

@@ -19,6 +19,8 @@ struct MachineFacts {
     std::vector<Version> capabilities; ///< A build must run on each chip that the name may mean.
     Driver driver;
     bool trusts_unconfirmed = false; ///< True to ignore the GPU targets of unconfirmed builds.
+    bool may_compile = false;        ///< True to consider builds that the user has to compile.
+    std::vector<Dependency> wanted;  ///< The user asks for these packages too.
 
     /// Returns the last driver branch for the GPU, or an unknown version if support continues.
     Version last_driver() const;

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "fit/requirements.hpp"
+#include "tables/addons.hpp"
 
 namespace cudoctor {
 namespace {
@@ -26,6 +27,16 @@ std::string pin_wheel(const std::string& package, const Build& build, const Buil
                             [](const Dependency& r) { return r.specifiers.starts_with("=="); })) {
         return {};
     }
+    // A build from its own index pins more of NVIDIA's wheels than the tables list.
+    const auto pins_unlisted = [](const Build* other) {
+        return !other->options.empty() &&
+               std::ranges::any_of(other->dependencies, [](const Dependency& r) {
+                   return r.package.starts_with("nvidia-cuda-runtime");
+               });
+    };
+    if (std::ranges::any_of(builds, pins_unlisted)) {
+        return package;
+    }
     const Component& component = *component_of_package(package);
     for (const auto& wheel : wheels_of(component, build.cuda.major(), build.os)) {
         const bool runs =
@@ -46,12 +57,44 @@ std::string pin_of(const Build& build, const BuildSet& builds) {
     const bool is_free = std::ranges::any_of(build.dependencies, [&](const Dependency& r) {
         return r.package == build.product->anchor && r.pin().empty();
     });
-    return is_free && !variant_of(build, builds).options.empty()
-               ? build.package + "<=" + build.version
-               : build.pin();
+    const bool follows = !build.is_apart && build.requirement.empty();
+    if (!is_free || !follows || variant_of(build, builds).options.empty()) {
+        return build.pin();
+    }
+    // pip cannot tell which older releases are too old if they declare no anchor.
+    const AddOn* const addon = build.is_paired ? find_addon(build.package) : nullptr;
+    const std::string range =
+        addon != nullptr ? addon->releases_for(Version::parse(variant_of(build, builds).version))
+                         : "";
+    return build.package + (range.empty() ? "<=" + build.version : range);
 }
 
+/// Returns the requirements of the packages that pip resolves. An add-on gets its anchor's
+/// releases.
+Strings passed_on(const PackagePlan& plan) {
+    Strings requirements;
+    for (DependencyLine line : plan.others) {
+        const AddOn* const addon = find_addon(line.dependency.package);
+        const Build* const anchor =
+            addon != nullptr ? build_of(addon->anchor, plan.builds) : nullptr;
+        if (anchor != nullptr && line.dependency.specifiers.empty()) {
+            line.dependency.specifiers = addon->releases_for(Version::parse(anchor->version));
+        }
+        if (addon == nullptr || addon->on_pypi) {
+            requirements.push_back(requirement_text(line));
+        }
+    }
+    return requirements;
+}
+
+bool is_wheel_address(const Build& build) { return has_text(build.requirement, "://"); }
+
 } // namespace
+
+const Build* build_of(std::string_view package, const BuildSet& builds) {
+    const auto found = std::ranges::find(builds, package, &Build::package);
+    return found != builds.end() ? *found : nullptr;
+}
 
 const Build* find_lender(const Build& build, const BuildSet& builds) {
     const auto lender = std::ranges::find_if(builds, [&](const Build* other) {
@@ -90,9 +133,11 @@ std::vector<InstallPackages> installations_for(const PackagePlan& plan, const Ma
         }
     };
     for (const Build* build : plan.builds) {
-        add(variant_of(*build, plan.builds).options,
-            build->url.empty() ? Strings{pin_of(*build, plan.builds)} : Strings());
+        if (build->url.empty() && !build->is_compiled && !is_wheel_address(*build)) {
+            add(variant_of(*build, plan.builds).options, {pin_of(*build, plan.builds)});
+        }
     }
+    add({}, passed_on(plan));
     for (const Build* build : plan.builds) {
         add(contains(build->options, "--find-links") ? build->options : Strings(), build->pins);
         add({}, wheels_for(*build, plan.builds, site));
@@ -100,6 +145,11 @@ std::vector<InstallPackages> installations_for(const PackagePlan& plan, const Ma
     // PyPI goes last, so that its packages do not satisfy another index's dependencies.
     std::ranges::stable_partition(by_index,
                                   [](const auto& group) { return !group.index_options.empty(); });
+    for (const Build* build : plan.builds) {
+        if (is_wheel_address(*build)) {
+            by_index.push_back({{build->requirement}});
+        }
+    }
     return by_index;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "fit/driver.hpp"
+#include "solver/tailor.hpp"
 #include "tables/cuda.hpp"
 
 namespace cudoctor {
@@ -87,9 +88,24 @@ std::vector<PlanAlternative> possible_alternatives(const Requests& requests,
     return alternatives;
 }
 
+/// Groups the requests by the framework that they run on.
+std::vector<Requests> stacks_of(const Requests& requests) {
+    std::vector<Requests> stacks;
+    for (const auto& request : requests) {
+        Requests* const stack = find_first(stacks, [&](const Requests& one) {
+            return one.front().product->id == request.product->anchor;
+        });
+        (stack != nullptr ? *stack : stacks.emplace_back()).push_back(request);
+    }
+    return stacks;
+}
+
 class Solver {
 public:
     PackagePlan make_plan(const Requests& requests, const MachineFacts& site) {
+        if (requests.empty()) {
+            return {.device = Device::Cpu, .python = site.python};
+        }
         const bool has_gpu = !site.gpu.empty();
         PackagePlan plan{.device = Device::Cuda};
         auto solution = has_gpu ? solve(requests, site, Device::Cuda) : std::nullopt;
@@ -122,7 +138,18 @@ public:
     }
 
 private:
+    /// Compiling takes hours, so any set of wheels is better than a set that needs it.
     std::optional<Solution> solve(const Requests& requests, MachineFacts site, Device device) {
+        auto solution = solve_for_pythons(requests, site, device);
+        site.may_compile = std::ranges::any_of(requests, [&](const Request& request) {
+            return !solution &&
+                   std::ranges::any_of(candidates_for(request, device), &Build::is_compiled);
+        });
+        return site.may_compile ? solve_for_pythons(requests, site, device) : solution;
+    }
+
+    std::optional<Solution> solve_for_pythons(const Requests& requests, MachineFacts site,
+                                              Device device) {
         const bool needs_python =
             std::ranges::any_of(requests, [](const Request& r) { return !r.product->is_archive; });
         std::optional<Solution> best;
@@ -167,7 +194,8 @@ private:
             const std::string version = Version::parse(build->version).text();
             const auto misfit = reject(*build, site, picked);
             const Version cuda = same_release ? build->cuda : Version();
-            if (!misfit || (same_release && misfit->kind == Misfit::Kind::System)) {
+            if (!misfit || (own != nullptr && build->is_compiled) ||
+                (same_release && misfit->kind == Misfit::Kind::System)) {
                 continue;
             }
             if (releases.empty() || releases.back().versions[0] != version ||
@@ -201,9 +229,9 @@ private:
     bool try_alternative(PlanAlternative& alternative, Requests requests, MachineFacts site,
                          Device device) {
         if (alternative.separate) {
-            return requests.size() > 1 &&
-                   std::ranges::all_of(requests, [&](const Request& request) {
-                       return request.product->anchor.empty() && solve({request}, site, device);
+            const auto stacks = stacks_of(requests);
+            return stacks.size() > 1 && std::ranges::all_of(stacks, [&](const Requests& stack) {
+                       return solve(stack, site, device).has_value();
                    });
         }
         if (alternative.free_request) {
@@ -245,7 +273,22 @@ private:
 } // namespace
 
 PackagePlan make_plan(const Requests& requests, const MachineFacts& site) {
-    return Solver().make_plan(requests, site);
+    PackagePlan plan = Solver().make_plan(requests, site);
+    const BuildSet picked = plan.builds;
+    for (std::size_t i = 0; i < picked.size(); ++i) {
+        plan.storage.push_back(
+            std::make_shared<const Build>(tailor(*picked[i], requests[i], picked, plan.python)));
+        plan.builds[i] = plan.storage.back().get();
+    }
+    for (const auto& request : requests) {
+        append(plan.storage, request.assumed);
+    }
+    return plan;
+}
+
+std::string requirement_text(const DependencyLine& line) {
+    const std::string extras = line.extras.empty() ? "" : "[" + join(line.extras, ",") + "]";
+    return line.dependency.package + extras + line.dependency.specifiers;
 }
 
 Message describe_rejection(const Rejection& rejection) {

@@ -42,6 +42,10 @@ struct PackagePlan {
     /// Explains why the GPU goes unused, or why nothing fits at all.
     std::optional<Obstacle> obstacle;
     bool rests_on_a_guess = false; ///< True if a build's unconfirmed GPU targets lack this GPU.
+    /// The tables do not know these packages, so pip or the add-on's makers decide their versions.
+    std::vector<DependencyLine> others;
+    std::vector<std::shared_ptr<const Build>>
+        storage; ///< This owns the builds that are not listed.
 };
 
 struct PlanReport {
@@ -53,6 +57,9 @@ struct PlanReport {
 
 /// Returns the newest set of builds that uses the GPU, or else the newest set for the CPU.
 PackagePlan make_plan(const Requests& requests, const MachineFacts& site);
+
+/// Returns a package that is passed on, as pip takes it.
+std::string requirement_text(const DependencyLine& line);
 
 /// Returns a line such as "PyTorch 2.9.0 to 2.16.0: it has no wheel for Python 3.9".
 Message describe_rejection(const Rejection& rejection);

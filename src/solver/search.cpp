@@ -48,6 +48,16 @@ std::optional<BuildSet> choose(std::vector<BuildSet> choices, std::size_t next, 
     return std::nullopt;
 }
 
+bool serves(const Build& build, Device device) {
+    if (build.product->anchor.empty()) {
+        return build.cuda.known() == (device == Device::Cuda);
+    }
+    return build.anchor_cudas.empty() ||
+           std::ranges::any_of(build.anchor_cudas, [&](const std::string& cuda) {
+               return (cuda == "cpu") == (device == Device::Cpu);
+           });
+}
+
 } // namespace
 
 bool Request::allows(const Build& build) const {
@@ -58,8 +68,10 @@ bool Request::allows(const Build& build) const {
         return false;
     }
     // A request for 2.4.2 means each of Paddle's builds of it, such as 2.4.2.post117.
-    const std::string_view release = has_text(specifiers, ".post") ? std::string_view(build.version)
-                                                                   : before(build.version, ".post");
+    const bool post_counts =
+        has_text(specifiers, ".post") || (!product->anchor.empty() && build.package == product->id);
+    const std::string_view release =
+        post_counts ? std::string_view(build.version) : before(build.version, ".post");
     const std::string_view variant = after(specifiers, "+");
     const std::string own_variant = build.cuda.known() ? variant_for_cuda(build.cuda) : "cpu";
     return (package.empty() || package == build.package) &&
@@ -75,20 +87,28 @@ std::string Request::text() const {
     return (package.empty() ? product->id : package) + extra + specifiers;
 }
 
-const Build& variant_of(const Build& build, const BuildSet& set) {
+const Build* anchor_in(const BuildSet& set, const Build& build) {
     const auto anchor = std::ranges::find(set, build.product->anchor,
                                           [](const Build* b) { return b->product->id; });
-    return anchor != set.end() ? **anchor : build;
+    return anchor != set.end() ? *anchor : nullptr;
+}
+
+const Build& variant_of(const Build& build, const BuildSet& set) {
+    const Build* const anchor = build.is_apart ? nullptr : anchor_in(set, build);
+    return anchor != nullptr ? *anchor : build;
 }
 
 BuildSet candidates_for(const Request& request, Device device) {
     BuildSet candidates;
-    for (const auto& build : known_builds()) {
-        const bool follows = !request.product->anchor.empty();
-        if ((follows || build.cuda.known() == (device == Device::Cuda)) && request.allows(build)) {
+    const auto consider = [&](const Build& build) {
+        if (request.allows(build) && serves(build, device)) {
             candidates.push_back(&build);
         }
+    };
+    for (const auto& build : request.assumed) {
+        consider(*build);
     }
+    std::ranges::for_each(known_builds(), consider);
     return candidates;
 }
 
@@ -98,7 +118,8 @@ std::optional<BuildSet> newest_set(const Requests& requests, const MachineFacts&
     for (const auto& request : requests) {
         choices.push_back(candidates_for(request, device));
         std::erase_if(choices.back(), [&](const Build* build) {
-            return build->os != site.os || find_misfit(*build, site).has_value();
+            return build->os != site.os || (build->is_compiled && !site.may_compile) ||
+                   find_misfit(*build, site).has_value();
         });
     }
     return choose(std::move(choices), 0, clashes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@ struct Request {
     bool only_confirmed = false;
     Version cuda;          ///< The CUDA that a GPU build must have, as in jax[cuda12].
     bool only_cpu = false; ///< True for jax[cpu] and tensorflow-cpu.
+    std::string extras;    ///< An application's extras go to pip as they are.
+    /// These builds stand for a release that the tables lack.
+    std::vector<std::shared_ptr<const Build>> assumed;
 
     bool allows(const Build& build) const;
     /// Returns the request in command-line syntax.
@@ -30,6 +34,9 @@ using BuildSet = std::vector<const Build*>;
 
 /// Returns the build that decides `build`'s CUDA and index: its anchor in the set, or else itself.
 const Build& variant_of(const Build& build, const BuildSet& set);
+
+/// Returns the build of the set that `build` runs on, or null.
+const Build* anchor_in(const BuildSet& set, const Build& build);
 
 /// Returns the builds that a request allows for the device, newest first.
 BuildSet candidates_for(const Request& request, Device device);

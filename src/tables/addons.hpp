@@ -19,6 +19,19 @@ struct AddOnPair {
     std::string releases;
 };
 
+/// Describes the build of an anchor that a wheel must suit.
+struct WheelTarget {
+    Version release;
+    Version cuda; ///< The version is unknown for a CPU build.
+    Version python;
+    Os os = Os::Linux;
+    bool new_cxx_abi = true;
+};
+
+/// True if `cuda` is among `listed`, whose entries read "12", "12.8" or "cpu", or if none is
+/// listed.
+bool is_listed_cuda(const Strings& listed, const Version& cuda);
+
 /// Describes wheels that an add-on's makers publish outside PyPI.
 struct MakersWheels {
     enum class Kind : std::uint8_t { Wheel, Links, Index };
@@ -31,6 +44,9 @@ struct MakersWheels {
     std::optional<Os> os;
     std::string version;
     std::string releases;
+
+    bool serves(const WheelTarget& target) const;
+    std::string address_for(const WheelTarget& target) const;
 };
 
 /// An add-on is a compiled package that must match the package that it was built for.
@@ -56,5 +72,16 @@ struct AddOn {
 const std::vector<AddOn>& addons();
 /// Takes the name in any of pip's spellings. Returns null for a package that the table lacks.
 const AddOn* find_addon(std::string_view package);
+
+/// True if the anchor's official build of this release has the new C++ ABI.
+bool has_new_cxx_abi(std::string_view anchor, const Version& release, const Version& cuda);
+
+/// An anchor has the old C++ ABI if this library of it exports this symbol.
+struct OldAbiMark {
+    std::string library;
+    std::string symbol;
+};
+/// The fields are empty for an anchor that the table lacks.
+OldAbiMark old_abi_mark(std::string_view anchor);
 
 } // namespace cudoctor

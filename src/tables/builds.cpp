@@ -4,6 +4,7 @@
 
 #include "base/data.hpp"
 #include "base/lists.hpp"
+#include "tables/addons.hpp"
 
 namespace cudoctor {
 namespace {
@@ -54,7 +55,12 @@ Build read_row(const DataNode& row, Os os) {
                 .url = row.text("url"),
                 .needs = row.texts("needs"),
                 .pins = row.texts("pins"),
-                .unconfirmed = row.flag("unconfirmed")};
+                .unconfirmed = row.flag("unconfirmed"),
+                .extra_wheels = row.texts("extra_wheels"),
+                .anchor_cudas = row.texts("anchor_cuda"),
+                .is_apart = row.flag("apart"),
+                .is_compiled = row.flag("compiled"),
+                .is_paired = row.flag("paired")};
     if (build.product == nullptr) {
         throw std::runtime_error("builds.toml has no product " + row.text("product"));
     }
@@ -76,8 +82,11 @@ void take_variant(Build& build, const DataNode& release) {
         set_targets(build, release.rows("cubins"));
         return;
     }
-    std::erase_if(build.dependencies,
-                  [](const Dependency& r) { return r.package.starts_with("nvidia-"); });
+    // The builds for one CUDA major share their NCCL.
+    const std::string nccl = "nvidia-nccl-cu" + std::to_string(build.cuda.major());
+    std::erase_if(build.dependencies, [&](const Dependency& r) {
+        return r.package.starts_with("nvidia-") && r.package != nccl;
+    });
     if (build.os == Os::Linux && build.cuda.known()) {
         const std::string suffix = "-cu" + std::to_string(build.cuda.major());
         require(build, {"nvidia-cudnn" + suffix + "==" + build.cudnn.text() + ".*",
@@ -97,6 +106,8 @@ Build with_release(Build build, const DataNode& release) {
     } else if (build.cuda.known()) {
         build.cuda = std::max(build.cuda, release.version("cuda").first(2));
         set_targets(build, release.rows("cubins"));
+    } else if (!build.product->anchor.empty() && release.version("cuda").known()) {
+        build.anchor_cudas = {release.text("cuda")};
     }
     return build;
 }
@@ -125,8 +136,9 @@ void add_front(const Build& build, const std::string& front, std::vector<Build>&
     }
 }
 
-void add_row(const DataNode& row, Os os, std::vector<Build>& builds) {
+std::vector<Build> listed_builds(const DataNode& row, Os os) {
     const Build common = read_row(row, os);
+    std::vector<Build> builds;
     for (const auto& version : row.texts("versions")) {
         builds.push_back(common);
         builds.back().version = version;
@@ -135,7 +147,9 @@ void add_row(const DataNode& row, Os os, std::vector<Build>& builds) {
         row.rows("releases").empty() ? Strings{common.package} : row.texts("releases");
     const Version from = row.version("from");
     const Version to = row.version("to");
-    for (const DataNode* release : releases_of(sources.front(), os)) {
+    // Makers publish more releases for Windows on their own index than on PyPI.
+    const Os listed_for = row.flag("makers") ? Os::Linux : os;
+    for (const DataNode* release : releases_of(sources.front(), listed_for)) {
         const Version version = release->version("version");
         if (!from.known() || version < from || (to.known() && version.first(to.size()) > to)) {
             continue;
@@ -147,6 +161,69 @@ void add_row(const DataNode& row, Os os, std::vector<Build>& builds) {
             builds.push_back(std::move(build));
         }
     }
+    return builds;
+}
+
+const AddOn& addon_of(const Build& build) {
+    const AddOn* const addon = find_addon(build.package);
+    if (addon == nullptr) {
+        throw std::runtime_error("addons.toml has no package " + build.package);
+    }
+    return *addon;
+}
+
+/// Adds the build once for each range of its anchor's releases that the pairs give it.
+void add_paired(const Build& build, std::vector<Build>& builds) {
+    for (const auto& range : addon_of(build).anchors_for(build.version)) {
+        builds.push_back(build);
+        builds.back().dependencies.push_back({build.product->anchor, range});
+    }
+}
+
+/// Adds a build for each row of the makers' wheels. A row's own release outranks that of `listed`.
+void add_makers(const Build& listed, std::vector<Build>& builds) {
+    for (const auto& wheels : addon_of(listed).wheels) {
+        const Dependency anchor{listed.product->anchor, wheels.anchor};
+        const auto excludes = [&](const Dependency& own) {
+            return own.package == anchor.package && !own.overlaps(anchor);
+        };
+        if (wheels.os.value_or(listed.os) != listed.os ||
+            std::ranges::any_of(listed.dependencies, excludes)) {
+            continue;
+        }
+        Build& build = builds.emplace_back(listed);
+        build.makers = &wheels;
+        build.is_apart = true;
+        build.anchor_cudas = wheels.cudas;
+        build.dependencies.push_back(anchor);
+        build.glibc = listed.os == Os::Linux ? listed.glibc : Version();
+        if (!wheels.version.empty()) {
+            build.version = wheels.version;
+            build.first_python = wheels.first_python;
+            build.last_python = wheels.last_python;
+        }
+    }
+}
+
+void add_row(const DataNode& row, Os os, std::vector<Build>& builds) {
+    if (row.flag("makers") && !row.version("from").known()) {
+        add_makers(read_row(row, os), builds);
+        return;
+    }
+    for (Build& build : listed_builds(row, os)) {
+        if (row.flag("makers")) {
+            add_makers(build, builds);
+        } else if (build.is_paired) {
+            add_paired(build, builds);
+        } else {
+            builds.push_back(std::move(build));
+        }
+    }
+}
+
+Advice read_advice(const DataNode& row) {
+    return {parse_enum<Os>(row.text("os")), row.text("beside"),
+            Message::translated(row["says"].text("en"), row["says"].text("zh"))};
 }
 
 void finish(Build& build) {
@@ -168,9 +245,17 @@ void finish(Build& build) {
 
 const std::vector<Product>& products() {
     static const auto all = read_rows(curated().rows("product"), [](const DataNode& row) {
-        return Product{row.text("id"),        row.text("title"),  row.texts("names"),
-                       row.text("framework"), row.text("anchor"), row.flag("avx"),
-                       row.flag("archive")};
+        return Product{row.text("id"),
+                       row.text("title"),
+                       row.texts("names"),
+                       row.text("framework"),
+                       row.text("anchor"),
+                       row.flag("avx"),
+                       row.flag("archive"),
+                       row.texts("brings"),
+                       row.flag("sampled"),
+                       row.flag("extras"),
+                       read_rows(row.rows("advice"), read_advice)};
     });
     return all;
 }
@@ -185,11 +270,19 @@ const Product* find_product(std::string_view name) {
 }
 
 std::string Build::pin() const {
+    if (!requirement.empty()) {
+        return requirement;
+    }
     return package + (extra.empty() ? "" : "[" + extra + "]") + "==" + version +
            (local.empty() ? "" : "+" + local);
 }
 
-std::string Build::index() const { return options.empty() ? url : options.back(); }
+std::string Build::index() const {
+    if (!options.empty()) {
+        return options.back();
+    }
+    return has_text(requirement, "://") ? requirement : url;
+}
 
 const std::vector<Build>& known_builds() {
     static const std::vector<Build> all = [] {

@@ -4,10 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
 #include "tables/packages.hpp"
 
 // These tables join data/builds.toml, which explains the fields, with data/releases.toml.
 namespace cudoctor {
+
+struct MakersWheels;
+
+/// A plan with the product prints this, on that system or beside that other product if one is
+/// named.
+struct Advice {
+    std::optional<Os> os;
+    std::string beside;
+    Message text;
+};
 
 /// A product is the thing that a user asks for, whichever package provides it.
 struct Product {
@@ -18,6 +29,10 @@ struct Product {
     std::string anchor;    ///< The product whose build this one must match (torch for torchvision).
     bool needs_avx = false;
     bool is_archive = false;
+    Strings brings;          ///< These companions must come from the anchor's index too.
+    bool is_sampled = false; ///< True if the tables list only one release of each minor.
+    bool takes_extras = false;
+    std::vector<Advice> advice;
 };
 const std::vector<Product>& products();
 /// Returns the product with this id, alias or package name, or null.
@@ -48,6 +63,15 @@ struct Build {
     std::vector<Dependency> dependencies; ///< The dependencies include `pins`.
     Strings pins;
     bool unconfirmed = false;
+    Strings extra_wheels;
+    Strings anchor_cudas;  ///< The list is empty if any build of the anchor will do.
+    bool is_apart = false; ///< True if the build does not come from its anchor's index.
+    bool is_compiled = false;
+    bool is_paired = false;
+    const MakersWheels* makers = nullptr;
+    // Only a build that the solver has derived from a listed one has the next fields.
+    std::string like;        ///< The tables lack this release, and it is taken to be like that one.
+    std::string requirement; ///< If set, pip gets this in place of the pin.
 
     /// Returns the pip requirement, such as "jax[cuda12]==0.6.2".
     std::string pin() const;

@@ -216,7 +216,14 @@ def test_uv_and_requirements():
     ("line", "cause"),
     [
         ("", "one or more of paddle"),
-        ("keras", 'does not know "keras"'),
+        ("torhc", "did you mean torch?"),
+        ("torch xformer", "did you mean xformers?"),
+        ("torch cudnn", "cudoctor install"),
+        ("torch python==3.11", "--python-version"),
+        ("torch 2.6", "no valid constraint"),
+        ("requirements.txt", "takes no files"),
+        ("torch 'a @ https://example.com/a.whl'", "takes no files"),
+        ("'paddleocr[a;b]'", "in brackets"),
         ("'torch>=two'", "no valid constraint"),
         ("torch --os mac", "windows, linux, wsl2"),
         ("torch --gpu 'Radeon 7900'", "--gpu-cc"),
@@ -253,3 +260,179 @@ def test_newer_data_needs_no_rebuild(tmp_path):
     assert "(data 21" in run(f"--version --data {tmp_path}").stdout
     (tmp_path / "builds.toml").write_text("\n[[build]\n")
     assert "builds.toml is not valid TOML, at line 2" in run(line).stderr
+
+
+LINUX = "--os linux --gpu 4090 --python-version 3.12"
+WINDOWS = "--os windows --gpu 4090 --python-version 3.12"
+
+
+def installs_of(line):
+    return [command[4:] for command in plan(line).commands]
+
+
+@pytest.mark.parametrize("flags", [LINUX, WINDOWS])
+@pytest.mark.parametrize("application", ["paddleocr", "paddlex"])
+def test_paddles_applications_get_paddle_3_and_what_keeps_it_working(application, flags):
+    from_index, from_pypi = installs_of(f"{application} {flags}")
+    assert from_index[0].startswith("paddlepaddle-gpu==3.") and "--index-url" in from_index
+    assert from_pypi[0].startswith(f"{application}==3.")
+    assert from_pypi[1:] == ["numpy<2.4", "setuptools"]
+
+
+def test_paddleocr_avoids_the_paddle_that_fails_on_the_cpu():
+    flags = "--os linux --gpu none --python-version 3.12"
+    assert plan(f"paddle {flags}").packages[0][1] == "3.3.1"
+    assert plan(f"paddleocr {flags}").packages[0][1] == "3.2.2"
+
+
+def test_paddle_2_gets_paddleocr_2_and_never_3():
+    (command,) = installs_of(f"paddle==2.6.2 paddleocr {WINDOWS} --driver 472.12")
+    assert {"paddleocr==2.10.0", "numpy<2", "setuptools"} <= set(command)
+    result = plan(f"paddle==2.6.2 'paddleocr>=3' {WINDOWS}")
+    assert (result.device, result.problems[0]["code"]) == (None, "companion-mismatch")
+
+
+def test_an_applications_extras_go_to_pip():
+    assert "paddleocr[doc-parser]==3.7.0" in installs_of(f"paddleocr[doc-parser] {LINUX}")[-1]
+
+
+def test_faster_whisper_gets_cublas_and_one_cuda_with_torch():
+    (command,) = installs_of(f"faster-whisper {WINDOWS}")
+    assert any(word.startswith("nvidia-cublas-cu12==") for word in command)
+    cudas = {cuda for _, _, cuda in plan(f"torch faster-whisper {LINUX}").packages if cuda}
+    assert {cuda.split(".")[0] for cuda in cudas} == {"12"}
+
+
+def test_ultralytics_gets_torchvision_from_torchs_index():
+    from_index, from_pypi = installs_of(f"ultralytics==8.3.100 {WINDOWS}")
+    assert from_index[1].startswith("torchvision") and "--index-url" in from_index
+    assert from_pypi == ["ultralytics==8.3.100"]
+
+
+@pytest.mark.parametrize(
+    ("driver", "torch", "vllm"),
+    [("590", "torch==2.14.0", "vllm==0.36.0"), ("550", "torch==2.10.0", "vllm==0.19.1")],
+)
+def test_vllm_gets_its_own_torch_and_a_cuda_that_the_driver_runs(driver, torch, vllm):
+    (command,) = installs_of(f"vllm {LINUX} --driver {driver}")
+    assert command[:2] == [torch, vllm] and "--index-url" not in command
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "change"),
+    [
+        (f"vllm {WINDOWS}", "platform-unsupported", "WSL2"),
+        ("vllm --os linux --gpu none", "driver-missing", "--gpu"),
+        ("flash-attn --os linux --gpu T4", "gpu-too-old", "No other driver"),
+        (f"vllm torch==2.16 {LINUX}", "companion-mismatch", "Drop the constraint"),
+        (f"'paddle<3' 'numpy>=2' {LINUX}", "package-conflict", "Drop the constraint"),
+    ],
+)
+def test_an_application_that_cannot_fit_says_why(line, code, change):
+    result = plan(line)
+    assert (result.device, [f["code"] for f in result.problems]) == (None, [code])
+    assert change in result.advice
+
+
+@pytest.mark.parametrize(
+    ("line", "pin"),
+    [
+        (f"torch==2.8 torchcodec {WINDOWS}", "torchcodec==0.7.0"),
+        (f"torch==2.8 torchcodec {LINUX}", "torchcodec==0.7.0"),
+        (f"torch==2.8.0+cu126 torchcodec {LINUX}", "torchcodec>=0.6,<0.8"),
+        (f"torch==2.8 triton {LINUX}", "triton==3.4.0"),
+        (f"torch==2.8 triton {WINDOWS}", "triton-windows==3.4.0.post21"),
+        ("triton --os windows --gpu T4 --python-version 3.12", "triton-windows==3.2.0.post21"),
+        (f"torch==2.8 xformers {WINDOWS}", "xformers==0.0.32.post2"),
+        (f"xformers==0.0.27 {LINUX}", "xformers==0.0.27"),
+        (f"torch==2.5 bitsandbytes {LINUX}", "bitsandbytes==0.50.2"),
+        (f"torch==2.8 torchao {LINUX}", "torchao>=0.13,<=0.14.0"),
+    ],
+)
+def test_an_add_on_gets_the_release_for_its_torch(line, pin):
+    assert any(pin in command for command in installs_of(line))
+
+
+def test_xformers_comes_from_pypi_only_for_the_cuda_that_it_has_there():
+    assert plan(f"xformers {LINUX}").packages[0][2].startswith("12.")
+    (command,) = installs_of(f"torch==2.10.0+cu130 xformers {WINDOWS}")
+    assert command[1].startswith("xformers==") and command[-1].endswith("/cu130")
+
+
+@pytest.mark.parametrize(
+    ("torch", "wheel"),
+    [
+        ("torch==2.8", "2.8.3+cu12torch2.8cxx11abiTRUE"),
+        ("torch==2.6.0+cu126", "2.8.3+cu12torch2.6cxx11abiTRUE"),
+        ("torch==2.6.0+cu124", "2.7.4.post1+cu12torch2.6cxx11abiFALSE"),
+    ],
+)
+def test_flash_attn_is_its_makers_wheel_for_that_torch(torch, wheel):
+    (address,) = installs_of(f"{torch} flash-attn {LINUX}")[-1]
+    assert address.endswith(f"/flash_attn-{wheel}-cp312-cp312-linux_x86_64.whl")
+
+
+def test_flash_attn_is_compiled_only_where_no_torch_has_a_wheel():
+    assert installs_of(f"flash-attn {LINUX}")[-1][0].endswith(".whl")
+    for line in (f"torch==2.16 flash-attn {LINUX}", f"flash-attn {WINDOWS}"):
+        commands = installs_of(line)
+        assert commands[0][0].startswith("torch==") and "--no-build-isolation" in commands[-1]
+    assert "--no-build-isolation" in run(f"plan flash-attn {WINDOWS} --format requirements").stdout
+
+
+def test_an_add_on_that_pypi_lacks_never_goes_to_pip_by_name():
+    assert "/nunchaku-1.2.1+cu13.0torch2.9-" in installs_of(f"torch==2.9 nunchaku {WINDOWS}")[-1][0]
+    assert installs_of(f"torch==2.16 nunchaku {LINUX}")[-1][0].startswith("git+https://")
+    page = installs_of(f"torch==2.7.1+cu128 torch_scatter {LINUX}")[-1][-1]
+    assert page.endswith("/torch-2.7.0+cu128.html")
+
+
+def test_other_names_go_to_pypi_and_not_to_torchs_index():
+    result = plan(f"torch 'Transformers[torch]>=4.50' trl torchx {WINDOWS}")
+    others = ["transformers[torch]>=4.50", "trl", "torchx"]
+    assert result.answer["others"] == others and result.commands[-1][4:] == others
+
+
+def test_other_names_alone_claim_nothing():
+    result = plan(f"keras {LINUX}")
+    assert (result.packages, result.commands[0][4:]) == ([], ["keras"])
+    assert [finding["code"] for finding in result.answer["findings"]] == ["nothing-checked"]
+    assert "This set" not in run(f"plan keras {LINUX}").stdout
+
+
+def test_a_constraint_on_another_package_narrows_the_choice():
+    assert int(plan(f"cupy 'numpy<2' {LINUX}").packages[0][1].split(".")[0]) < 14
+
+
+@pytest.mark.parametrize(
+    ("line", "pins"),
+    [
+        (f"jax==0.99.2 {LINUX}", ["jax[cuda13]==0.99.2"]),
+        (f"'jax>=0.99' {LINUX}", ["jax[cuda13]>=0.99"]),
+        (f"torch==2.99 {LINUX}", ["torch==2.99.*"]),
+        (f"torch==2.99 {WINDOWS}", ["torch==2.99.0+cu132"]),
+        (f"torch==2.99 triton {LINUX}", ["torch==2.99.*", "triton"]),
+        (f"vllm==0.99.0 {LINUX}", ["torch", "vllm==0.99.0", "torchvision", "torchaudio"]),
+    ],
+)
+def test_a_release_newer_than_the_tables_is_like_the_newest(line, pins):
+    result = plan(line)
+    assert result.device == "gpu" and result.commands[0][4 : 4 + len(pins)] == pins
+    (note,) = result.answer["findings"]
+    assert (note["code"], note["severity"]) == ("build-unconfirmed", "note")
+
+
+@pytest.mark.parametrize("wanted", ["torch==26", "torch==2.5.7"])
+def test_a_release_that_cannot_be_new_is_not_assumed(wanted):
+    assert plan(f"{wanted} {LINUX}").device is None
+
+
+def test_cupy_leaves_nvidias_wheels_to_a_framework_that_pins_them():
+    assert "[ctk]" in installs_of(f"cupy {LINUX}")[0][0]
+    (command,) = installs_of(f"torch cupy {LINUX}")
+    assert command[1].startswith("cupy-cuda13x==") and command[2:] == ["nvidia-curand"]
+
+
+def test_no_pin_replaces_a_wheel_that_torchs_own_index_has_installed():
+    from_pypi = installs_of(f"torch==2.8.0+cu126 faster-whisper {LINUX}")[-1]
+    assert [word for word in from_pypi if word.startswith("nvidia-")] == ["nvidia-cublas-cu12"]

@@ -25,6 +25,10 @@ PLANS = {
     "unconfirmed": "cutensor --os linux --gpu 'GTX 1060' --python-version 3.12",
     "no-gpu": "onnxruntime --gpu none --os linux",
     "unknown-name": "padle",
+    "paddleocr": "paddleocr --os windows --gpu 'RTX 3060' --driver 536.23 --python-version 3.11",
+    "add-ons": "flash-attn torchcodec peft --os linux --gpu A100 --python-version 3.11",
+    "compiled": "flash-attn --os windows --gpu 'RTX 4090' --python-version 3.12",
+    "newer-release": "jax==0.99.2 --os linux --gpu A100 --python-version 3.13",
 }
 DOWNLOADS = {
     "torch-2.6.0+cu124-cp311-cp311-win_amd64.whl": "--os linux --gpu 'RTX 3060'",

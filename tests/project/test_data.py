@@ -5,6 +5,7 @@ import re
 import tomllib
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from support import ROOT
 
@@ -22,7 +23,8 @@ def test_every_table_names_its_source(name):
     tables = (
         [file] if "source" in file else [v for v in file.values() if isinstance(v, dict | list)]
     )
-    tables += tables.pop().values() if name == "addons.toml" else []
+    if name == "addons.toml":
+        tables = [file["addon"], *file["cxx_abi"].values(), *file["makers"].values()]
     assert tables
     for table in tables:
         assert all(row.get("source") for row in (table if isinstance(table, list) else [table])), (
@@ -70,12 +72,13 @@ def test_builds_are_complete():
     known |= {"from", "to", "releases", "versions", "python", "glibc"}
     known |= {"cuda", "cudnn", "cubins", "gpus", "needs", "requires", "pins"}
     known |= {"local", "extra", "options", "url"}
+    known |= {"anchor_cuda", "apart", "paired", "makers", "compiled", "extra_wheels"}
     products = {product["id"] for product in FILES["builds.toml"]["product"]}
     components = {row["id"] for row in FILES["libraries.toml"]["component"]} | {"toolkit"}
     for build in FILES["builds.toml"]["build"]:
         assert set(build) <= known and build["product"] in products, build
-        assert ("from" in build) != ("versions" in build), build
-        assert "from" in build or "python" in build or "url" in build, build
+        assert ("from" in build) != ("versions" in build) or "makers" in build, build
+        assert {"from", "python", "url", "makers"} & set(build), build
         assert set(build.get("needs", [])) <= components, build
         assert "cudnn" in build or "cudnn" not in build.get("needs", []), build
         if "local" in build:
@@ -98,3 +101,22 @@ def test_every_build_has_releases_and_every_gpu_build_its_architectures():
         assert releases, build
         for release in releases if "cuda" in build else []:
             assert "cubins" in build | release or "gpus" in build, (build, release)
+
+
+def test_add_ons_name_makers_that_exist_and_a_wheel_has_its_release():
+    makers = FILES["addons.toml"]["makers"]
+    named = {addon["makers"] for addon in FILES["addons.toml"]["addon"] if "makers" in addon}
+    assert named == set(makers)
+    for table in makers.values():
+        assert len({"wheel", "links", "index"} & set(table)) == 1, table
+        for row in table["rows"] if "wheel" in table else []:
+            assert {"version", "python", "cuda"} <= set(row), row
+
+
+@pytest.mark.parametrize("package", ["torchaudio", "torchvision", "xformers", "vllm"])
+def test_the_pairs_agree_with_the_wheels_own_pins(package):
+    (addon,) = (row for row in FILES["addons.toml"]["addon"] if row["package"] == package)
+    for release in FILES["releases.toml"]["packages"][package]:
+        for pin in (r[7:] for r in release.get("requires", []) if r.startswith("torch==")):
+            pair = next(p for p in addon["pairs"] if pin in SpecifierSet(p["anchor"]))
+            assert release["version"] in SpecifierSet(pair["releases"]), release

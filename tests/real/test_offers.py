@@ -1,6 +1,7 @@
 """What a fix or a plan takes from PyPI is there, and resolves."""
 
 import functools
+import itertools
 import json
 import subprocess
 import sys
@@ -27,7 +28,39 @@ REQUESTS = [
     "torch tensorflow",
     "tensorflow jax",
     "paddle<3 onnxruntime",
+    "paddle<3 paddleocr",
+    "paddleocr paddlex",
+    "vllm xformers bitsandbytes",
+    "ultralytics transformers onnxruntime",
+    "torch torchaudio torchcodec triton",
+    "torch==2.8 xformers triton bitsandbytes torchao",
 ]
+APPLICATIONS = [
+    "paddleocr",
+    "paddlex",
+    "faster-whisper",
+    "ultralytics",
+    "vllm",
+    "xformers",
+    "flash-attn",
+]
+APPLICATIONS += ["bitsandbytes", "triton", "torchcodec"]
+LIBRARY_USERS = [
+    "torch",
+    "paddle",
+    "tensorflow",
+    "jax",
+    "cupy",
+    "onnxruntime",
+    "faster-whisper",
+    "vllm",
+    "paddleocr",
+]
+REQUESTS += APPLICATIONS
+REQUESTS += [" ".join(pair) for pair in itertools.combinations(LIBRARY_USERS, 2)]
+REQUESTS = list(dict.fromkeys(REQUESTS))
+# On Windows, JAX has only a CPU build and CuPy has none.
+IMPOSSIBLE = ["jax cupy"]
 MACHINES = [
     ("RTX 5090", "590", "3.13"),
     ("RTX 3060", "550", "3.11"),
@@ -52,6 +85,11 @@ def test_nvidias_wheel_can_be_installed(wheel):
         assert wheel["version"] in available(package, system), system
 
 
+def pure_sources(pins):
+    """TensorFlow 2.12 needs jax, which for Python 3.8 was published as source."""
+    return ["jax"] if "tensorflow==2.12.0" in pins else []
+
+
 def planned_pins(request, system, gpu, driver, python):
     """Those of the plan's commands that use PyPI. TensorRT's own package only fetches others."""
     flags = ["--os", system, "--gpu", gpu, "--python-version", python]
@@ -59,7 +97,8 @@ def planned_pins(request, system, gpu, driver, python):
     command = [LINUX_BUILD / "cudoctor", "plan", "--json", *request.split(), *flags]
     steps = json.loads(subprocess.run(command, capture_output=True).stdout)["steps"]
     commands = [step["command"][4:] for step in steps if step["command"]]
-    pins = [pin for pins in commands if not any(p.startswith("--") for p in pins) for pin in pins]
+    from_pypi = [pins for pins in commands if not any("--" in p or "://" in p for p in pins)]
+    pins = [pin for pins in from_pypi for pin in pins]
     return [pin.replace("==", "-bindings==") if pin.startswith("tensorrt") else pin for pin in pins]
 
 
@@ -70,12 +109,17 @@ def test_planned_pins_resolve(wanted, system, tmp_path):
     uv = next(downloads.site(downloads.UV, system="linux").rglob("bin/uv"))
     platform = "x86_64-pc-windows-msvc" if system == "windows" else "x86_64-manylinux_2_34"
     plans = [(planned_pins(wanted, system, *machine), machine[2]) for machine in MACHINES]
-    assert any(pins for pins, _ in plans)
+    if not any(pins for pins, _ in plans):
+        assert system == "windows" and ("vllm" in wanted or wanted in IMPOSSIBLE)
     for pins, python in filter(lambda plan: plan[0], plans):
         options = ["--python-platform", platform, "--python-version", python, "--native-tls"]
         options += ["--python", sys.executable, "--target", tmp_path]
-        # TensorFlow 2.12 needs jax, which for Python 3.8 was published as source.
-        options += [] if "tensorflow==2.12.0" in pins else ["--only-binary", ":all:"]
+        # A package that has no wheel would need a compiler, unless it is one of these.
+        options += [
+            "--only-binary",
+            ":all:",
+            *(f"--no-binary={name}" for name in pure_sources(pins)),
+        ]
         options += ["--cache-dir", downloads.STORE / "uv"]
         command = [uv, "pip", "install", "--dry-run", *options, *pins]
         done = subprocess.run(command, capture_output=True, text=True)

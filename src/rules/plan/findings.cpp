@@ -31,8 +31,11 @@ Code code_of(const Obstacle& obstacle, const MachineFacts& site) {
         return Code::PlatformUnsupported;
     }
     if (obstacle.conflict.size() > 1) {
-        return obstacle.conflict.back().product->anchor.empty() ? Code::PackageConflict
-                                                                : Code::CompanionMismatch;
+        const std::string& anchor = obstacle.conflict.back().product->anchor;
+        const bool is_pair = std::ranges::all_of(obstacle.conflict, [&](const Request& request) {
+            return request.product->id == anchor || request.product->anchor == anchor;
+        });
+        return !anchor.empty() && is_pair ? Code::CompanionMismatch : Code::PackageConflict;
     }
     if (obstacle.rejections.empty()) {
         const bool gpu_only =
@@ -55,6 +58,8 @@ Code code_of(const Obstacle& obstacle, const MachineFacts& site) {
     case Kind::Driver:
         return obstacle.alternative || !site.last_driver().known() ? Code::DriverTooOld
                                                                    : Code::GpuTooOld;
+    case Kind::Clash:
+        return Code::PackageConflict;
     default:
         return Code::WheelIncompatible;
     }
@@ -93,6 +98,9 @@ Fix alternative_steps(const PlanAlternative& alternative, const Requests& reques
 Fix without_alternative(Code code, bool has_plan) {
     if (code == Code::CpuLacksAvx) {
         return {{Message("fix.enable-avx")}};
+    }
+    if (code == Code::PackageConflict) {
+        return {{Message("plan.loosen")}};
     }
     if (code == Code::DriverMissing) {
         return {{Message("plan.name-a-gpu")}};
@@ -141,6 +149,18 @@ bool has_product(const PackagePlan& plan, std::string_view id) {
                                [&](const Build* build) { return build->product->id == id; });
 }
 
+Finding describe_assumption(const Build& build) {
+    return {.code = Code::BuildUnconfirmed,
+            .severity = Severity::Note,
+            .subject = build.package,
+            .message = Message("plan.assumed")
+                           .with("package", build.package)
+                           .with("version", build.version)
+                           .with("like", build.like),
+            .evidence = {because(Message("plan.tables-date").with("date", date_of_data()))},
+            .fix = {{Message("plan.check-after")}}};
+}
+
 } // namespace
 
 Findings plan_findings(const PackagePlan& plan, const Requests& requests, const Snapshot& machine) {
@@ -149,7 +169,9 @@ Findings plan_findings(const PackagePlan& plan, const Requests& requests, const 
         findings.push_back(describe_obstacle(plan, requests, machine));
     }
     for (const Build* build : plan.builds) {
-        if (build->unconfirmed) {
+        if (!build->like.empty()) {
+            findings.push_back(describe_assumption(*build));
+        } else if (build->unconfirmed) {
             findings.push_back(
                 {.code = Code::BuildUnconfirmed,
                  .severity = plan.rests_on_a_guess ? Severity::Warning : Severity::Note,
@@ -158,6 +180,12 @@ Findings plan_findings(const PackagePlan& plan, const Requests& requests, const 
                  .evidence = {because(Message("plan.no-source"))},
                  .fix = {{Message("plan.inspect-first")}}});
         }
+    }
+    if (requests.empty()) {
+        findings.push_back({.code = Code::NothingChecked,
+                            .severity = Severity::Note,
+                            .message = Message("plan.nothing-known"),
+                            .fix = {{Message("plan.name-framework")}}});
     }
     for (const auto& [ids, note] : rivalries()) {
         if (plan.device == Device::Cuda && std::ranges::all_of(ids, [&](const std::string& id) {

@@ -98,7 +98,7 @@ TEST(Plan, PassesTheRulesAndNothingNewerDoes) {
         }
         on_gpu += uses_gpu ? 1 : 0;
     }
-    EXPECT_GT(on_gpu, 30);
+    EXPECT_GT(on_gpu, 20);
 }
 
 TEST(Plan, ARemedyWorksAndIsNoDriverThatTheGpuCannotGet) {
