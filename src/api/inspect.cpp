@@ -1,5 +1,6 @@
 #include "api/inspect.hpp"
 
+#include "collect/files/anchor_links.hpp"
 #include "collect/files/inspect.hpp"
 #include "rules/files/rules.hpp"
 
@@ -16,6 +17,10 @@ Result<InspectResult> inspect(const Session& session, const InspectRequest& requ
                           : inspect_items(*session.host, request.items, session.progress);
     if (!inspection) {
         return inspection.error();
+    }
+    // A saved report names files of another machine.
+    if (require_live(*session.host, request.target.collect, "inspect")) {
+        link_with_anchors(*session.host, *snapshot, *inspection);
     }
     const bool gpus_known = flags.gpu || !flags.os || !request.target.collect.target.empty();
     const bool lacks_gpu = gpus_known && snapshot->gpus.empty() && !flags.driver;

@@ -31,6 +31,12 @@ std::string release_title(const BuildFacts& build) {
     return name.empty() ? "" : std::string(trim(name + " " + build.version));
 }
 
+std::string anchor_title(const BuildFacts& build) {
+    const std::string_view release = trim(build.anchor_release, ">=.*");
+    const bool open_ended = build.anchor_release.starts_with(">");
+    return std::string(trim(build.anchor + " " + std::string(release))) + (open_ended ? "+" : "");
+}
+
 Message describe_field(const std::string& key, const std::string& value) {
     static const std::map<std::string, std::string> titles{{"cuda", "CUDA "},
                                                            {"cudnn", "cuDNN "},
@@ -59,6 +65,9 @@ Message describe_field(const std::string& key, const std::string& value) {
     }
     if (key == "device") {
         return value == "cuda" ? Message("inspect.for-gpu") : Message("inspect.for-cpu");
+    }
+    if (key == "cxx11-abi") {
+        return value == "yes" ? Message("inspect.new-cxx-abi") : Message("inspect.old-cxx-abi");
     }
     if (key == "math") {
         return Message::verbatim(value == "mkl" ? "MKL" : "OpenBLAS");

@@ -75,6 +75,9 @@ struct BuildFacts {
     std::string compiler;
     std::string crt; ///< This is MSVC's C++ runtime option without the slash, as in "MT" or "MDd".
     std::vector<WheelTag> tags;
+    std::string anchor;         ///< An add-on is compiled for this package, such as torch.
+    std::string anchor_release; ///< The name gives this specifier of the anchor's releases.
+    std::optional<bool> new_cxx_abi;
 };
 
 /// Pairs a piece of a file name with one of its meanings.
@@ -98,12 +101,35 @@ struct Disagreement {
     std::string found;
 };
 
+/// Holds the symbols that a library imports from one library of a framework. An ELF file does not
+/// say which of them has a symbol, so there the name is empty.
+struct AnchorImport {
+    std::string library;
+    Strings symbols;
+};
+
 struct InspectedLibrary {
     LibraryFile file;
     Os os = Os::Linux;
     bool is_program = false;
     Version glibc;
     std::vector<GpuTarget> targets;
+    std::string anchor; ///< The library links with the libraries of the framework with this id.
+    std::vector<AnchorImport> anchor_imports;
+};
+
+/// Records what the installed anchor lacks of the things that one library of a wheel imports.
+struct AnchorGap {
+    std::string path;
+    Strings libraries;
+    Strings symbols;
+};
+
+/// Holds the result of comparing an add-on with the files of the installed anchor.
+struct AnchorLinks {
+    std::int64_t compared = 0; ///< This counts the libraries whose symbols were looked up.
+    std::vector<AnchorGap> gaps;
+    std::optional<bool> new_cxx_abi; ///< This is the installed anchor's ABI.
 };
 
 struct ModelFile {
@@ -151,6 +177,7 @@ struct InspectedFile {
     GpuCode code;  ///< This is the main library's code, without targets that have few kernels.
     Strings needs; ///< An SDK loads these non-system libraries but does not contain them.
     std::optional<InspectedModel> model;
+    AnchorLinks links;
 
     bool is_binary() const { return kind == FileKind::Library || kind == FileKind::Program; }
     /// True if the inspection could have missed a fault in the file.
@@ -183,6 +210,8 @@ struct Assessment {
 
 /// Returns a title such as "cuDNN 8.6.0", or "" if the build has neither a product nor a package.
 std::string release_title(const BuildFacts& build);
+/// Returns a title such as "torch 2.9" or "torch 2.10.0+", or "" if the build is no add-on.
+std::string anchor_title(const BuildFacts& build);
 /// Returns text such as "CUDA 11.8" for the key and the value of a `NameField`.
 Message describe_field(const std::string& key, const std::string& value);
 

@@ -1,6 +1,7 @@
 """`inspect` on real wheels, against cuobjdump, the unpacked files and Python's zipfile."""
 
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -81,3 +82,29 @@ def test_it_beats_zipfile_in_64_mb():
     theirs = seconds(sys.executable, "-m", "zipfile", "-t")
     limited = ["prlimit", f"--data={64 << 20}", LINUX_BUILD / "cudoctor"]
     assert seconds(*limited, "inspect", "--os", "linux") < theirs
+
+
+@pytest.mark.parametrize(
+    ("requirement", "library", "loads"),
+    [
+        ("torchaudio==2.11.1", "torchaudio/lib/libtorchaudio.so", True),
+        ("torchaudio==2.8.0", "torchaudio/lib/libtorchaudio.so", False),
+        ("xformers==0.0.35", "xformers/_C.so", False),
+        ("xformers==0.0.29.post1", "xformers/_C.so", False),
+    ],
+)
+def test_an_add_on_fits_if_the_real_torch_loads_it(requirement, library, loads, tmp_path):
+    options = ["download", "-q", "--no-deps", f"--dest={tmp_path}", requirement]
+    downloads.pip(*options, system="linux", python="3.11")
+    (wheel,) = tmp_path.glob("*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "unpacked", "zip")
+    base = downloads.conda("python=3.11", "pip") / "bin/python"
+    subprocess.run([base, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    torch = downloads.site("torch==2.16.0", system="linux")
+    (tmp_path / "venv/lib/python3.11/site-packages/torch.pth").write_text(str(torch))
+
+    code = "import sys, torch; torch.ops.load_library(sys.argv[1])"
+    real = [tmp_path / "venv/bin/python", "-B", "-c", code, tmp_path / "unpacked" / library]
+    assert (subprocess.run(real, capture_output=True).returncode == 0) == loads
+    report = inspect(wheel, "--for", tmp_path / "venv")
+    assert report.errors == ([] if loads else [("extension-mismatch", wheel.name)])

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "collect/files/addon_name.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {
@@ -257,10 +258,8 @@ DecodedName decode_release(const std::string& package, const std::string& versio
             read_words(name, word);
         }
     }
-    static const RE2 local_cuda(R"((\+cu\d+)[a-z])"); // An example is +cu122torch2.4.
-    std::string suffix = lower(version.substr(Version::parse(version).text().size()));
-    RE2::Replace(&suffix, local_cuda, R"(\1.)");
-    read_words(name, suffix);
+    const std::string suffix = lower(version.substr(Version::parse(version).text().size()));
+    read_words(name, read_addon_suffix(suffix, name));
     return name;
 }
 

@@ -4,6 +4,7 @@
 
 #include "collect/collector.hpp"
 #include "collect/program/library_version.hpp"
+#include "formats/binary/symbol_names.hpp"
 #include "formats/byte_source.hpp"
 #include "formats/signature.hpp"
 
@@ -46,6 +47,28 @@ FileResult<std::vector<GpuTarget>> targets_of(Image& image, const FatbinScanner*
     return scanned->targets_within(image.fatbin_section().value_or({}));
 }
 
+void read_anchor_imports(Image& image, InspectedLibrary& library) {
+    for (const auto& name : image.header().imports) {
+        const FrameworkProfile* const profile = framework_of_library(name);
+        if (profile == nullptr || (!library.anchor.empty() && library.anchor != profile->id)) {
+            continue;
+        }
+        library.anchor = profile->id;
+        if (library.os == Os::Windows) {
+            library.anchor_imports.push_back({name, image.symbols_from(name).value_or({})});
+        }
+    }
+    if (library.os == Os::Linux && !library.anchor.empty()) {
+        Strings symbols = image.symbols_from("").value_or({});
+        std::erase_if(symbols, [&](const std::string& symbol) {
+            return std::ranges::none_of(
+                profile_of(library.anchor).namespaces,
+                [&](const std::string& name) { return is_in_namespace(symbol, name); });
+        });
+        library.anchor_imports.push_back({"", std::move(symbols)});
+    }
+}
+
 } // namespace
 
 FileResult<InspectedLibrary> read_library(const std::string& path, const File& file,
@@ -75,6 +98,7 @@ FileResult<InspectedLibrary> read_library(const std::string& path, const File& f
     }
     library.file.path = path;
     library.file.imports = header.imports;
+    read_anchor_imports(**image, library);
     if (!library.file.cuda.known()) {
         library.file.cuda = cuda_in_library_names(header.imports);
     }

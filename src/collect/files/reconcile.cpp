@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "collect/files/file_name.hpp"
+#include "tables/addons.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {
@@ -77,11 +78,13 @@ void complete(BuildFacts& build, const BuildFacts& other) {
         build.version = other.version;
     }
     for (const auto text :
-         {&BuildFacts::product, &BuildFacts::package, &BuildFacts::math, &BuildFacts::compiler}) {
+         {&BuildFacts::product, &BuildFacts::package, &BuildFacts::math, &BuildFacts::compiler,
+          &BuildFacts::anchor, &BuildFacts::anchor_release}) {
         build.*text = (build.*text).empty() ? other.*text : build.*text;
     }
     build.os = build.os ? build.os : other.os;
     build.avx = build.avx ? build.avx : other.avx;
+    build.new_cxx_abi = build.new_cxx_abi ? build.new_cxx_abi : other.new_cxx_abi;
     if (build.architecture == Architecture::Unknown) {
         build.architecture = other.architecture;
     }
@@ -118,6 +121,27 @@ void complete_wheel_from_tables(BuildFacts& build) {
     }
 }
 
+/// A framework's own libraries link with each other, which does not make it an add-on.
+void find_anchor(InspectedFile& file) {
+    BuildFacts& build = file.build;
+    const AddOn* const addon = find_addon(build.package);
+    const InspectedLibrary* const linked = find_first(
+        file.libraries, [](const InspectedLibrary& library) { return !library.anchor.empty(); });
+    const Dependency* const required = find_first(file.dependencies, [](const Dependency& asked) {
+        return !profile_of(asked.package).own_libraries.empty();
+    });
+    if (linked != nullptr && build.product.empty()) {
+        build.anchor = linked->anchor;
+    } else if (addon != nullptr) {
+        build.anchor = addon->anchor;
+    } else if (required != nullptr && build.product.empty() && !file.libraries.empty()) {
+        build.anchor = required->package;
+    }
+    if (build.os == Os::Windows) { // Such names keep the word, although only GCC has two ABIs.
+        build.new_cxx_abi.reset();
+    }
+}
+
 void reconcile_wheel(InspectedFile& file) {
     BuildFacts& build = file.build;
     // pip uses the tags in the file name, and many WHEEL files have outdated ones.
@@ -131,6 +155,7 @@ void reconcile_wheel(InspectedFile& file) {
     }
     complete(build, decode_release(build.package, build.version).build);
     complete_wheel_from_tables(build);
+    find_anchor(file);
 }
 
 } // namespace

@@ -27,6 +27,9 @@ void add_build(Json& json, const BuildFacts& build) {
     json["math"] = or_null(build.math);
     json["compiler"] = or_null(build.compiler);
     json["crt"] = or_null(build.crt);
+    json["anchor"] = or_null(build.anchor);
+    json["anchor_release"] = or_null(build.anchor_release);
+    json["cxx11_abi"] = or_null(build.new_cxx_abi);
     json["tags"] = Json::array();
     for (const auto& tag : build.tags) {
         json["tags"].push_back(tag.text());

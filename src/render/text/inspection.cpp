@@ -70,6 +70,10 @@ Messages describe_build(const BuildFacts& build) {
     add("cuda", build.cuda.text());
     add("cudnn", build.cudnn.text());
     add("tensorrt", build.tensorrt.text());
+    add("anchor", anchor_title(build));
+    if (build.new_cxx_abi) {
+        add("cxx11-abi", *build.new_cxx_abi ? "yes" : "no");
+    }
     add("math", build.math);
     if (build.avx) {
         add("avx", *build.avx ? "yes" : "no");

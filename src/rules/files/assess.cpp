@@ -35,6 +35,7 @@ Assessment assess(const Inspection& inspection, const TargetMachine& machine) {
         std::optional<bool> fits;
         if (can_be_judged(file)) {
             Findings findings = check_fit(file, machine.snapshot);
+            add(findings, check_file_addon(file, inspection.files, machine.snapshot));
             fits = !has_error(findings);
             append(assessment.findings, std::move(findings));
         }

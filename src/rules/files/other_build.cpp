@@ -5,8 +5,9 @@
 namespace cudoctor {
 Fix other_build_fix(const InspectedFile& file) {
     const std::string& product = file.build.product;
-    if (find_product(product) != nullptr && file.kind == FileKind::Wheel) {
-        return {{Message("inspect.fix-plan"), Manual{{"cudoctor", "plan", product}}}};
+    const Product* const planned = find_product(product.empty() ? file.build.package : product);
+    if (planned != nullptr && file.kind == FileKind::Wheel) {
+        return {{Message("inspect.fix-plan"), Manual{{"cudoctor", "plan", planned->id}}}};
     }
     if (file.kind == FileKind::Sdk) {
         return {{Message("inspect.fix-other-sdk").with("page", profile_of(product).page)}};

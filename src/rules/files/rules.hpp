@@ -16,6 +16,10 @@ Findings check_file_itself(const InspectedFile& file);
 Findings check_file_platform(const InspectedFile& file, const Snapshot& snapshot);
 /// Checks the file's GPU code and CUDA version against the machine.
 Findings check_file_gpu(const InspectedFile& file, const Snapshot& snapshot);
+/// Checks an add-on against its anchor: one among `files`, or else the installed one.
+std::optional<Finding> check_file_addon(const InspectedFile& file,
+                                        const std::vector<InspectedFile>& files,
+                                        const Snapshot& snapshot);
 /// Checks that the graph and the weights are an exported model and belong together.
 Findings check_model_files(const InspectedModel& model);
 Findings check_model_path(const std::string& path, Os os);
