@@ -167,8 +167,11 @@ def main(action: str, name: str, module_names: str) -> None:
         for module_name in module_names.split(","):
             say("step", f"import {module_name}")
             module = importlib.import_module(module_name)
+            # Python takes a folder that has lost its __init__.py for an empty package.
+            if action == "import" and not getattr(module, "__file__", None):
+                raise ImportError(f"{module_name} has no __init__.py")
         if action == "import":
-            say("version", module.__version__)
+            say("version", getattr(module, "__version__", ""))
         elif action != "package":
             convolve(name, module, ["cpu", "gpu"] if action == "gpu" else ["cpu"])
     except BaseException as error:

@@ -39,9 +39,6 @@ def outcomes(report, *kinds):
 
 
 def test_a_healthy_environment_passes_every_step(host):
-    host.put(
-        f"{host.cwd}/torch.py", "raise SystemExit('the current folder is not the environment')"
-    )
     report = host.check("--deep")
     assert report.errors == report.warnings == []
     assert outcomes(report, "kernel", "import", "convolution") == [
@@ -54,6 +51,13 @@ def test_a_healthy_environment_passes_every_step(host):
     assert "convolution in PyTorch: passed, off by 0 on the CPU, off by 0 on the GPU" in host.text(
         "--deep"
     )
+
+
+def test_a_file_in_the_current_folder_is_named_and_never_run(host):
+    host.put(f"{host.cwd}/torch.py", "raise SystemExit('this is not the environment')")
+    report = host.check("--deep")
+    assert report.roots == [("package-conflict", "torch")]
+    assert outcomes(report, "import") == [("import", "passed")]
 
 
 def test_without_deep_nothing_runs(host):

@@ -232,6 +232,7 @@ def test_the_closing_lines_say_what_was_mended_and_what_was_not(host, venv):
     assert done["notes"][0] == "Nothing was changed." and done["change"] is None
     publish(host, "torchvision", "0.21.0", {"torchvision/__init__.py": ""})
     done = change(host, "fix", status=1)
-    mended, left = done["notes"]
+    mended, imported, left = done["notes"]
+    assert imported == "These import without error: torchvision."
     assert mended == "Mended: package-incomplete (torchvision)." and done["change"]
     assert left.startswith("Not mended: library-missing") and "download-failed" in codes(done)

@@ -166,6 +166,7 @@ def tensorrt(machine, environment, libraries="10.9.0.34"):
         f"tensorrt_bindings/{module}": library(module, imports=list(nvinfer(machine, "10.9.0.34"))),
     }
     package(machine, environment, "tensorrt-cu12-bindings", "10.9.0.34", files)
+    package(machine, environment, "tensorrt-cu12", "10.9.0.34", {"tensorrt/__init__.py": ""})
     if libraries:
         files = {
             f"tensorrt_libs/{name}": file for name, file in nvinfer(machine, libraries).items()

@@ -103,6 +103,11 @@ PackageFinding describe(const Snapshot& snapshot, const std::string& subject,
             newer.push_back({asker->name, ">" + std::string(before(asker->version, "+"))});
         }
     }
+    if (finding.evidence.empty()) {
+        finding.evidence.push_back(needs(Message("import.needs-module")
+                                             .with("package", first.package)
+                                             .with("module", first.name)));
+    }
     const bool was_standard = is_standard_module(first.name, {});
     if (was_standard) {
         finding.evidence.push_back(because(Message("import.not-in-python")
