@@ -127,7 +127,16 @@ private:
 
     bool imports_pass(const Strings& names) {
         std::vector<DeepStep> steps = import_now(names);
-        const bool pass = std::ranges::none_of(steps, &DeepStep::went_wrong);
+        const DeepStep* const failed =
+            find_first(steps, [](const DeepStep& step) { return step.went_wrong(); });
+        const bool pass = failed == nullptr;
+        if (!pass) {
+            const Strings lines = split_lines(failed->detail);
+            context_->tell(Message("summary.labelled")
+                               .with("label", describe_step(*failed))
+                               .with("text", lines.empty() ? describe_outcome(*failed)
+                                                           : Message::verbatim(lines.back())));
+        }
         append(passed_, pass ? std::move(steps) : std::vector<DeepStep>());
         return pass;
     }
@@ -187,17 +196,37 @@ private:
                 repairs.push_back(std::move(untried.front()));
             }
         }
-        std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) {
-            return std::pair(repair.finding.code == Code::ArchiveCorrupt,
-                             packages_named_in(repair.steps).removed.size());
+        std::ranges::stable_sort(repairs, std::greater(), [&](const Repair& repair) {
+            const bool is_begun =
+                !tried_.empty() && tried_.back().finding.id() == repair.finding.id();
+            return std::tuple(repair.finding.code == Code::ArchiveCorrupt, is_begun,
+                              packages_named_in(repair.steps).removed.size());
         });
         return repairs;
+    }
+
+    /// Other repairs change what a way removes and what constrains it, but it is still the same
+    /// way.
+    bool was_tried(const Repair& repair) const {
+        const auto requests_of = [](const Repair& one) {
+            Strings requests;
+            for (const InstallPackages* install : actions_of<InstallPackages>(one.steps)) {
+                append(requests, install->packages);
+            }
+            return requests;
+        };
+        const Strings requests = changes_only_releases(repair) ? requests_of(repair) : Strings();
+        return std::ranges::any_of(tried_, [&](const Repair& earlier) {
+            return earlier.steps == repair.steps ||
+                   (!requests.empty() && earlier.finding.id() == repair.finding.id() &&
+                    requests == requests_of(earlier));
+        });
     }
 
     std::vector<Repair> untried_repairs(const Finding& finding) const {
         std::vector<Repair> repairs = repairs_for(*context_, state_.snapshot, finding);
         std::erase_if(repairs, [&](const Repair& repair) {
-            return contains(tried_, repair.steps) || (skips_optional_ && is_optional(repair));
+            return was_tried(repair) || (skips_optional_ && is_optional(repair));
         });
         return repairs;
     }
@@ -215,26 +244,6 @@ private:
         }
         if (!state_.saved.empty() || !damaged_entries_.empty()) {
             look();
-        }
-    }
-
-    /// The optional steps get a size of their own, so that the user can weigh them.
-    void add_download_size(Fix& steps) const {
-        const Fix all = steps;
-        for (const bool optional : {false, true}) {
-            Fix part = all;
-            std::erase_if(part, [&](const FixStep& step) { return step.optional != optional; });
-            const auto [bytes, complete] = measure_download(*context_, state_.snapshot, part);
-            if (bytes == 0 && complete) {
-                continue;
-            }
-            Message size = complete
-                               ? Message::verbatim(size_text(bytes))
-                               : Message("repair.size-at-least").with("size", size_text(bytes));
-            size = bytes == 0 ? Message("repair.size-unknown") : size;
-            steps.push_back({optional ? Message("repair.optional-download").with("size", size)
-                                      : Message("repair.download-size").with("size", size),
-                             Hint(), false, optional});
         }
     }
 
@@ -271,7 +280,7 @@ private:
         if (!deferred.empty()) {
             steps.push_back({Message("repair.check-again").with("findings", deferred), Hint()});
         }
-        add_download_size(steps);
+        add_download_size(*context_, state_.snapshot, steps);
         if (!imports.empty()) {
             steps.push_back({Message("repair.will-import")
                                  .with("packages", titles_of_imports(state_.snapshot, imports)),
@@ -294,7 +303,7 @@ private:
         Finding reason = repair.finding;
         reason.fix.clear();
         Plan more{{reason}, repair.steps};
-        add_download_size(more.steps);
+        add_download_size(*context_, state_.snapshot, more.steps);
         if (!context_->approve(more)) {
             return false;
         }
@@ -311,7 +320,7 @@ private:
             if (repair == nullptr) {
                 return std::nullopt;
             }
-            tried_.push_back(repair->steps);
+            tried_.push_back(*repair);
             if (approve(*repair)) {
                 return std::move(*repair);
             }
@@ -420,7 +429,7 @@ private:
 
     void skip_other_repairs(const Finding& finding) {
         for (const auto& other : untried_repairs(finding)) {
-            tried_.push_back(other.steps);
+            tried_.push_back(other);
         }
     }
 
@@ -456,7 +465,7 @@ private:
     Findings damaged_entries_;
     Findings refusals_;
     Fix approved_;
-    std::vector<Fix> tried_;
+    std::vector<Repair> tried_;
     std::vector<std::pair<Finding, Findings>>
         unfit_; ///< Holds why a way for a finding did not fit.
     bool skips_optional_ = false;

@@ -18,9 +18,6 @@ void add_names(const Snapshot& snapshot, const Finding& finding, Strings& names)
             add_once(names, consumer != nullptr ? id : name);
         }
     }
-    for (const auto& consequence : finding.consequences) {
-        add_names(snapshot, consequence, names);
-    }
 }
 
 } // namespace

@@ -9,7 +9,9 @@ import pytest
 from support.add_ons import assert_judged_as_python_does, imports, install
 
 LIBRARY = {
-    "lib/__init__.py": "from .core import *\nfrom . import tools\nVALUE = 1\n",
+    "lib/__init__.py": "from .core import *\nfrom . import tools\nVALUE = 1\n"
+    "import lib.other\nother = tools\n",
+    "lib/other.py": "",
     "lib/core.py": "def starred(): pass\n",
     "lib/tools.py": "class Tool: pass\n",
     "lib/dynamic.py": "globals()['ma' + 'de'] = 1\n",
@@ -56,6 +58,7 @@ WORKING = {
     "starred": "from lib import starred",
     "made": "from lib.dynamic import made",
     "filled": "from lib.filled import made",
+    "bound to another": "import lib\nx = lib.other.Tool",
     "served": "from lib.lazy import anything",
     "patched in": "import lib\nlib.gone = 1\nfrom lib import gone",
     "tested first": "import lib\nx = lib.gone if hasattr(lib, 'go' 'ne') else None",

@@ -9,9 +9,15 @@
 #include "base/data.hpp"
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
+#include "model/describe.hpp"
 
 namespace cudoctor {
 namespace {
+
+struct DownloadSize {
+    std::uint64_t bytes = 0;
+    bool complete = true; ///< False if a part is unknown.
+};
 
 using Clock = std::chrono::steady_clock;
 
@@ -82,8 +88,6 @@ DownloadSize measure_components(RepairContext context, const Snapshot& snapshot,
     return size;
 }
 
-} // namespace
-
 DownloadSize measure_download(const RepairContext& context, const Snapshot& snapshot,
                               const Fix& steps) {
     const Clock::time_point deadline = Clock::now() + time_limit;
@@ -99,6 +103,26 @@ DownloadSize measure_download(const RepairContext& context, const Snapshot& snap
         size.complete = size.complete && packages.complete;
     }
     return size;
+}
+
+} // namespace
+
+void add_download_size(const RepairContext& context, const Snapshot& snapshot, Fix& steps) {
+    const Fix all = steps;
+    for (const bool optional : {false, true}) {
+        Fix part = all;
+        std::erase_if(part, [&](const FixStep& step) { return step.optional != optional; });
+        const auto [bytes, complete] = measure_download(context, snapshot, part);
+        if (bytes == 0 && complete) {
+            continue;
+        }
+        Message size = complete ? Message::verbatim(size_text(bytes))
+                                : Message("repair.size-at-least").with("size", size_text(bytes));
+        size = bytes == 0 ? Message("repair.size-unknown") : size;
+        steps.push_back({optional ? Message("repair.optional-download").with("size", size)
+                                  : Message("repair.download-size").with("size", size),
+                         Hint(), false, optional});
+    }
 }
 
 } // namespace cudoctor

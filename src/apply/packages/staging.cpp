@@ -179,7 +179,10 @@ void StagingPrefix::install(const Strings& arguments, const Strings& constraints
     }
     if (result.status != 0) {
         if (blames_the_releases(result.output)) {
-            throw UnfitReleases({describe_failure(arguments, result)});
+            Finding finding = describe_failure(arguments, result);
+            finding.fix =
+                constraints.empty() ? finding.fix : Fix{{Message("fix.separate-environment")}};
+            throw UnfitReleases({std::move(finding)});
         }
         throw Refusal({describe_failure(arguments, result)});
     }

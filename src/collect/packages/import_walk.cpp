@@ -20,6 +20,14 @@ std::string name_of_owner(const PythonModule& module) {
     return module.owner != nullptr ? module.owner->package->name : "";
 }
 
+/// A package may also bind the name of a submodule to something else, as TensorFlow does.
+bool imports_own_child(const PythonModule& package, const std::string& name) {
+    return std::ranges::any_of(package.source.imports, [&](const SourceImport& statement) {
+        return statement.module == (statement.level == 0 ? package.name : "") &&
+               statement.level <= 1 && contains(statement.names, name);
+    });
+}
+
 } // namespace
 
 Strings packages_reaching(const PythonModule& module) {
@@ -227,9 +235,11 @@ void ImportWalk::judge_attribute(PythonModule& user, const AttributeUse& attribu
             }
             return;
         }
+        if (module->source.binds(parts[i]) && !imports_own_child(*module, parts[i])) {
+            return;
+        }
         module = &finder_->find(module->name + "." + parts[i]);
-        // `from .name import name` puts a function or a class in the place of its module.
-        if (!module->is_scanned || module->source.binds(parts[i])) {
+        if (!module->is_scanned || module->source.binds(parts[i])) { // A star import may bind it.
             return;
         }
     }

@@ -219,6 +219,13 @@ bool SourceSearch::may_patch_in(const PackageFiles* package, const std::string& 
 
 bool SourceSearch::may_have_name(PythonModule& module, const std::string& name,
                                  const PythonModule& user) {
+    // Under a package that changes its __path__, the real module may be another file.
+    for (const PythonModule* above = module.parent; above != nullptr; above = above->parent) {
+        if (above->kind == Kind::Source &&
+            has_any(text_of(above->file), {"__path__ =", "__path__.", "__path__[:"})) {
+            return true;
+        }
+    }
     return may_define(module, name, 0) || may_patch_in(user.owner, name) ||
            may_patch_in(module.owner, name);
 }

@@ -32,7 +32,7 @@ bool explains(const Snapshot& snapshot, const Finding& root, const PackageFindin
 }
 
 void absorb(Finding& root, Finding finding) {
-    for (const auto& package : finding.packages) {
+    for (const auto& package : finding.severity == Severity::Error ? finding.packages : Strings()) {
         add_once(root.packages, package);
     }
     if (root.code == Code::WheelIncompatible && finding.is_repairable(false) &&
