@@ -354,9 +354,20 @@ private:
         }
         const State before = state_;
         const std::size_t mark = transaction.mark();
-        const bool has_other_way = !untried_repairs(repair.finding).empty();
-        const bool is_kept = apply_repair(transaction, repair, before.findings) &&
-                             survives_import(repair, names, has_other_way);
+        // A failed import is no reason to replace a framework that the files show to fit.
+        const auto replaces_framework = [&](const Repair& other) {
+            return std::ranges::any_of(
+                packages_named_in(other.steps).removed, [&](const auto& name) {
+                    return before.snapshot.consumer_of_package(name) != nullptr;
+                });
+        };
+        const std::vector<Repair> others = untried_repairs(repair.finding);
+        const bool has_other_way = !std::ranges::all_of(others, replaces_framework);
+        const bool looks_right = apply_repair(transaction, repair, before.findings);
+        const bool is_kept = looks_right && survives_import(repair, names, has_other_way);
+        if (looks_right && !is_kept) {
+            std::ranges::copy_if(others, std::back_inserter(tried_), replaces_framework);
+        }
         if (!is_kept) {
             transaction.roll_back(mark);
             state_ = before;

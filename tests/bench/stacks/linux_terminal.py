@@ -1,6 +1,7 @@
 """Runs commands in a Linux environment, in the sandbox."""
 
 import shutil
+import subprocess
 
 from bench import sandbox
 from bench.stacks.building import uv_program
@@ -36,6 +37,24 @@ def stub_driver():
     return folder_with("stub", {"libcuda.so.1": stub, "libcuda.so": stub})
 
 
+def functions_of(library):
+    listed = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
+    return {line.split()[-1] for line in listed.splitlines() if " T cu" in line}
+
+
+def whole_driver():
+    """The stand-in with all other functions too, so that the imports after `fix` can link."""
+    stand_in = stand_in_driver() / "libnvidia-ml.so.1"
+    folder = folder_with("whole driver", {stand_in.name: stand_in})
+    if not (folder / "libcuda.so.1").exists():
+        absent = functions_of(stub_driver() / "libcuda.so.1") - functions_of(stand_in)
+        source = "".join(f"int {name}(void) {{ return 801; }}\n" for name in sorted(absent))
+        options = ["-shared", "-fPIC", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN"]
+        command = ["gcc", "-xc", "-", *options, f"-l:{stand_in.name}", "-o", "libcuda.so.1"]
+        subprocess.run(command, input=source, text=True, cwd=folder, check=True)
+    return folder
+
+
 class LinuxTerminal:
     def __init__(self, stack, prefix, online):
         self.stack, self.prefix, self.online = stack, prefix, online
@@ -51,7 +70,8 @@ class LinuxTerminal:
             "CONDA_PREFIX" if stack.kind == "conda" else "VIRTUAL_ENV": str(prefix),
         }
         if stack.gpu:
-            self.env["LD_LIBRARY_PATH"] = str(stand_in_driver())
+            driver = whole_driver() if stack.links_driver else stand_in_driver()
+            self.env["LD_LIBRARY_PATH"] = str(driver)
 
     def run(self, command, env=None):
         place = {"cwd": project_of(self.prefix), "hidden": self.stack.hidden}
