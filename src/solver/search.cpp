@@ -95,7 +95,7 @@ const Build* anchor_in(const BuildSet& set, const Build& build) {
 
 const Build& variant_of(const Build& build, const BuildSet& set) {
     const Build* const anchor = build.is_apart ? nullptr : anchor_in(set, build);
-    return anchor != nullptr ? *anchor : build;
+    return *(anchor != nullptr ? anchor : &build);
 }
 
 BuildSet candidates_for(const Request& request, Device device) {

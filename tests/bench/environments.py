@@ -4,10 +4,14 @@ import re
 from dataclasses import dataclass
 
 from bench.output import print_heading, print_row
-from bench.stacks import judging, linux_cases, mending, truth, windows_cases
+from bench.stacks import judging, later_cases, linux_cases, mending, truth, windows_cases
 from bench.stacks.stack import Stack
 
-STACKS = [*linux_cases.BROKEN, *linux_cases.WORKING, *windows_cases.BROKEN, *windows_cases.WORKING]
+STACKS = [
+    stack
+    for cases in (linux_cases, windows_cases, later_cases)
+    for stack in (*cases.BROKEN, *cases.WORKING)
+]
 STAGES = ("check", "fix", "peers")
 
 assert len({stack.name for stack in STACKS}) == len(STACKS) >= 60

@@ -121,6 +121,12 @@ def test_one_absent_module_is_one_finding_that_names_the_application(host, venv)
     assert "pip install pyyaml" in report.advice()
 
 
+def test_a_module_that_a_path_file_serves_is_not_absent(host, venv):
+    application(host, venv, "import served\n")
+    host.put(f"{venv.site}/served-first.pth", "import os, sys; sys.modules['ser' 'ved'] = os\n")
+    assert assert_judged_as_python_does(host, venv, "app").findings == []
+
+
 def test_a_name_that_nobody_vouches_for_is_not_installed(host, venv):
     application(host, venv, "import strangers_name\n")
     assert [step["command"] for step in host.check().steps("dependency-mismatch")] == [[]]

@@ -13,6 +13,9 @@ FAMILIES = FILES["statuses.toml"]["family"]
 CODES = set(tomllib.loads((ROOT / "data/codes.toml").read_text()))
 # No program prints these; only the machine's files show them.
 NOT_IN_LOGS = {
+    "build-tools-missing",
+    "dependency-mismatch",
+    "extension-mismatch",
     "activation-unclear",
     "nothing-checked",
     "settings-invalid",

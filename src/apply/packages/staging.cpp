@@ -38,7 +38,7 @@ CommandResult run_installer(Command command) {
 
 /// pip also says "No matching distribution" when it cannot reach the index.
 bool blames_the_releases(std::string_view output) {
-    const auto says = [&](std::string_view text) { return has_text(output, text); };
+    const auto says = [&](std::string_view part) { return has_text(output, part); };
     const Strings unreachable{"Retrying (", "Could not fetch", "Failed to fetch", "HTTP error",
                               "No space left"};
     const Strings unfit{

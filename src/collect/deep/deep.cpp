@@ -239,6 +239,7 @@ std::vector<DeepStep> run_imports(const Host& host, const Snapshot& snapshot, co
         const Package* const package = snapshot.python.value().package(name);
         if (framework != nullptr && !framework->module.empty()) {
             steps.push_back(run.import_framework(*framework));
+            steps.back().mismatches.clear(); // Here only the import itself is on trial.
         } else if (package != nullptr && !package->modules.empty()) {
             steps.push_back(run.import_package(*package));
         }

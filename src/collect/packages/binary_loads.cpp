@@ -39,6 +39,22 @@ ImportFault lacking_symbols(const std::string& library, const Strings& symbols) 
     return fault;
 }
 
+/// Finds a library that shows the binary to be for another device or CUDA than the framework.
+std::optional<ImportFault> find_other_build(const Load& load, const Consumer& framework) {
+    for (const auto& step : load.steps) {
+        const Version cuda = cuda_in_library_name(LibraryName::parse(step.name));
+        const bool differs =
+            cuda.known() && (framework.device == Device::Cpu ||
+                             (framework.cuda.known() && cuda.major() != framework.cuda.major()));
+        if (is_absent(step) && (differs || framework_of_library(step.name) != nullptr)) {
+            return ImportFault{.kind = differs ? Fault::OtherCuda : Fault::SymbolsAbsent,
+                               .name = step.name,
+                               .provider = framework.package};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 BinaryLoads::BinaryLoads(Collector& collector, const Python& python,
@@ -130,23 +146,6 @@ const Load& BinaryLoads::load(const PackageFiles& package, const PackageBinary& 
              }});
     }
     return known->second;
-}
-
-/// Finds a library that shows the binary to be for another device or CUDA than the framework.
-std::optional<ImportFault> BinaryLoads::find_other_build(const Load& load,
-                                                         const Consumer& framework) const {
-    for (const auto& step : load.steps) {
-        const Version cuda = cuda_in_library_name(LibraryName::parse(step.name));
-        const bool differs =
-            cuda.known() && (framework.device == Device::Cpu ||
-                             (framework.cuda.known() && cuda.major() != framework.cuda.major()));
-        if (is_absent(step) && (differs || framework_of_library(step.name) != nullptr)) {
-            return ImportFault{.kind = differs ? Fault::OtherCuda : Fault::SymbolsAbsent,
-                               .name = step.name,
-                               .provider = framework.package};
-        }
-    }
-    return std::nullopt;
 }
 
 /// An ELF file does not say which library has each symbol, so all that it loads are searched.

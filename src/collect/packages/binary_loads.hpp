@@ -35,7 +35,6 @@ private:
                      const FrameworkProfile* framework);
     std::string find_opened_beforehand(const PackageFiles& package, const std::string& name);
     bool depends_on(const PackageFiles& package, const std::string& other);
-    std::optional<ImportFault> find_other_build(const Load& load, const Consumer& framework) const;
     std::optional<ImportFault> find_absent_symbols(const PackageFiles& package, const Load& load,
                                                    const FrameworkProfile* framework);
     std::optional<ImportFault> find_undefined(const PackageFiles& package, const Load& load,

@@ -119,7 +119,8 @@ private:
     }
 
     /// Returns the fault of the last variant, if none of them loads.
-    std::optional<std::pair<const PackageBinary*, ImportFault>> fault_of_all(Binaries group) const {
+    std::optional<std::pair<const PackageBinary*, ImportFault>>
+    fault_of_all(const Binaries& group) const {
         std::optional<std::pair<const PackageBinary*, ImportFault>> last;
         for (const PackageBinary* binary : group) {
             auto fault = fault_of(*binary);

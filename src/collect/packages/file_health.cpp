@@ -119,8 +119,8 @@ void find_lost_files(const Host& host, const InstalledFiles& installed, FolderLi
         const auto& [contents, files] = runs[i];
         const FolderListings::Listing& listing = listings.of(folders[i]);
         for (const CodeFile* file : files) {
-            if (is_lost(host, *contents, *file, listing) &&
-                !(is_placeholder(*file) && listing.exists && files.size() == 1)) {
+            const bool is_needless = is_placeholder(*file) && listing.exists && files.size() == 1;
+            if (!is_needless && is_lost(host, *contents, *file, listing)) {
                 contents->package->lost_files.emplace_back(file->path);
             }
         }

@@ -51,6 +51,29 @@ bool is_harmful_file(const Host& host, const std::string& file, const PackageFil
                                is_it);
 }
 
+std::optional<HiddenModule>
+find_hidden_by(const Host& host, const std::string& path,
+               const std::map<std::string, const PackageFiles*>& by_module, ModuleFinder& finder) {
+    const std::string file = host.paths().name(path);
+    const bool is_file = file.ends_with(".py");
+    const std::string name = is_file ? file.substr(0, file.size() - 3) : file;
+    if (!is_module_name(name) || cannot_be_hidden(name)) {
+        return std::nullopt;
+    }
+    if (const auto found = by_module.find(name); found != by_module.end()) {
+        const PackageFiles& package = *found->second;
+        const bool hides = package.root != host.paths().parent(path) &&
+                           (is_file ? is_harmful_file(host, path, package, finder)
+                                    : is_harmful_folder(host, path, package));
+        return hides ? std::optional(HiddenModule{name, package.package->name, path})
+                     : std::nullopt;
+    }
+    const PythonModule& module = finder.find(name);
+    return is_file && module.kind == PythonModule::Kind::Standard && module.is_reached
+               ? std::optional(HiddenModule{name, "", path})
+               : std::nullopt;
+}
+
 } // namespace
 
 std::vector<HiddenModule> find_hidden_modules(const Host& host, const Python& python,
@@ -78,23 +101,9 @@ std::vector<HiddenModule> find_hidden_modules(const Host& host, const Python& py
             std::ranges::count(python.packages, folders[i], &Package::site) > 0;
         for (const auto& path :
              is_package || holds_packages ? Strings() : host.entries(folders[i])) {
-            const std::string file = paths.name(path);
-            const bool is_file = file.ends_with(".py");
-            const std::string name = is_file ? file.substr(0, file.size() - 3) : file;
-            if (!is_module_name(name) || cannot_be_hidden(name)) {
-                continue;
-            }
-            const auto package = by_module.find(name);
-            if (package != by_module.end()) {
-                if (package->second->root != folders[i] &&
-                    (is_file ? is_harmful_file(host, path, *package->second, finder)
-                             : is_harmful_folder(host, path, *package->second))) {
-                    hidden.push_back({name, package->second->package->name, path, i < on_path});
-                }
-            } else if (const PythonModule& module = finder.find(name);
-                       is_file && module.kind == PythonModule::Kind::Standard &&
-                       module.is_reached) {
-                hidden.push_back({name, "", path, i < on_path});
+            if (auto module = find_hidden_by(host, path, by_module, finder)) {
+                module->everywhere = i < on_path;
+                hidden.push_back(std::move(*module));
             }
         }
     }

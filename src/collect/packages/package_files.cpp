@@ -84,12 +84,11 @@ void read_files(const Host& host, const Python& python, const std::vector<CondaR
     const Paths paths = host.paths();
     const Package& package = *contents.package;
     contents.root = package.site;
+    const std::string name = paths.name(package.metadata);
     const CondaRecord* const record =
         !package.from_conda || package.site != python.site
             ? nullptr
-            : find_first(records, [name = paths.name(package.metadata)](const CondaRecord& one) {
-                  return one.metadata == name;
-              });
+            : find_first(records, [&](const CondaRecord& one) { return one.metadata == name; });
     // conda and the distributions move and drop files after RECORD is written.
     if (record != nullptr) {
         contents.list = record->files;

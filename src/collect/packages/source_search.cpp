@@ -114,7 +114,9 @@ bool SourceSearch::may_be_served_at_start(const std::string& name) {
         for (const auto& file : listings_->of(folder).names) {
             const bool runs = file.ends_with(".pth") || file == "sitecustomize.py" ||
                               (has_text(file, "editable") && file.ends_with(".py"));
-            if (runs && has_word(text_of(host_->paths().join(folder, file)), name)) {
+            // setuptools serves distutils through distutils-precedence.pth.
+            if (runs && (file.starts_with(name + "-") ||
+                         has_word(text_of(host_->paths().join(folder, file)), name))) {
                 return true;
             }
         }
@@ -199,9 +201,16 @@ bool SourceSearch::may_define(PythonModule& module, const std::string& name, int
     if (module.owner != nullptr && is_lazy_module(module.name)) {
         return is_spelled_in(*module.owner, name);
     }
-    if (module.source.binds("__getattr__") || is_filled_by_child(module) ||
-        has_any(text, {"globals()", "locals()", "vars()", "exec(", "sys.modules", "_getframe",
-                       "import_module(__name__", "__import__(__name__", "global_enum"})) {
+    const auto takes_own_module = [&](const std::string& line) {
+        return writes_modules(line) || has_word(line, "__name__") ||
+               has_word(line, "__package__") || has_word(line, module.last_name());
+    };
+    if (module.source.binds("__getattr__") ||
+        std::ranges::any_of(lines_containing(text, "sys.modules"), takes_own_module) ||
+        is_filled_by_child(module) || has_word(text, "globals()") || has_word(text, "locals()") ||
+        has_word(text, "vars()") ||
+        has_any(text, {"exec(", "_getframe", "import_module(__name__", "__import__(__name__",
+                       "global_enum"})) {
         return true;
     }
     return std::ranges::any_of(module.source.star_imports, [&](const SourceImport& statement) {

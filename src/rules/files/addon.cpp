@@ -22,6 +22,7 @@ std::optional<bool> listed_abi(const Release& release) {
 
 std::vector<int> cuda_runtimes(const Snapshot& snapshot) {
     std::vector<int> majors;
+    majors.reserve(snapshot.toolkits.size());
     for (const auto& toolkit : snapshot.toolkits) {
         majors.push_back(toolkit.version.major());
     }
