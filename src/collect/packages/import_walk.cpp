@@ -133,7 +133,9 @@ std::vector<ImportFault> ImportWalk::run() {
         }
     }
     for (const auto& use : absent_) {
-        judge_absent(use);
+        if (!excused_.contains({use.target, use.user->owner})) {
+            judge_absent(use);
+        }
     }
     for (const auto& use : names_) {
         judge_name(use);
@@ -204,6 +206,7 @@ void ImportWalk::judge_absent(const Use& use) {
                             absent.parent->parent != nullptr;
         if (is_own || (provider != nullptr && provider == use.user->owner) ||
             search_->may_be_importable(absent, *use.user)) {
+            excused_.emplace(&absent, use.user->owner);
             return;
         }
         report(use, {.kind = provider != nullptr ? Fault::NameAbsent : Fault::ModuleAbsent,

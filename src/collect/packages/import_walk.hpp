@@ -1,7 +1,6 @@
 #pragma once
 
 #include <set>
-#include <tuple>
 #include <vector>
 
 #include "collect/packages/source_search.hpp"
@@ -51,6 +50,8 @@ private:
     std::vector<PythonModule*> pending_;
     std::vector<PythonModule*> scanned_;
     std::vector<Use> absent_;
+    /// Each package may be able to import that module, although no file has it.
+    std::set<std::pair<const PythonModule*, const PackageFiles*>> excused_;
     std::vector<Use> names_;
     std::vector<std::pair<PythonModule*, GeneratedCode>> generated_;
     std::vector<ImportFault> faults_;

@@ -40,11 +40,7 @@ bool may_add_submodules(std::string_view text) {
 }
 
 bool has_module_named(const PackageFiles& package, const std::string& name) {
-    const std::string inner = "/" + name;
-    return std::ranges::any_of(package.files, [&](const CodeFile& file) {
-        const std::string_view rest = after(file.path, inner);
-        return rest.starts_with('/') || rest.starts_with('.');
-    });
+    return has_text(package.list, "/" + name + "/") || has_text(package.list, "/" + name + ".");
 }
 
 } // namespace
@@ -95,10 +91,15 @@ bool SourceSearch::may_be_on_added_path(const PythonModule& absent, const Python
         return is_likely && has_module_named(*package, absent.name) && mentions(package, edits);
     };
     // A .pth file that names a package may add one of its folders.
-    if (std::ranges::any_of(installed_->packages(), [&](const PackageFiles& package) {
-            return !package.module.empty() && has_module_named(package, absent.name) &&
-                   may_be_served_at_start(std::string(before(package.module, ".")));
-        })) {
+    const auto [served, is_new] = served_by_packages_.try_emplace(absent.name);
+    if (is_new) {
+        served->second =
+            std::ranges::any_of(installed_->packages(), [&](const PackageFiles& package) {
+                return !package.module.empty() && has_module_named(package, absent.name) &&
+                       may_be_served_at_start(std::string(before(package.module, ".")));
+            });
+    }
+    if (served->second) {
         return true;
     }
     // A file that edits the path itself may add any folder.
@@ -185,6 +186,25 @@ bool SourceSearch::is_spelled_in(const PackageFiles& package, const std::string&
     });
 }
 
+/// True if the module's text shows a way of making names that it does not spell.
+bool SourceSearch::makes_names(const PythonModule& module) {
+    if (const auto known = makes_names_.find(&module); known != makes_names_.end()) {
+        return known->second;
+    }
+    const std::string& text = text_of(module.file);
+    const auto takes_own_module = [&](const std::string& line) {
+        return writes_modules(line) || has_word(line, "__name__") ||
+               has_word(line, "__package__") || has_word(line, module.last_name());
+    };
+    return makes_names_[&module] =
+               module.source.binds("__getattr__") ||
+               std::ranges::any_of(lines_containing(text, "sys.modules"), takes_own_module) ||
+               is_filled_by_child(module) || has_word(text, "globals()") ||
+               has_word(text, "locals()") || has_word(text, "vars()") ||
+               has_any(text, {"exec(", "_getframe", "import_module(__name__", "__import__(__name__",
+                              "global_enum"});
+}
+
 bool SourceSearch::may_define(PythonModule& module, const std::string& name, int depth) {
     constexpr int depth_limit = 8;
     if (module.kind == Kind::Source && !module.is_scanned) {
@@ -194,24 +214,12 @@ bool SourceSearch::may_define(PythonModule& module, const std::string& name, int
         finder_->may_have_child(module, name)) {
         return true;
     }
-    const std::string& text = text_of(module.file);
-    if (has_word(text, name)) {
+    const bool is_lazy = module.owner != nullptr && is_lazy_module(module.name);
+    if ((!is_lazy && makes_names(module)) || has_word(text_of(module.file), name)) {
         return true;
     }
-    if (module.owner != nullptr && is_lazy_module(module.name)) {
+    if (is_lazy) {
         return is_spelled_in(*module.owner, name);
-    }
-    const auto takes_own_module = [&](const std::string& line) {
-        return writes_modules(line) || has_word(line, "__name__") ||
-               has_word(line, "__package__") || has_word(line, module.last_name());
-    };
-    if (module.source.binds("__getattr__") ||
-        std::ranges::any_of(lines_containing(text, "sys.modules"), takes_own_module) ||
-        is_filled_by_child(module) || has_word(text, "globals()") || has_word(text, "locals()") ||
-        has_word(text, "vars()") ||
-        has_any(text, {"exec(", "_getframe", "import_module(__name__", "__import__(__name__",
-                       "global_enum"})) {
-        return true;
     }
     return std::ranges::any_of(module.source.star_imports, [&](const SourceImport& statement) {
         PythonModule* const other = finder_->find(module, statement);
@@ -228,6 +236,9 @@ bool SourceSearch::may_patch_in(const PackageFiles* package, const std::string& 
 
 bool SourceSearch::may_have_name(PythonModule& module, const std::string& name,
                                  const PythonModule& user) {
+    if (may_define(module, name, 0)) {
+        return true;
+    }
     // Under a package that changes its __path__, the real module may be another file.
     for (const PythonModule* above = module.parent; above != nullptr; above = above->parent) {
         if (above->kind == Kind::Source &&
@@ -235,8 +246,7 @@ bool SourceSearch::may_have_name(PythonModule& module, const std::string& name,
             return true;
         }
     }
-    return may_define(module, name, 0) || may_patch_in(user.owner, name) ||
-           may_patch_in(module.owner, name);
+    return may_patch_in(user.owner, name) || may_patch_in(module.owner, name);
 }
 
 } // namespace cudoctor

@@ -36,6 +36,7 @@ private:
     bool may_be_on_added_path(const PythonModule& absent, const PythonModule& importer);
     bool may_be_served_at_start(const std::string& name);
     bool is_filled_by_child(const PythonModule& package);
+    bool makes_names(const PythonModule& module);
     bool may_define(PythonModule& module, const std::string& name, int depth);
 
     const Host* host_;
@@ -44,6 +45,8 @@ private:
     ModuleFinder* finder_;
     FolderListings* listings_;
     std::map<std::string, std::string> texts_;
+    std::map<const PythonModule*, bool> makes_names_;
+    std::map<std::string, bool> served_by_packages_;
     std::map<std::pair<const PackageFiles*, std::string>, Strings> lines_;
 };
 
