@@ -1,6 +1,7 @@
 """`check` on the Python source of installed packages. Debian's Python is the judge."""
 
 import random
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -125,6 +126,17 @@ def test_a_module_that_a_path_file_serves_is_not_absent(host, venv):
     application(host, venv, "import served\n")
     host.put(f"{venv.site}/served-first.pth", "import os, sys; sys.modules['ser' 'ved'] = os\n")
     assert assert_judged_as_python_does(host, venv, "app").findings == []
+
+
+@pytest.mark.parametrize("first", ["os", "setuptools"])
+def test_what_setuptools_vendors_counts_only_after_its_import(host, venv, first):
+    for old in Path(venv.site).glob("setuptools*"):
+        shutil.rmtree(old)
+    source = "import sys\nsys.path.append(__path__[0] + '/_vendor')\n"
+    files = {"setuptools/__init__.py": source, "setuptools/_vendor/zipp.py": ""}
+    install(host, venv, "setuptools", files)
+    application(host, venv, f"import {first}\nimport zipp\n")
+    assert len(assert_judged_as_python_does(host, venv, "app").errors) == (first == "os")
 
 
 def test_a_name_that_nobody_vouches_for_is_not_installed(host, venv):

@@ -11,10 +11,11 @@ namespace {
 
 using Fault = ImportFault::Kind;
 
-/// A missing driver is a finding of its own, and a file that cannot be read may well load.
+/// A missing or broken driver is a finding of its own, and a file that cannot be read may well
+/// load.
 bool is_absent(const Resolution& step) {
     return step.chosen() == nullptr && step.find(Verdict::Unreadable) == nullptr &&
-           !is_driver_library(step.name);
+           !is_driver_library(step.name) && !is_driver_library(base_name(step.requester));
 }
 
 Strings undefined_symbols_of(const ImageStore& images, const std::string& path) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
-#include "collect/packages/import_walk.hpp"
 #include "tables/addons.hpp"
 #include "tables/modules.hpp"
 

@@ -1,7 +1,6 @@
 #include "collect/packages/import_walk.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
@@ -29,24 +28,6 @@ bool imports_own_child(const PythonModule& package, const std::string& name) {
 }
 
 } // namespace
-
-Strings packages_reaching(const PythonModule& module) {
-    Strings packages;
-    std::vector<const PythonModule*> queue{&module};
-    std::unordered_set<const PythonModule*> seen{&module};
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-        const PythonModule& one = *queue[next];
-        for (const auto& package : one.entry_of) {
-            add_once(packages, package);
-        }
-        for (const PythonModule* importer : one.importers) {
-            if (seen.insert(importer).second) {
-                queue.push_back(importer);
-            }
-        }
-    }
-    return packages;
-}
 
 void ImportWalk::enter(const PackageFiles& package, const std::string& module) {
     PythonModule& entry = finder_->find(module);

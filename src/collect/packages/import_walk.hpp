@@ -57,7 +57,4 @@ private:
     std::vector<ImportFault> faults_;
 };
 
-/// Returns the packages whose import always reaches the module, the nearest first.
-Strings packages_reaching(const PythonModule& module);
-
 } // namespace cudoctor

@@ -1,6 +1,7 @@
 #include "collect/packages/module_finder.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/lists.hpp"
 #include "formats/python/module_names.hpp"
@@ -9,6 +10,24 @@
 namespace cudoctor {
 
 using Kind = PythonModule::Kind;
+
+Strings packages_reaching(const PythonModule& module) {
+    Strings packages;
+    std::vector<const PythonModule*> queue{&module};
+    std::unordered_set<const PythonModule*> seen{&module};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+        const PythonModule& one = *queue[next];
+        for (const auto& package : one.entry_of) {
+            add_once(packages, package);
+        }
+        for (const PythonModule* importer : one.importers) {
+            if (seen.insert(importer).second) {
+                queue.push_back(importer);
+            }
+        }
+    }
+    return packages;
+}
 
 bool ModuleFinder::take_file(PythonModule& module, const std::string& folder,
                              std::string_view stem) {

@@ -35,6 +35,9 @@ struct PythonModule {
     }
 };
 
+/// Returns the packages whose import always reaches the module, the nearest first.
+Strings packages_reaching(const PythonModule& module);
+
 /// Finds modules as Python's path finder does, each name once.
 class ModuleFinder {
 public:

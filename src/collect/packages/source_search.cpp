@@ -83,7 +83,11 @@ bool SourceSearch::may_be_on_added_path(const PythonModule& absent, const Python
         const PythonModule* const module = finder_->find(importer, statement);
         earlier.insert(module != nullptr ? module->owner : nullptr);
     }
-    earlier.insert(finder_->find("setuptools").owner);
+    if (const PythonModule& tools = finder_->find("setuptools");
+        importer.owner != nullptr &&
+        contains(packages_reaching(tools), importer.owner->package->name)) {
+        earlier.insert(tools.owner);
+    }
     earlier.erase(nullptr);
     const auto may_serve = [&](const PackageFiles* package) {
         const bool is_likely = package == importer.owner || package->module == "setuptools" ||

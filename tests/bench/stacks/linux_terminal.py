@@ -44,8 +44,8 @@ def functions_of(library):
 
 def whole_driver():
     """The stand-in with all other functions too, so that the imports after `fix` can link."""
-    stand_in = stand_in_driver() / "libnvidia-ml.so.1"
-    folder = folder_with("whole driver", {stand_in.name: stand_in})
+    stand_in = LINUX_BUILD / "tests/stand_in_driver.so"
+    folder = folder_with("whole driver", {stand_in.name: stand_in, "libnvidia-ml.so.1": stand_in})
     if not (folder / "libcuda.so.1").exists():
         absent = functions_of(stub_driver() / "libcuda.so.1") - functions_of(stand_in)
         source = "".join(f"int {name}(void) {{ return 801; }}\n" for name in sorted(absent))
