@@ -15,7 +15,9 @@
 #include "collect/locate/pyinstaller.hpp"
 #include "collect/machine/host_with_variables.hpp"
 #include "collect/state.hpp"
+#include "deploy/deployment.hpp"
 #include "render/shell/activation.hpp"
+#include "rules/deployment/rules.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor::api {
@@ -59,6 +61,30 @@ CollectOptions live(const Session& session, const CollectOptions& target,
         throw BadRequest(usable.error());
     }
     return target;
+}
+
+/// A generated project is judged by what a program on its SDK will load.
+Examination examination_of(const Session& session, const CollectOptions& target) {
+    const Host& host = *session.host;
+    const std::string folder =
+        target.target.empty() ? "" : find_deployment(host, host.absolute(target.target));
+    if (folder.empty()) {
+        return {[=](const Host& seen) { return require_value(collect(seen, target)); },
+                diagnose_target};
+    }
+    const auto project = std::make_shared<Deployment>(
+        require_value(read_deployment(host, folder, session.progress)));
+    if (project->manifest) {
+        throw BadRequest(Message("bundle.no-fix").with("folder", folder));
+    }
+    return {[=](const Host& seen) { return collect_deployment(seen, *project, target); },
+            [=](const Snapshot& snapshot) {
+                Findings findings = check_deployment(*project);
+                append(findings, snapshot.consumers.empty()
+                                     ? Findings()
+                                     : check_deployment_loads(*project, snapshot));
+                return judge_here(*project, snapshot, std::move(findings)).findings;
+            }};
 }
 
 } // namespace
@@ -140,7 +166,8 @@ Result<Change> fix(const Session& session, const ChangeOptions& options,
                    const CollectOptions& target) {
     return Change::propose(session, options,
                            [&](const RepairContext& context, RepairReport& report) {
-                               return propose_fix(context, live(session, target, "fix"), report);
+                               return propose_fix(context, live(session, target, "fix"),
+                                                  examination_of(session, target), report);
                            });
 }
 

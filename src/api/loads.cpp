@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "collect/program/program_search.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor::api {
@@ -35,6 +36,26 @@ Result<LoadReport> trace(const Session& session, Target target,
     return report;
 }
 
+Result<LoadReport> which_program(const Session& session, Target target, const std::string& name) {
+    target.collect.libraries_only = true;
+    auto snapshot = look_at(session, target);
+    if (!snapshot) {
+        return snapshot.error();
+    }
+    const auto launched = host_as_collected(*session.host, *snapshot);
+    Collector collector(*launched, false);
+    Consumer starter = search_program(collector, *snapshot, name);
+    LoadReport report{.is_program = true};
+    if (before(lower(name), ".") == "nvcc") {
+        report.findings = check_nvcc(*snapshot, starter);
+    }
+    snapshot->consumers = {std::move(starter)};
+    report.snapshot = std::make_shared<Snapshot>(std::move(*snapshot));
+    const Consumer& kept = report.snapshot->consumers.front();
+    report.loads = {{&kept, kept.libraries.data()}};
+    return report;
+}
+
 } // namespace
 
 Result<LoadReport> which(const Session& session, Target target, std::string library) {
@@ -43,6 +64,9 @@ Result<LoadReport> which(const Session& session, Target target, std::string libr
     }
     if (const auto live = require_live(*session.host, target.collect, "which"); !live) {
         return live.error();
+    }
+    if (names_program(*session.host, library)) {
+        return which_program(session, std::move(target), library);
     }
     if (session.host->is_windows() && !has_text(library, ".")) {
         library += ".dll"; // LoadLibrary also adds this extension.

@@ -4,6 +4,7 @@
 #include "apply/nvidia/components.hpp"
 #include "apply/nvidia/placement.hpp"
 #include "apply/packages/release_search.hpp"
+#include "apply/toolkit/assembly.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 
@@ -59,6 +60,9 @@ VariableChanges variables_of(const Fix& steps) {
 Execution execute(Transaction& transaction, const Fix& steps, const Snapshot& snapshot,
                   const CollectOptions& target, const VariableScope& scope,
                   const StagedCheck& check) {
+    for (const AssembleToolkit* toolkit : actions_of<AssembleToolkit>(steps)) {
+        assemble_toolkit(transaction, snapshot, *toolkit);
+    }
     Execution done{place_archives(transaction, steps, snapshot)};
     if (!actions_of<InstallPackages>(steps).empty() || !actions_of<RemovePackages>(steps).empty() ||
         !actions_of<InstallWheel>(steps).empty()) {

@@ -56,8 +56,10 @@ bool is_optional(const Repair& repair) {
 
 class Fixer {
 public:
-    Fixer(const RepairContext& context, CollectOptions target, RepairReport& report)
-        : context_(&context), target_(std::move(target)), report_(&report), imports_(context) {}
+    Fixer(const RepairContext& context, CollectOptions target, Examination examination,
+          RepairReport& report)
+        : context_(&context), target_(std::move(target)), examination_(std::move(examination)),
+          report_(&report), imports_(context) {}
 
     Plan plan() {
         look();
@@ -120,12 +122,12 @@ private:
     }
 
     void look() {
-        state_.snapshot = require_value(collect(*with_saved_variables(*context_->host), target_));
+        state_.snapshot = examination_.collect(*with_saved_variables(*context_->host));
         state_.findings = damaged_entries_; // These go first, or pip would reuse the bad entries.
         std::erase_if(state_.findings, [&](const Finding& finding) {
             return !context_->host->is_file(std::get<RenameFile>(finding.fix.front().action).from);
         });
-        append(state_.findings, diagnose_target(state_.snapshot));
+        append(state_.findings, examination_.diagnose(state_.snapshot));
     }
 
     void sum_up(Findings before) {
@@ -422,7 +424,7 @@ private:
     /// one.
     bool accepts_staged(const Repair& repair, const Host& staged) const {
         const Findings findings =
-            diagnose_target(require_value(collect(*with_saved_variables(staged), target_)));
+            examination_.diagnose(examination_.collect(*with_saved_variables(staged)));
         const bool searches = std::ranges::any_of(
             actions_of<InstallPackages>(repair.steps),
             [](const InstallPackages* install) { return install->search != ReleaseSearch::None; });
@@ -445,6 +447,7 @@ private:
 
     const RepairContext* context_;
     CollectOptions target_;
+    Examination examination_;
     RepairReport* report_;
     ImportTests imports_;
     State state_;
@@ -461,8 +464,8 @@ private:
 } // namespace
 
 Proposal propose_fix(const RepairContext& context, const CollectOptions& target,
-                     RepairReport& report) {
-    const auto fixer = std::make_shared<Fixer>(context, target, report);
+                     const Examination& examination, RepairReport& report) {
+    const auto fixer = std::make_shared<Fixer>(context, target, examination, report);
     Proposal proposal{fixer->plan()};
     if (!proposal.plan.steps.empty()) {
         proposal.apply = [fixer] { fixer->carry_out(); };

@@ -10,6 +10,8 @@
 #include "apply/nvidia/verification.hpp"
 #include "apply/owners/owner.hpp"
 #include "apply/packages/packages.hpp"
+#include "apply/paddle_sdk.hpp"
+#include "apply/toolkit/plan.hpp"
 #include "base/lists.hpp"
 #include "collect/files/inspect.hpp"
 #include "collect/machine/inventory.hpp"
@@ -42,13 +44,17 @@ public:
         std::vector<ComponentRequest> components;
         for (const auto& item : request_.items) {
             const bool on_disk = host_->kind(host_->absolute(item)) != EntryKind::Missing;
+            if (!on_disk && take_kit(item)) {
+                continue;
+            }
             if (auto component = on_disk ? std::nullopt : ComponentRequest::parse(item)) {
                 components.push_back(std::move(*component));
             } else {
                 take_files(item);
             }
         }
-        const Findings warnings = verify();
+        Findings warnings = verify();
+        append(warnings, std::move(kit_findings_));
         for (const auto& file : inspection_.files) {
             is_wheel(file) ? plan_wheel(file) : plan_archive(file);
         }
@@ -80,7 +86,8 @@ public:
                 // Another run may have changed the packages since the plan was made.
                 snapshot_.python = require_value(collect(*host_, target_)).python;
             }
-            done = execute(transaction, steps_, snapshot_, target_);
+            done = execute(transaction, steps_, snapshot_, target_,
+                           toolkit_ ? toolkit_->scope : VariableScope());
             not_kept = keep_for_owner(transaction, snapshot_, steps_);
         });
         prove(done);
@@ -88,6 +95,37 @@ public:
     }
 
 private:
+    /// Plans a whole toolkit or SDK. Returns false if the item names neither.
+    bool take_kit(const std::string& item) {
+        const std::string name(before(lower(item), "@"));
+        const DestinationRequest& wanted = request_.destination;
+        if (name == "cuda" && !toolkit_) {
+            const Version typed = version_after_at(item);
+            toolkit_ = plan_toolkit(
+                *context_, snapshot_,
+                {typed.known() ? typed : wanted.cuda, wanted.into, request_.through_pip});
+            append(steps_, toolkit_->steps);
+            append(kit_findings_, toolkit_->warnings);
+        } else if (name == "paddle-sdk") {
+            if (request_.items.size() > 1 && !wanted.into.empty()) {
+                throw BadRequest(Message("install.sdk-alone"));
+            }
+            Plan sdk = plan_paddle_sdk(*context_, snapshot_, version_after_at(item), wanted);
+            sdk_folder_ = actions_of<DownloadArchive>(sdk.steps).front()->destination.folder;
+            append(steps_, std::move(sdk.steps));
+            append(kit_findings_, std::move(sdk.reasons));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /// A toolkit that the same command installs takes the other libraries.
+    std::vector<Destination> destinations() const {
+        return toolkit_ ? std::vector<Destination>{{toolkit_->toolkit.folder, toolkit_->toolkit}}
+                        : possible_destinations(*host_, snapshot_, request_.destination);
+    }
+
     /// If a folder has wheels, its other files are ignored: it may be the user's Downloads folder.
     void take_files(const std::string& item) {
         const std::string path = host_->absolute(item);
@@ -166,8 +204,7 @@ private:
     void plan_archive(const InspectedFile& file) {
         const Archive archive(*context_, file);
         const Destination destination =
-            choose_destination(possible_destinations(*host_, snapshot_, request_.destination), file,
-                               snapshot_.system.os);
+            choose_destination(destinations(), file, snapshot_.system.os);
         steps_.push_back({Message("install.archive")
                               .with("name", file.name)
                               .with("count", std::ssize(archive.entries()))
@@ -176,41 +213,28 @@ private:
     }
 
     bool goes_through_pip(const Downloadable& source) const {
-        if (!request_.destination.into.empty() && (request_.through_pip || source.folder.empty())) {
-            throw BadRequest(source.folder.empty()
-                                 ? Message("install.no-archives").with("name", source.component)
-                                 : Message("install.wheels-into"));
+        const bool has_folder = !request_.destination.into.empty();
+        if (has_folder && request_.through_pip) {
+            throw BadRequest(Message("install.wheels-into"));
         }
-        const bool lacks_toolkit =
-            possible_destinations(*host_, snapshot_, request_.destination).empty();
-        return request_.through_pip || source.folder.empty() ||
-               (request_.destination.into.empty() && snapshot_.python &&
-                (!target_.target.empty() ||
-                 (lacks_toolkit && !has_text(context_->download.mirror, "://"))));
+        return request_.through_pip ||
+               (!has_folder && !toolkit_ && snapshot_.python &&
+                (!target_.target.empty() || source.unpacks_wheel ||
+                 (destinations().empty() && !has_text(context_->download.mirror, "://"))));
     }
 
     void plan_component(const ComponentRequest& component) {
         const Downloadable& source = component.source();
-        const Version& cuda = request_.destination.cuda;
+        const Version& cuda = toolkit_ ? toolkit_->toolkit.version : request_.destination.cuda;
         if (goes_through_pip(source)) {
             append(packages_, packages_for(snapshot_, component,
                                            cuda.known() ? cuda : cuda_of_target(snapshot_)));
-            add_once(steps_,
-                     FixStep{Message("install.licence").with("licence", source.licence), Hint()});
-            return;
+            add_once(steps_, licence_step(source.licence));
+        } else {
+            add_new_steps(steps_,
+                          download_steps(source, plan_download(*context_, snapshot_, component,
+                                                               cuda, destinations())));
         }
-        const auto [archive, destination] =
-            plan_download(*context_, snapshot_, component, request_.destination);
-        const std::string licence = archive.licence_url.empty()
-                                        ? source.licence
-                                        : source.licence + " (" + archive.licence_url + ")";
-        add_once(steps_, FixStep{Message("install.licence").with("licence", licence), Hint()});
-        steps_.push_back(
-            {Message("install.download")
-                 .with("url", archive.file.url)
-                 .with("size", static_cast<std::int64_t>(archive.file.size / megabyte + 1))
-                 .with("folder", destination.folder),
-             DownloadArchive{archive.file, destination}});
     }
 
     void advise(const Execution::Placed& placed) {
@@ -242,6 +266,10 @@ private:
             add_once(report_->notes, Message("install.already"));
         }
         for (const auto& placed : done.placed) {
+            if (placed.destination.folder == sdk_folder_) {
+                report_->notes.push_back(Message("install.then-new").with("folder", sdk_folder_));
+                continue;
+            }
             const auto& toolkit = placed.destination.toolkit;
             prove_loading(*context_, snapshot_, placed.files,
                           toolkit ? Strings{library_folder_of(*host_, *toolkit)} : Strings(),
@@ -253,6 +281,9 @@ private:
                           nvidia_wheel_folders(*host_, python().site), Severity::Error, *report_);
         }
         const Snapshot afterwards = require_value(collect(*host_, target_));
+        if (toolkit_) {
+            prove_toolkit(*context_, afterwards, *toolkit_, *report_);
+        }
         Findings left = diagnose_libraries(afterwards);
         append(left, check_companions(afterwards));
         if (std::ranges::count(left, Severity::Error, &Finding::severity) > 0) {
@@ -270,6 +301,9 @@ private:
     Fix steps_;
     std::vector<const InspectedFile*> wheels_;
     Strings packages_;
+    std::optional<ToolkitPlan> toolkit_;
+    std::string sdk_folder_;
+    Findings kit_findings_;
 };
 
 } // namespace
@@ -277,7 +311,13 @@ private:
 Proposal propose_install(const RepairContext& context, const CollectOptions& target,
                          const InstallRequest& request, RepairReport& report) {
     const auto installer = std::make_shared<Installer>(context, target, request, report);
-    return {installer->plan(), [installer] { installer->carry_out(); }};
+    Proposal proposal{installer->plan()};
+    if (proposal.plan.steps.empty()) {
+        report.notes.push_back(Message("install.already"));
+    } else {
+        proposal.apply = [installer] { installer->carry_out(); };
+    }
+    return proposal;
 }
 
 } // namespace cudoctor

@@ -25,7 +25,7 @@ public:
             return take(*rename);
         }
         if (const auto* const change = std::get_if<ChangeVariable>(&step.action)) {
-            return take(*change);
+            return change->is_hint || take(*change);
         }
         if (const auto* const hint = std::get_if<Hint>(&step.action);
             hint == nullptr || hint->in_plan) {

@@ -8,6 +8,7 @@
 #include "base/lists.hpp"
 #include "collect/machine/host_with_variables.hpp"
 #include "collect/machine/system.hpp"
+#include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 
 namespace cudoctor {
@@ -34,7 +35,7 @@ ToolkitChoice choose(const std::vector<ToolkitChoice>& choices, const std::strin
         throw Refusal({{.code = Code::ToolkitMissing,
                         .subject = wanted.text(),
                         .message = Message("use.no-such-toolkit").with("cuda", wanted),
-                        .fix = {{Message("fix.download-toolkit").with("cuda", wanted)}}}});
+                        .fix = {install_toolkit_step(wanted)}}});
     }
     return *best;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collect/imports/frameworks.hpp"
+#include "collect/imports/simulated_interpreter.hpp"
 #include "collect/locate/choice.hpp"
 #include "collect/locate/locators.hpp"
 #include "collect/locate/pyinstaller.hpp"
@@ -53,6 +54,11 @@ Result<void> add_python(Collector& collector, const CollectOptions& options,
                    : add_native(collector, collector.host().facts().own_program, options, snapshot);
     }
     Python& python = snapshot.python.emplace(collect_python(collector, chosen.executable));
+    // From 3.8, conda's Python registers that folder by itself.
+    if (python.version.known() && python.version < Version{3, 8} &&
+        !folders_to_activate(collector.host(), python).empty()) {
+        python.ssl_folder = collector.paths().join(python.base_prefix, "Library/bin");
+    }
     if (options.without_preloads) {
         python.hook.preloads.clear();
     }

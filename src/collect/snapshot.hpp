@@ -24,9 +24,11 @@ struct RunTimeLoads {
 struct CollectOptions {
     /// The target is an interpreter, environment, program or library. "" means the active Python.
     std::string target;
-    std::chrono::seconds driver_time_limit{15};
+    std::chrono::seconds driver_time_limit{}; ///< If this is zero, the number of GPUs decides.
     /// Copies of the options share these answers, so one request asks the driver only once.
     std::shared_ptr<DriverAnswers> driver_answers = std::make_shared<DriverAnswers>();
+    /// If this is set, the driver is not asked, and this machine's GPUs and driver are assumed.
+    std::shared_ptr<const Machine> what_if;
     /// True if the driver is not asked, and the libraries are examined more thoroughly.
     bool libraries_only = false;
     /// True if a native program's GPU code is read only when nothing else reveals its CUDA.

@@ -71,6 +71,19 @@ Version floor_of_library(std::string_view component, const Version& release) {
     return component == "cudnn" ? minimum_capability_of_cudnn(release) : Version();
 }
 
+Version first_release_without(std::string_view component, const Version& capability) {
+    constexpr int most = 40;
+    for (int major = 1; major <= most && floor_of_library(component, {most}) > capability;
+         ++major) {
+        for (int minor = 0; minor <= most; ++minor) {
+            if (floor_of_library(component, {major, minor}) > capability) {
+                return {major, minor};
+            }
+        }
+    }
+    return {};
+}
+
 GpuPart part_of_library(std::string_view component, const Version& release, GpuCode code) {
     GpuPart part = part_of_code(component, release, std::move(code));
     part.oldest = floor_of_library(component, release);

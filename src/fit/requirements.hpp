@@ -12,6 +12,8 @@ namespace cudoctor {
 Version oldest_usable_capability();
 /// Returns the oldest compute capability for a release of a component, if the tables have one.
 Version floor_of_library(std::string_view component, const Version& release);
+/// Returns the first release of a component that no longer runs on this GPU, if there is one.
+Version first_release_without(std::string_view component, const Version& capability);
 GpuPart part_of_library(std::string_view component, const Version& release, GpuCode code = {});
 
 Requirements requirements_of(const Build& build);

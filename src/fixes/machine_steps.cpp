@@ -2,13 +2,17 @@
 
 #include <ranges>
 
+#include "base/lists.hpp"
 #include "fit/gpu.hpp"
+#include "tables/downloads.hpp"
 
 namespace cudoctor {
 
 Fix driver_steps(const Machine& machine, const Version& minimum) {
     Version last_branch;
+    ModuleKind kind = ModuleKind::Unknown;
     for (const auto& gpu : machine.gpus) {
+        kind = kind == ModuleKind::Unknown ? newest_generation_of(gpu).module_kind : kind;
         const Version last = newest_generation_of(gpu).last_driver;
         if (last.known() && (!last_branch.known() || last < last_branch)) {
             last_branch = last;
@@ -23,11 +27,16 @@ Fix driver_steps(const Machine& machine, const Version& minimum) {
     if (system.wsl) {
         return {{Message("fix.driver-wsl").with("which", which)}};
     }
-    if (system.container) {
-        return {{Message("fix.driver-container").with("which", which)}};
+    if (system.os == Os::Windows) {
+        return {{Message("fix.driver-windows").with("which", which)}};
     }
-    return {{system.os == Os::Windows ? Message("fix.driver-windows").with("which", which)
-                                      : Message("fix.driver-linux").with("which", which)}};
+    Fix steps{{system.container ? Message("fix.driver-container").with("which", which)
+                                : Message("fix.driver-linux").with("which", which)}};
+    if (kind != ModuleKind::Unknown) {
+        steps.push_back({kind == ModuleKind::Open ? Message("fix.open-modules")
+                                                  : Message("fix.closed-modules")});
+    }
+    return steps;
 }
 
 FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda) {
@@ -41,7 +50,21 @@ FixStep choose_toolkit_step(const Snapshot& snapshot, const Version& cuda) {
                     ChangeVariable{ChangeVariable::How::Set, name, toolkit.folder}};
         }
     }
-    return {Message("fix.download-toolkit").with("cuda", cuda)};
+    return install_toolkit_step(cuda, snapshot.python ? snapshot.python->executable : "");
+}
+
+FixStep install_toolkit_step(const Version& cuda, const std::string& python) {
+    if (cuda.known() && cuda < first_toolkit_in_archives().first(cuda.size())) {
+        return {Message("fix.download-toolkit").with("cuda", cuda)};
+    }
+    Strings command{"cudoctor", "install", cuda.known() ? "cuda@" + cuda.first(2).text() : "cuda"};
+    if (!python.empty()) {
+        // The wheels are less than half as large as the archives, which hold static libraries too.
+        append(command,
+               cuda.major() >= first_toolkit_in_wheels().major() ? Strings{"--pip"} : Strings());
+        append(command, {"--for", python});
+    }
+    return {Message("fix.install-toolkit"), Manual{command}};
 }
 
 FixStep unset_step(const Variable& variable) {

@@ -12,14 +12,21 @@ namespace cudoctor {
 namespace {
 
 Fix after_getting_pip(const Python& python, FixStep step) {
-    if (python.package("pip") != nullptr || tool_of(python).is_uv || python.is_store_app) {
-        return {std::move(step)};
+    Fix steps;
+    if (!python.ssl_folder.empty()) {
+        steps.push_back(
+            {Message("fix.path-for-pip"),
+             ChangeVariable{ChangeVariable::How::Prepend, "PATH", python.ssl_folder, true}});
     }
-    const bool has_ensurepip = python.kind != PythonKind::Embedded && !python.externally_managed;
-    return {has_ensurepip
-                ? FixStep{Message("fix.ensure-pip"), Hint{{python.executable, "-m", "ensurepip"}}}
-                : FixStep{Message("fix.get-pip")},
-            std::move(step)};
+    if (python.package("pip") == nullptr && !tool_of(python).is_uv && !python.is_store_app) {
+        const bool has_ensurepip =
+            python.kind != PythonKind::Embedded && !python.externally_managed;
+        steps.push_back(has_ensurepip ? FixStep{Message("fix.ensure-pip"),
+                                                Hint{{python.executable, "-m", "ensurepip"}}}
+                                      : FixStep{Message("fix.get-pip")});
+    }
+    steps.push_back(std::move(step));
+    return steps;
 }
 
 InstallPackages installation_of(const Build& build, const Strings& companions = {}) {
@@ -139,7 +146,7 @@ Fix replace_steps(const Snapshot& snapshot, const Consumer& consumer, const Buil
                                             .with("framework", consumer.title)
                                             .with("version", build.version);
     add_new_steps(fix, install_steps(target, std::move(text), installation_of(build, pins)));
-    if (!build.needs.empty()) {
+    if (!build.needs.empty() || build.needs_fix) {
         fix.push_back({Message("fix.check-again"), Hint{.in_plan = false}});
     }
     return fix;

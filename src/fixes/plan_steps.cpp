@@ -56,7 +56,10 @@ void add_library_steps(const Build& build, const PackagePlan& plan, const Machin
                        Fix& steps) {
     const bool toolkit = contains(build.needs, "toolkit");
     if (toolkit) {
-        add_once(steps, FixStep{Message("fix.download-toolkit").with("cuda", build.cuda)});
+        add_once(steps, install_toolkit_step(build.cuda));
+    }
+    if (build.needs_fix) {
+        add_once(steps, FixStep{Message("plan.then-check").with("product", build.product->title)});
     }
     if (build.needs.empty()) {
         return;
@@ -119,6 +122,21 @@ void add_addon_steps(const PackagePlan& plan, const Python& python, Fix& steps) 
     }
 }
 
+void add_sdk_steps(const Build& build, Fix& steps) {
+    Strings install{"cudoctor", "install", build.product->id + "@" + build.version};
+    append(install, build.cuda.known() ? Strings{"--cuda", build.cuda.text()} : Strings());
+    steps.push_back({Message("plan.download").with("url", build.url), Manual{install}});
+    steps.push_back(
+        {Message("plan.new-project"),
+         Manual{{"cudoctor", "new", "demo", "--sdk", sdk_folder_name(build), "--model", "MODEL"}}});
+    if (build.cuda.known()) {
+        steps.push_back({Message("plan.fix-project")
+                             .with("cudnn", build.cudnn)
+                             .with("tensorrt", build.tensorrt),
+                         Manual{{"cudoctor", "fix", "demo"}}});
+    }
+}
+
 void add_advice(const PackagePlan& plan, Os os, Fix& steps) {
     for (const Build* build : plan.builds) {
         for (const auto& advice : build->product->advice) {
@@ -134,6 +152,11 @@ void add_advice(const PackagePlan& plan, Os os, Fix& steps) {
 }
 
 } // namespace
+
+std::string sdk_folder_name(const Build& build) {
+    return build.product->id + "-" + build.version +
+           (build.cuda.known() ? "-cuda" + build.cuda.text() : "-cpu");
+}
 
 Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat format) {
     const MachineFacts site = facts_of(machine);
@@ -163,7 +186,7 @@ Fix plan_steps(const PackagePlan& plan, const Snapshot& machine, PlanFormat form
     }
     for (const Build* build : plan.builds) {
         if (!build->url.empty()) {
-            steps.push_back({Message("plan.download").with("url", build->url)});
+            add_sdk_steps(*build, steps);
         }
     }
     for (const Build* build : plan.builds) {

@@ -26,11 +26,14 @@ enum class SearchRule : std::uint8_t {
     Runpath,
     LdCache,
     DefaultFolder,
+    ToolkitVariable, ///< Only a build's search for nvcc has this rule and the next.
+    DefaultToolkit,
 };
 constexpr auto names_of(SearchRule /*tag*/) {
     return enum_names("full-path", "already-loaded", "known-dll", "library-folder",
                       "program-folder", "added-folder", "system-folder", "current-folder", "path",
-                      "rpath", "ld-library-path", "runpath", "ld-cache", "default-folder");
+                      "rpath", "ld-library-path", "runpath", "ld-cache", "default-folder",
+                      "toolkit-variable", "default-toolkit");
 }
 
 /// A place is a file path that the loader tries.

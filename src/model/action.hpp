@@ -85,6 +85,7 @@ struct ChangeVariable {
     How how = How::Set;
     std::string name;
     std::string value;
+    bool is_hint = false; ///< True if it matters only to a user who types the other steps.
     bool operator==(const ChangeVariable& other) const = default;
 };
 constexpr auto names_of(ChangeVariable::How /*tag*/) {
@@ -137,7 +138,7 @@ struct Destination {
 
 struct RemoteFile {
     std::string url;
-    std::string sha256;
+    std::string sha256; ///< The hash is empty if the file's maker publishes none.
     std::uint64_t size = 0;
     bool operator==(const RemoteFile& other) const = default;
 };
@@ -146,6 +147,19 @@ struct DownloadArchive {
     RemoteFile file;
     Destination destination;
     bool operator==(const DownloadArchive& other) const = default;
+};
+
+/// Puts a CUDA toolkit together in a folder of its own, from archives or else from wheels.
+struct AssembleToolkit {
+    struct Part {
+        std::string name;
+        RemoteFile file;
+        bool operator==(const Part& other) const = default;
+    };
+    Toolkit toolkit;
+    std::vector<Part> archives;
+    std::string wheels; ///< pip gets this requirement.
+    bool operator==(const AssembleToolkit& other) const = default;
 };
 
 struct InspectedFile;
@@ -170,7 +184,7 @@ struct UpdateProject {
 using Action =
     std::variant<Manual, Hint, InstallPackages, RemovePackages, InstallComponent, MakeLink,
                  ChangeVariable, RenameFile, VariableChanges, SetAside, BypassCopy, DownloadArchive,
-                 UnpackArchive, InstallWheel, UpdateProject>;
+                 AssembleToolkit, UnpackArchive, InstallWheel, UpdateProject>;
 
 /// Returns the command that performs the action, or an empty list if there is none.
 Strings command_of(const Action& action);

@@ -20,9 +20,9 @@ constexpr auto names_of(DeepOutcome /*tag*/) {
     return enum_names("passed", "skipped", "failed", "wrong-result", "crashed", "timed-out");
 }
 
-enum class SkipReason : std::uint8_t { NoGpu, CpuBuild, NoImport, NoTest, NotStarted };
+enum class SkipReason : std::uint8_t { NoGpu, CpuBuild, NoImport, NoTest, NotStarted, GpuBusy };
 constexpr auto names_of(SkipReason /*tag*/) {
-    return enum_names("no-gpu", "cpu-build", "no-import", "no-test", "not-started");
+    return enum_names("no-gpu", "cpu-build", "no-import", "no-test", "not-started", "gpu-busy");
 }
 
 /// Records that a real process loaded another file or version than the simulation predicted.
@@ -48,6 +48,9 @@ struct DeepStep {
     std::optional<double> gpu_error;
     std::vector<PredictionMismatch> mismatches;
 
+    bool met_busy_gpu() const {
+        return outcome == DeepOutcome::Skipped && skipped_for == SkipReason::GpuBusy;
+    }
     bool went_wrong() const {
         return outcome != DeepOutcome::Passed && outcome != DeepOutcome::Skipped;
     }

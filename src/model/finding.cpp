@@ -37,7 +37,9 @@ bool Finding::is_repairable(bool alternative) const {
         if (std::holds_alternative<Manual>(step.action)) {
             return false;
         }
-        acts = acts || !std::holds_alternative<Hint>(step.action);
+        const auto* const change = std::get_if<ChangeVariable>(&step.action);
+        acts = acts || !(std::holds_alternative<Hint>(step.action) ||
+                         (change != nullptr && change->is_hint));
     }
     return acts && severity != Severity::Note && traits_of(code).repairable != Repairable::ByUser;
 }

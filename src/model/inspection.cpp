@@ -49,6 +49,9 @@ Message describe_field(const std::string& key, const std::string& value) {
     if (key == "os") {
         return describe_system(value);
     }
+    if (key == "driver") {
+        return Message("inspect.brings-driver").with("version", value);
+    }
     if (key == "abi") {
         return describe_abi(value);
     }

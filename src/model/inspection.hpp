@@ -69,6 +69,7 @@ struct BuildFacts {
     Version cuda;
     Version cudnn;
     Version tensorrt;
+    Version driver; ///< An installer brings this driver.
     Version glibc;
     std::optional<bool> avx;
     std::string math; ///< The math library is "mkl" or "openblas".
@@ -92,6 +93,8 @@ struct DecodedName {
     BuildFacts build;
     std::vector<NameField> fields;
     std::string wheel_name; ///< This is the file name in the form that pip requires.
+
+    bool is_installer() const { return kind == FileKind::Program && !build.product.empty(); }
 };
 
 /// Records a fact on which a file's name and its content disagree.

@@ -11,6 +11,7 @@
 #include "base/platform.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "tables/cuda.hpp"
 
 namespace cudoctor {
 
@@ -18,6 +19,8 @@ enum class Shell : std::uint8_t { Cmd, PowerShell, Bash, Zsh, Fish };
 constexpr auto names_of(Shell /*tag*/) {
     return enum_names("cmd", "powershell", "bash", "zsh", "fish");
 }
+
+constexpr const char* visible_devices = "CUDA_VISIBLE_DEVICES";
 
 struct Variable {
     std::string name;
@@ -47,6 +50,8 @@ struct System {
         return os == Os::Windows ? "PATH" : "LD_LIBRARY_PATH";
     }
     Strings library_path() const;
+    /// Returns the value of CUDA_VISIBLE_DEVICES that leaves only the GPU that has this number now.
+    std::string name_of_visible_gpu(std::size_t number) const;
 };
 
 /// An adapter is a graphics card on the PCI bus.
@@ -71,6 +76,7 @@ struct Gpu {
     bool visible = true;         ///< True if CUDA programs in this environment see the GPU.
     std::int64_t memory_mib = 0; ///< The size is 0 if it is unknown.
     std::int64_t free_mib = 0;
+    std::optional<std::int64_t> mig_instances; ///< The count is set only if MIG mode is on.
 };
 
 enum class ProbeOutcome : std::uint8_t { NotAsked, Absent, Answered, Failed, TimedOut, Crashed };
@@ -85,6 +91,9 @@ struct Probe {
     std::int64_t code = 0; ///< This is the call's error, or a crash's signal or exception.
     std::string detail;    ///< This is the loader's or the program's own message.
 
+    bool failed_with(std::int64_t error) const {
+        return outcome == ProbeOutcome::Failed && code == error;
+    }
     bool is_stuck() const {
         return outcome == ProbeOutcome::TimedOut || outcome == ProbeOutcome::Crashed;
     }
@@ -95,10 +104,14 @@ struct Driver {
     Version cuda_level; ///< This is the newest CUDA version that the driver supports in full.
     bool level_from_table = false;
     Version kernel_module; ///< Only Linux has this version.
+    ModuleKind module_kind = ModuleKind::Unknown;
     int time_limit_seconds = 0;
     Probe cuda;
     Probe nvml;
     Probe nvidia_smi;
+
+    /// True if libcuda came from NVIDIA's forward-compatibility package, and not from the driver.
+    bool uses_compat() const { return has_text(cuda.path, "compat/libcuda."); }
 };
 
 /// Holds the facts that all environments on a computer share.
@@ -107,6 +120,8 @@ struct Machine {
     std::vector<Adapter> adapters;
     Driver driver;
     std::vector<Gpu> gpus;
+    /// True if the GPUs and the driver are those of another machine than the one with the files.
+    bool is_what_if = false;
 
     Paths paths() const { return Paths(system.os); }
     /// Returns the GPUs that a program would use: the visible ones, or all if none is visible.

@@ -12,6 +12,12 @@ const Variable* System::variable(std::string_view name) const {
     });
 }
 
+std::string System::name_of_visible_gpu(std::size_t number) const {
+    const Variable* const list = variable(visible_devices);
+    const Strings entries = list != nullptr ? split(list->value, ',') : Strings();
+    return number < entries.size() ? std::string(trim(entries[number])) : std::to_string(number);
+}
+
 Strings System::library_path() const {
     const Variable* const list = variable(library_path_name());
     return list != nullptr ? Paths(os).split_list(list->value) : Strings();

@@ -80,6 +80,7 @@ struct Python {
     bool home_is_wrong = false; ///< True if PYTHONHOME names a folder without the standard library.
     std::string fatal_path_file; ///< The encoding of this .pth file makes Python fail at start-up.
     bool conda_base = false;
+    std::string ssl_folder; ///< Python's ssl module needs this folder, which is not on PATH.
     std::string
         conda_tool; ///< This program made the environment: conda, mamba, micromamba or pixi.
     bool is_store_app = false;       ///< True for a Microsoft Store Python, or a venv on one.
@@ -224,6 +225,7 @@ struct Consumer {
     Device device = Device::Unknown;
     Version cuda;
     Version cudnn;
+    Version tensorrt;         ///< Only a program on Paddle Inference has this version.
     std::string build_source; ///< The device and the versions above were read from this file.
     std::vector<GpuTarget> targets;
     std::string targets_source;

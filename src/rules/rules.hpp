@@ -66,5 +66,8 @@ void sort_by_depth(Findings& findings);
 void add_consequence(Finding& root, Finding consequence);
 /// True if no GPU in use can run a GPU build of any framework, since cuDNN has never supported it.
 bool gpus_are_obsolete(const Machine& machine);
+/// Judges the answer of `which nvcc`. The starter's one entry of `libraries` is its search for
+/// nvcc.
+Findings check_nvcc(const Snapshot& snapshot, const Consumer& starter);
 
 } // namespace cudoctor

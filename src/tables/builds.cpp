@@ -48,6 +48,7 @@ Build read_row(const DataNode& row, Os os) {
                 .glibc = os == Os::Linux ? row.version("glibc") : Version(),
                 .cuda = row.version("cuda"),
                 .cudnn = row.version("cudnn"),
+                .tensorrt = row.version("tensorrt"),
                 .oldest_gpu = Version::parse(gpus.empty() ? "" : gpus.front()),
                 .newest_gpu = Version::parse(gpus.size() < 2 ? "" : gpus.back()),
                 .local = row.text("local"),
@@ -56,6 +57,7 @@ Build read_row(const DataNode& row, Os os) {
                 .needs = row.texts("needs"),
                 .pins = row.texts("pins"),
                 .unconfirmed = row.flag("unconfirmed"),
+                .needs_fix = contains(row.texts("needs_fix"), std::string(name_of(os))),
                 .extra_wheels = row.texts("extra_wheels"),
                 .anchor_cudas = row.texts("anchor_cuda"),
                 .is_apart = row.flag("apart"),
@@ -300,8 +302,13 @@ const std::vector<Build>& known_builds() {
             order.emplace_back(Version::parse(build.version), order.size());
         }
         std::ranges::stable_sort(order, [&](const auto& one, const auto& other) {
-            return std::tie(other.first, builds[other.second].cuda) <
-                   std::tie(one.first, builds[one.second].cuda);
+            const auto rank = [&](const auto& entry) {
+                const Build& build = builds[entry.second];
+                return std::make_tuple(std::cref(entry.first),
+                                       !build.needs_fix && build.cuda.known(),
+                                       std::cref(build.cuda));
+            };
+            return rank(other) < rank(one);
         });
         std::vector<Build> sorted;
         sorted.reserve(builds.size());

@@ -52,6 +52,7 @@ struct Build {
     Version glibc;
     Version cuda; ///< The version is unknown for a CPU build.
     Version cudnn;
+    Version tensorrt;
     std::vector<GpuTarget> targets;
     Version oldest_gpu; ///< This range replaces `targets`. Its upper end may be unknown.
     Version newest_gpu;
@@ -63,6 +64,7 @@ struct Build {
     std::vector<Dependency> dependencies; ///< The dependencies include `pins`.
     Strings pins;
     bool unconfirmed = false;
+    bool needs_fix = false; ///< True if the build finds its libraries only after `fix` has run.
     Strings extra_wheels;
     Strings anchor_cudas;  ///< The list is empty if any build of the anchor will do.
     bool is_apart = false; ///< True if the build does not come from its anchor's index.
@@ -79,6 +81,7 @@ struct Build {
     std::string index() const;
 };
 /// Returns all builds, the newest release first, and within a release the newest CUDA first.
+/// A build that needs a fix comes after the other GPU builds of its release.
 const std::vector<Build>& known_builds();
 /// Returns the only matching build, or null if none matches or the CUDA version is ambiguous.
 const Build* find_build(std::string_view package, std::string_view version, Os os,

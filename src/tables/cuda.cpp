@@ -31,9 +31,11 @@ const Tables& tables() {
         const DataNode file = load_data("cuda.toml");
         Tables read{read_drivers(file["levels"]), read_drivers(file["floors"])};
         for (const auto& row : file["generations"].rows("rows")) {
-            read.generations.push_back({row.version("from"),
-                                        {row.text("name"), row.version("first_cuda"),
-                                         row.version("last_cuda"), row.version("last_driver")}});
+            read.generations.push_back(
+                {row.version("from"),
+                 {row.text("name"), row.version("first_cuda"), row.version("last_cuda"),
+                  row.version("last_driver"),
+                  parse_enum<ModuleKind>(row.text("module")).value_or(ModuleKind::Unknown)}});
         }
         return read;
     }();

@@ -27,6 +27,9 @@ std::string product_of_package(const std::string& package) {
 }
 
 std::string title_of_product(const std::string& product) {
+    if (product == toolkit_product || product == driver_product) {
+        return product == toolkit_product ? "CUDA Toolkit" : "NVIDIA driver";
+    }
     const Component* const component = find_component(product);
     return component != nullptr ? component->title : profile_of(product).title;
 }
@@ -37,6 +40,14 @@ const std::vector<VersionHeader>& version_headers() {
             return replace_all(row.text("macro"), "{}", part.value);
         });
         return VersionHeader{row.text("product"), row.text("file"), macros, row.text("page")};
+    });
+    return all;
+}
+
+const std::vector<InstallerName>& installer_names() {
+    static const auto all = read_rows(rows("installers"), [](const DataNode& row) {
+        return InstallerName{row.text("product"), parse_enum<Os>(row.text("os")).value(),
+                             row.text("pattern")};
     });
     return all;
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/platform.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 
@@ -25,5 +26,16 @@ const std::vector<VersionHeader>& version_headers();
 
 /// Returns an unknown version for a TensorRT older than the table.
 Version minimum_capability_of_tensorrt(const Version& tensorrt);
+
+/// Only installers have these two products.
+constexpr const char* toolkit_product = "cuda";
+constexpr const char* driver_product = "driver";
+
+struct InstallerName {
+    std::string product;
+    Os os = Os::Linux;
+    std::string pattern;
+};
+const std::vector<InstallerName>& installer_names();
 
 } // namespace cudoctor

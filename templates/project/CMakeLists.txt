@@ -10,8 +10,8 @@ find_package(cudoctor CONFIG REQUIRED PATHS
              "${PROJECT_SOURCE_DIR}/third_party/cudoctor" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 
 add_executable(infer
-  src/main.cpp src/engine_cache.cpp src/inputs.cpp src/npy.cpp src/options.cpp src/platform.cpp
-  src/settings.cpp)
+  src/main.cpp src/benchmark.cpp src/engine_cache.cpp src/inputs.cpp src/npy.cpp src/options.cpp
+  src/platform.cpp src/settings.cpp)
 set_target_properties(infer PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
 target_link_libraries(infer PRIVATE Paddle::Inference cudoctor::startup)
 if(MSVC)

@@ -154,3 +154,23 @@ def test_a_library_of_a_native_program_is_loaded_and_asked(machine):
     report = machine.check(target, "--deep")
     assert report.errors == [("run-failed", machine.path("app", name))]
     assert "cudnnGetVersion" in report.evidence("run-failed")
+
+
+@pytest.mark.parametrize("error", ["46", "2"])
+def test_a_busy_gpu_is_passed_over(host, error):
+    host.driver(gpus=[RTX_3060, RTX_3060])
+    host.env["STAND_IN_CONTEXT_FAULT"] = f"0;{error}"
+    report = host.check("--deep")
+    assert report.roots == []
+    assert outcomes(report, "kernel") == [("kernel", "passed"), ("kernel", "skipped")]
+
+    host.env["STAND_IN_CONTEXT_FAULT"] = f"{error};0"
+    report = host.check("--deep")
+    assert not report.errors and report.snapshot["deep"][-1]["gpu_error"] == 0
+    host.follow(report.steps("gpu-out-of-memory"))
+    assert host.env["CUDA_VISIBLE_DEVICES"] == "1" and host.check("--deep").roots == []
+
+    host.env["STAND_IN_CONTEXT_FAULT"] = error
+    report = host.check("--deep")
+    assert [code for code, _ in report.roots] == ["gpu-out-of-memory"]
+    assert report.snapshot["deep"][-1]["reason"] == "gpu-busy"

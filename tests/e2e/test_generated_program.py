@@ -1,6 +1,7 @@
 """The generated program, built by its own CMake against the stand-in SDK, on both systems."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -147,3 +148,18 @@ def test_the_compare_target_tells_a_gpu_that_disagrees(host, built_for, tmp_path
     assert not passed and "output-mismatch" in said
     # The CPU against itself would prove nothing.
     assert not compare(STAND_IN_LEVEL="11040")[0]
+
+
+def test_the_benchmark_reports_percentiles_and_throughput(on_gpu):
+    data = on_gpu.save(on_gpu.path("image.npy"), IMAGE)
+    status, said = on_gpu.run("--benchmark", "--warmup", "2", "--runs", "20", "--input", data)
+    assert status == 0 and "benchmark: 20 runs after 2 to warm up" in said
+    times = dict(re.findall(r"(min|p\d+|max|mean) ([\d.]+)", said))
+    ordered = [float(times[key]) for key in ("min", "p50", "p90", "p95", "p99", "max")]
+    assert ordered == sorted(ordered) and ordered[0] > 0
+    rate = float(re.search(r"throughput: ([\d.]+) samples/s, in batches of 2", said)[1])
+    assert 2000 / rate == pytest.approx(float(times["mean"]), abs=0.001)
+    assert on_gpu.run("--benchmark", "--runs", "0") == (
+        1,
+        "error: --runs needs a whole number from 1 to 9999999\n",
+    )

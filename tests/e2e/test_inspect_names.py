@@ -80,3 +80,47 @@ def test_tags_are_judged_as_pip_judges_them(linux, seed):
     expected = {text: bool(tags.parse_tag(text) & supported) for text in sets}
     assert dict(zip(sets, (file["fits"] for file in report.files), strict=True)) == expected
     assert set(expected.values()) == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("cuda_12.8.0_571.96_windows.exe", ["cuda", "12.8.0", "12.8", "windows"]),
+        ("cuda_12.8.1_windows_network (1).exe", ["cuda", "12.8.1", "12.8", "windows"]),
+        ("cuda_10.0.130_411.31_win10.exe", ["cuda", "10.0.130", "10.0", "windows"]),
+        ("cuda_11.8.0_520.61.05_linux.run", ["cuda", "11.8.0", "11.8", "linux"]),
+        (
+            "cuda-repo-ubuntu2204-12-8-local_12.8.0-570.86.10-1_amd64.deb",
+            ["cuda", "12.8.0", "12.8", "linux"],
+        ),
+        ("cudnn_9.10.2_windows.exe", ["cudnn", "9.10.2", None, "windows"]),
+        ("cudnn-local-repo-ubuntu2204-9.10.2_1.0-1_amd64.deb", ["cudnn", "9.10.2", None, "linux"]),
+        (
+            "nv-tensorrt-local-repo-ubuntu2204-10.5.0-cuda-12.6_1.0-1_amd64.deb",
+            ["tensorrt", "10.5.0", "12.6", "linux"],
+        ),
+        ("NVIDIA-Linux-x86_64-580.95.05.run", ["driver", "580.95.05", None, "linux"]),
+        (
+            "581.29-desktop-win10-win11-64bit-international-dch-whql.exe",
+            ["driver", "581.29", None, "windows"],
+        ),
+    ],
+)
+def test_the_names_of_nvidias_installers(linux, name, facts):
+    report = inspect(linux, name, "--os", facts[-1])
+    assert report.facts("product", "version", "cuda", "os") == facts and not report.findings
+
+
+@pytest.mark.parametrize(
+    ("name", "gpu", "errors"),
+    [
+        ("NVIDIA-Linux-x86_64-595.45.04.run", "GTX 1080", ["gpu-too-old"]),
+        ("NVIDIA-Linux-x86_64-580.95.05.run", "GTX 1080", []),
+        ("NVIDIA-Linux-x86_64-550.144.03.run", "RTX 5090", ["gpu-too-new"]),
+        ("cuda_13.0.0_580.65.06_linux.run", "V100", ["gpu-too-old"]),
+        ("cuda_13.0.0_580.65.06_linux.run", "RTX 3060", []),
+    ],
+)
+def test_an_installer_is_held_against_the_gpu(linux, name, gpu, errors):
+    report = inspect(linux, name, "--gpu", gpu, "--driver", "535")
+    assert [code for code, _ in report.errors] == errors

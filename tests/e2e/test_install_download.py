@@ -151,3 +151,41 @@ def test_fix_gives_a_native_program_its_cudnn(host, mirror):
     assert ("library-missing", "libcudnn.so.8") in host.check(program).errors
     change(host, "fix", program, "--mirror", mirror.url)
     assert host.run("bash", "-ic", f"{host.binary} check {program}").returncode == 0
+
+
+V100 = "Tesla V100-SXM2-16GB=7.0"
+
+
+def test_the_release_is_chosen_for_the_gpu_before_the_download(host, mirror):
+    for version in ("9.10.2", "9.28.1"):
+        publish_cudnn(host, mirror, version, ["12.1", "13.0"])
+    host.driver("580.95", "13.0", [V100])
+    assert codes(install(host, mirror, "cudnn@9.28", status=1)) == ["gpu-too-old"]
+    assert mirror.offsets == []
+    install(host, mirror, "cudnn")
+    assert installed(host) == ("9.10.2", "12.1") and len(mirror.offsets) == 1
+
+
+def test_pip_is_asked_for_what_the_gpu_and_the_framework_can_use(host, venv):
+    def asked():
+        return str(host.ask("install", "cudnn", "--pip", "--dry-run")[1]["steps"])
+
+    host.driver("580.95", "13.0", [V100])
+    assert "nvidia-cudnn-cu12<9.11" in asked()
+    installs.paddle(host, venv)
+    assert "nvidia-cudnn-cu11==8.*" in asked()
+
+
+def test_an_unreachable_list_of_revoked_certificates_stops_no_download(host, mirror):
+    publish_cudnn(host, mirror, "8.9.7")
+    curl = host.put(
+        host.path("bin", "curl"),
+        """#!/bin/sh
+        case "$*" in *--ssl-revoke-best-effort*) exec /usr/bin/curl "$@" ;; esac
+        echo "curl: (35) schannel: next InitializeSecurityContext failed: (0x80092013)" >&2
+        printf 000; exit 35""",
+    )
+    host.host(curl).chmod(0o755)
+    host.add_command_folder(host.path("bin"))
+    install(host, mirror, "cudnn@8", "--cuda", "11")
+    assert installed(host) == ("8.9.7", "11.8")

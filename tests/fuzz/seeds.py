@@ -198,6 +198,10 @@ SEEDS = {
     "frozen": frozen,
     "requirements": requirements,
     "python-source": python_source,
+    "index-pages": lambda: [
+        f'<a href="{start}a-1-py3-none-any.whl#sha256={"0" * 64}">a</a>'.encode()
+        for start in ("", "/files/", "../../x/", "https://example.invalid/")
+    ],
     "versions": versions,
     "credentials": lambda: [
         "https://a:b@example.invalid/t/c/d.whl?e=f",

@@ -22,6 +22,7 @@
 #include "formats/documents.hpp"
 #include "formats/python/frozen_archive.hpp"
 #include "formats/python/generated_code.hpp"
+#include "formats/python/index_page.hpp"
 #include "formats/python/marshal.hpp"
 #include "formats/python/module_source.hpp"
 #include "formats/python/package_version.hpp"
@@ -359,6 +360,16 @@ bool versions(std::string_view bytes) {
     return one && other && dependency.allows(lines[0]) && dependency.overlaps({"a", ">0"});
 }
 
+bool index_pages(std::string_view bytes) {
+    const auto wheels = read_index_page(bytes, "https://example.invalid/simple/name/");
+    for (const auto& wheel : wheels) {
+        promise(wheel.url.starts_with("http"), "a page leads to a local file");
+        promise(!has_text(wheel.name, "/") && !has_text(wheel.name, "\\"),
+                "a name leaves its folder");
+    }
+    return !wheels.empty();
+}
+
 bool credentials(std::string_view bytes) {
     const std::string json = hide_credentials(render_json_error(Message::verbatim(bytes), {}));
     promise(parse_report(json, "").error().id() != "report.not-json", "hiding breaks the JSON");
@@ -368,7 +379,7 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 24> all{{{"pe", pe},
+    static constexpr std::array<Target, 25> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -389,6 +400,7 @@ std::span<const Target> targets() {
                                                  {"frozen", frozen},
                                                  {"requirements", dependencies},
                                                  {"python-source", python_source},
+                                                 {"index-pages", index_pages},
                                                  {"versions", versions},
                                                  {"credentials", credentials},
                                                  {"settings", settings}}};

@@ -70,7 +70,7 @@ def test_wheels_belong_to_components():
 
 
 def test_builds_are_complete():
-    known = {"product", "package", "os", "source", "unconfirmed"}
+    known = {"product", "package", "os", "source", "unconfirmed", "needs_fix", "tensorrt"}
     known |= {"from", "to", "releases", "versions", "python", "glibc"}
     known |= {"cuda", "cudnn", "cubins", "gpus", "needs", "requires", "pins"}
     known |= {"local", "extra", "options", "url"}

@@ -22,7 +22,30 @@ struct Gpu {
     std::string name;
     int major = 0;
     int minor = 0;
+    std::size_t slot = 0; ///< This is the GPU's place in STAND_IN_GPUS.
 };
+
+/// Returns the GPU's entry of a list such as "100;11000". A single entry holds for all GPUs.
+inline std::string setting_of(const Gpu& gpu, const std::string& name) {
+    std::istringstream list(setting(name));
+    std::string entry;
+    for (std::size_t slot = 0; slot <= gpu.slot && !list.eof(); ++slot) {
+        std::getline(list, entry, ';');
+    }
+    return entry;
+}
+
+/// Has the form that nvmlDeviceGetUUID gives. Each of its 16 bytes is 0xa0 plus the slot.
+inline std::string uuid_of(const Gpu& gpu) {
+    std::string uuid = "GPU";
+    for (const int bytes : {4, 2, 2, 2, 6}) {
+        uuid += '-';
+        for (int i = 0; i < bytes; ++i) {
+            uuid += "a" + std::to_string(gpu.slot);
+        }
+    }
+    return uuid;
+}
 
 /// Parses a list such as "name=8.6;name=2.1".
 inline std::vector<Gpu> gpus() {
@@ -31,7 +54,7 @@ inline std::vector<Gpu> gpus() {
     for (std::string item; std::getline(list, item, ';');) {
         const auto equals = item.find('=');
         all.push_back({item.substr(0, equals), number(item.substr(equals + 1)),
-                       number(item.substr(item.rfind('.') + 1))});
+                       number(item.substr(item.rfind('.') + 1)), all.size()});
     }
     return all;
 }

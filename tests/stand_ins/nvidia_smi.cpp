@@ -32,12 +32,11 @@ int print_fields(const std::string& version, const std::string& fields, bool uni
     int index = 0;
     for (const auto& gpu : stand_in::gpus()) {
         const std::string position = std::to_string(index++);
-        std::map<std::string, std::string> known{
-            {"index", position},
-            {"name", gpu.name},
-            {"uuid", "GPU-00000000-0000-0000-0000-00000000000" + position},
-            {"memory.total", units ? "12288 MiB" : "12288"},
-            {"driver_version", version}};
+        std::map<std::string, std::string> known{{"index", position},
+                                                 {"name", gpu.name},
+                                                 {"uuid", uuid_of(gpu)},
+                                                 {"memory.total", units ? "12288 MiB" : "12288"},
+                                                 {"driver_version", version}};
         if (number(version) >= 510) {
             known["compute_cap"] = std::to_string(gpu.major) + '.' + std::to_string(gpu.minor);
         }

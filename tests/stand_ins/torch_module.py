@@ -24,7 +24,31 @@ def misbehave(stage):
         time.sleep(60)
 
 
+def ask_driver(name, *arguments):
+    return getattr(ctypes.CDLL("libcuda.so.1"), name)(*arguments)
+
+
+def device_count():
+    count = ctypes.c_int()
+    if ask_driver("cuInit", 0) == 0:
+        ask_driver("cuDeviceGetCount", ctypes.byref(count))
+    return count.value
+
+
+def get_device_properties(device):
+    name, major, minor = ctypes.create_string_buffer(99), ctypes.c_int(), ctypes.c_int()
+    ask_driver("cuDeviceGetName", name, 99, device)
+    ask_driver("cuDeviceGetAttribute", ctypes.byref(major), 75, device)
+    ask_driver("cuDeviceGetAttribute", ctypes.byref(minor), 76, device)
+    return SimpleNamespace(name=name.value.decode(), major=major.value, minor=minor.value)
+
+
 def tensor(values, device):
+    context = ctypes.byref(ctypes.c_void_p())
+    if device != "cpu" and (
+        not device_count() or ask_driver("cuDevicePrimaryCtxRetain", context, 0)
+    ):
+        raise RuntimeError("CUDA-capable device(s) is/are busy or unavailable")
     return numpy.array(values), device
 
 
@@ -37,6 +61,7 @@ def conv2d(image, weights):
     return result
 
 
+cuda = SimpleNamespace(device_count=device_count, get_device_properties=get_device_properties)
 nn = SimpleNamespace(functional=SimpleNamespace(conv2d=conv2d))
 misbehave("import")
 if "STAND_IN_PRELOAD" in os.environ:

@@ -13,7 +13,7 @@ class Handler(BaseHTTPRequestHandler):
         mirror = self.server.mirror
         body = mirror.files.get(self.path)
         start = int(self.headers.get("Range", "bytes=0-")[len("bytes=") : -1])
-        is_archive = "-archive." in self.path
+        is_archive = "-archive." in self.path or self.path.endswith((".tgz", ".zip", ".whl"))
         fault = mirror.faults.pop(0) if is_archive and mirror.faults else None
         if is_archive:
             mirror.offsets.append(start)
@@ -31,6 +31,15 @@ class Handler(BaseHTTPRequestHandler):
         if fault == "stall":
             self.rfile.read()  # Until the client gives up.
 
+    def do_HEAD(self):
+        body = self.server.mirror.files.get(self.path)
+        if body is None or not self.server.mirror.answers_head:
+            self.send_error(404 if self.server.mirror.answers_head else 501)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+
     def log_message(self, *_):
         pass
 
@@ -38,6 +47,7 @@ class Handler(BaseHTTPRequestHandler):
 class Mirror:
     def __init__(self):
         self.files = {}
+        self.answers_head = True
         self.faults = []  # One for each request of an archive.
         self.offsets = []  # Where each of those requests started.
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
@@ -64,8 +74,15 @@ class Mirror:
         component = {"name": key, "license": key, "license_path": f"{key}/LICENSE.txt"}
         component |= {"version": version, platform: entries.get(None, entries)}
         manifest = f"redistrib_{release}.json"
-        document = {"release_date": "2023-12-05", "release_label": release, key: component}
+        document = json.loads(self.files.get(f"/{folder}/{manifest}", "{}"))
+        document |= {"release_date": "2023-12-05", "release_label": release, key: component}
         self.files[f"/{folder}/{manifest}"] = json.dumps(document).encode()
         if index:
             link = f"<li><a href='{manifest}'>{manifest}</a></li>".encode()
             self.files[f"/{folder}/"] = self.files.get(f"/{folder}/", b"") + link
+
+    def offer_wheel(self, package, name, content):
+        """With a page of the form that NVIDIA's package index has."""
+        self.files[f"/{package}/{name}"] = content
+        link = f'<a href="{name}#sha256={hashlib.sha256(content).hexdigest()}">{name}</a>'
+        self.files[f"/{package}/"] = self.files.get(f"/{package}/", b"") + link.encode()

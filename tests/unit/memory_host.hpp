@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <string>
 #include <utility>
@@ -91,7 +92,7 @@ private:
     std::map<std::string, std::pair<std::string, std::string>> files_;
     std::map<std::string, NamedValues> registry_;
     std::map<std::string, std::string> aliases_;
-    mutable int runs_ = 0;
+    mutable std::atomic<int> runs_ = 0;
 };
 
 } // namespace cudoctor

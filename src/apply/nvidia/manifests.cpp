@@ -7,6 +7,7 @@
 #include "base/lists.hpp"
 #include "collect/files/file_name.hpp"
 #include "formats/json_limits.hpp"
+#include "formats/python/index_page.hpp"
 #include "tables/mirrors.hpp"
 
 namespace cudoctor {
@@ -67,15 +68,45 @@ std::vector<PublishedArchive> read_manifest(const std::string& text, const std::
     return archives;
 }
 
+std::optional<PublishedToolkit> read_toolkit_parts(const std::string& text, Os os,
+                                                   const std::string& folder,
+                                                   const std::string& url) {
+    PublishedToolkit toolkit;
+    for (const auto& part : toolkit_parts()) {
+        std::vector<PublishedArchive> archives;
+        for (const auto& key : part.keys) {
+            append(archives, read_manifest(text, key, os, folder, url));
+        }
+        if (!archives.empty()) {
+            toolkit.parts.push_back({part.keys.front(), archives.front().file});
+            toolkit.licence_url =
+                toolkit.licence_url.empty() ? archives.front().licence_url : toolkit.licence_url;
+        } else if (part.is_required) {
+            return std::nullopt;
+        }
+    }
+    return toolkit;
+}
+
+bool is_below(const Version& version, const Version& limit) {
+    return !limit.known() || version < limit;
+}
+
 } // namespace
 
 Strings Manifests::folders() const {
     const std::string& mirror = context_->download.mirror;
     if (const MirrorSet* const set = find_mirror_set(mirror); set != nullptr || mirror.empty()) {
+        if (source_->unpacks_wheel) {
+            return {(set != nullptr ? set->nvidia : nvidia_package_index()) + "/"};
+        }
         return {(set != nullptr ? set->archives : nvidia_download_site()) + "/" + source_->folder +
                 "/"};
     }
     const std::string top = mirror.substr(0, mirror.find_last_not_of('/') + 1) + "/";
+    if (source_->unpacks_wheel) {
+        return {top, top + "simple/"};
+    }
     return {top + source_->folder + "/", top + "compute/" + source_->folder + "/", top};
 }
 
@@ -106,13 +137,55 @@ std::vector<Version> Manifests::releases_in(const std::string& folder, const Ver
     return releases_matching(std::move(releases), wanted);
 }
 
-std::optional<PublishedArchive> Manifests::find(const Version& wanted, const Version& cuda) {
+std::optional<PublishedArchive> Manifests::find_wheel(const Version& wanted, const Version& cuda,
+                                                      const Version& limit) {
+    const std::string package = package_for_cuda(*source_, wanted, cuda.major()) + "-libs";
+    std::optional<PublishedArchive> newest;
+    for (const auto& folder : folders()) {
+        const std::string page = folder + package + "/";
+        for (const auto& wheel : read_index_page(newest ? "" : document(page), page)) {
+            const BuildFacts build = decode_name(wheel.name).build;
+            const Version version = Version::parse(build.version);
+            if (build.os == context_->host->facts().os && build.architecture == Architecture::X64 &&
+                version.first(wanted.size()) == wanted && is_below(version, limit) &&
+                (!newest || version >= Version::parse(newest->version))) {
+                newest = {{wheel.url, wheel.sha256}, build.version, cuda.first(1)};
+            }
+        }
+    }
+    if (newest) {
+        newest->file.size = download_size_of(*context_, newest->file.url).value_or(0);
+    }
+    return newest;
+}
+
+std::optional<PublishedToolkit> Manifests::find_toolkit(const Version& wanted) {
+    for (const auto& folder : folders()) {
+        for (const auto& release : releases_in(folder, wanted)) {
+            const std::string url = folder + "redistrib_" + release.text() + ".json";
+            if (auto toolkit = document(url).empty()
+                                   ? std::nullopt
+                                   : read_toolkit_parts(document(url), context_->host->facts().os,
+                                                        folder, url)) {
+                toolkit->release = release;
+                return toolkit;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<PublishedArchive> Manifests::find(const Version& wanted, const Version& cuda,
+                                                const Version& limit) {
+    if (source_->unpacks_wheel) {
+        return find_wheel(wanted, cuda, limit);
+    }
     for (const auto& folder : folders()) {
         for (const auto& release : releases_in(folder, wanted)) {
             const std::string url = folder + "redistrib_" + release.text() + ".json";
             const bool other_cuda =
                 source_->part_of_cuda && cuda.known() && release.major() != cuda.major();
-            if (other_cuda || document(url).empty()) {
+            if (other_cuda || !is_below(release, limit) || document(url).empty()) {
                 continue;
             }
             for (auto& archive : read_manifest(document(url), source_->key,

@@ -6,6 +6,7 @@
 #include "apply/nvidia/archive_guard.hpp"
 #include "apply/nvidia/toolkits.hpp"
 #include "base/lists.hpp"
+#include "collect/files/file_name.hpp"
 
 namespace cudoctor {
 namespace {
@@ -21,7 +22,8 @@ public:
     Layout(const Host& host, const InspectedFile& file, const Archive& archive,
            const Destination& destination)
         : host_(&host), paths_(host.paths()), destination_(&destination),
-          product_(file.build.product.empty() ? "nvidia" : file.build.product) {
+          product_(file.build.product.empty() ? "nvidia" : file.build.product),
+          is_wheel_(file.kind == FileKind::Wheel) {
         const auto& entries = archive.entries();
         const std::string top = shared_top_folder(entries);
         has_top_ = !top.empty() && !is_standard_folder(before(top, "/"));
@@ -45,6 +47,9 @@ public:
 
     std::string path_of(const std::string& name) const {
         Strings parts = parts_of(name);
+        if (is_wheel_ && names_library(name)) { // It has them in a Python package's folder.
+            parts = {host_->is_windows() ? "bin" : "lib", parts.back()};
+        }
         if (!destination_->toolkit) {
             return paths_.join(destination_->folder, join(parts, "/"));
         }
@@ -82,6 +87,7 @@ private:
     Paths paths_;
     const Destination* destination_;
     std::string product_;
+    bool is_wheel_;
     bool has_top_ = false;
     std::string build_; ///< If lib/ has a folder per CUDA version, this names the one to use.
 };
@@ -114,6 +120,18 @@ void retire_older_release(const Host& host, const Strings& placed, Changes& chan
 
 } // namespace
 
+void add_linker_names(const Paths& paths, const Strings& files, Changes& changes) {
+    for (const auto& path : files) {
+        const std::string name = paths.name(path);
+        const std::string link =
+            paths.join(paths.parent(path), std::string(before(name, ".so.")) + ".so");
+        if (name.starts_with("lib") && has_text(name, ".so.") &&
+            !changes.files().contains(paths.key(link))) {
+            changes.put(link, {Content::Kind::LinkTo, name});
+        }
+    }
+}
+
 Strings place_archive(Transaction& transaction, const InspectedFile& file,
                       const Destination& destination) {
     const RepairContext& context = transaction.context();
@@ -141,6 +159,9 @@ Strings place_archive(Transaction& transaction, const InspectedFile& file,
         }
         changes.put(path, {Content::Kind::CopyOf, source->second});
         files.push_back(path);
+    }
+    if (file.kind == FileKind::Wheel) {
+        add_linker_names(paths, files, changes);
     }
     retire_older_release(*context.host, files, changes);
     transaction.apply(changes);

@@ -58,6 +58,25 @@ bool is_installed_already(const RepairContext& context, const Package& staged,
            });
 }
 
+/// In a prefix, Scripts lies two folders above site-packages. In Windows' user site it lies one
+/// above, as Python311\Scripts.
+void move_scripts_for_user_site(const RepairContext& context, const Package& staged) {
+    const Paths paths = context.paths();
+    const std::string record = file_list_of(paths, staged);
+    const std::string scripts = paths.absolute("../../Scripts", staged.site);
+    for (const auto& path : listed_files(*context.host, staged, record)) {
+        if (paths.is_within(path, scripts) && context.host->is_file(path)) {
+            const std::string moved =
+                paths.absolute("../Scripts/" + paths.relative(path, scripts), staged.site);
+            make_folders(context, paths.parent(moved));
+            move_entry(context, path, moved);
+        }
+    }
+    const std::string text = context.host->read_bytes(record).value_or("");
+    remove_if_present(context, record);
+    write_new(context, record, replace_all(text, "../../Scripts/", "../Scripts/"));
+}
+
 class PackageChanges {
 public:
     PackageChanges(const RepairContext& context, const Python& python)
@@ -251,6 +270,9 @@ PackageAttempt try_packages(Transaction& transaction, const Python& python, cons
         wanted.remove(package.name);
     }
     for (const auto& package : staged) {
+        if (transaction.context().host->is_windows() && wanted.site() == python.user_site) {
+            move_scripts_for_user_site(transaction.context(), package);
+        }
         wanted.add(package, stage.prefix());
     }
     wanted.require_no_file_of_condas();

@@ -15,7 +15,7 @@ public:
         if (!report) {
             return report.error();
         }
-        const auto& [snapshot, loads, findings] = *report;
+        const auto& [snapshot, loads, findings, is_program] = *report;
         if (call.json) {
             call.print(render_deps_json(snapshot->system, loads, findings, call.language()));
         } else if (only_missing_) {

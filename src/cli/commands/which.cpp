@@ -19,9 +19,12 @@ public:
         if (!report) {
             return report.error();
         }
-        const auto& [snapshot, loads, findings] = *report;
+        const auto& [snapshot, loads, findings, is_program] = *report;
         if (call.json) {
             call.print(render_which_json(snapshot->system, loads, findings, call.language()));
+        } else if (is_program) {
+            call.print(render_program_choice(loads.front(), call.style) +
+                       render_findings(snapshot->system, findings, call.style));
         } else if (loads.empty()) { // Only an API set name is never searched for.
             call.print(
                 render_line(Message("loads.api-set").with("name", call.word()), {call.language()}));

@@ -1,6 +1,7 @@
 #include "collect/deep/deep.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/data.hpp"
 #include "base/lists.hpp"
@@ -48,6 +49,13 @@ public:
             run_self({std::string(kernel_probe_flag), snapshot_->driver.cuda.path,
                       std::to_string(number)},
                      step);
+            // CUDA answers so for a GPU that is full, or that one program has to itself.
+            constexpr std::array<std::int64_t, 2> busy{2, 46};
+            if (step.outcome == DeepOutcome::Failed && contains(busy, step.code)) {
+                step = skipped({.subject = step.subject, .code = step.code}, SkipReason::GpuBusy);
+            } else if (!free_gpu_) {
+                free_gpu_ = number;
+            }
             steps_.push_back(std::move(step));
         }
     }
@@ -86,15 +94,15 @@ public:
         DeepStep import = import_framework(consumer);
         DeepStep convolution{
             .kind = DeepStepKind::Convolution, .subject = consumer.title, .consumer = consumer.id};
-        const bool on_gpu = consumer.device == Device::Cuda && !gpus_.empty();
+        const bool on_gpu = consumer.device == Device::Cuda && free_gpu_;
         if (import.outcome == DeepOutcome::Passed) {
             run_python(consumer, on_gpu ? "gpu" : "cpu", convolution);
         } else {
             convolution = skipped(convolution, SkipReason::NoImport);
         }
         if (convolution.outcome == DeepOutcome::Passed && !convolution.gpu_error) {
-            convolution =
-                skipped(convolution, gpus_.empty() ? SkipReason::NoGpu : SkipReason::CpuBuild);
+            const SkipReason unusable = gpus_.empty() ? SkipReason::NoGpu : SkipReason::GpuBusy;
+            convolution = skipped(convolution, free_gpu_ ? SkipReason::CpuBuild : unusable);
         }
         append(steps_, {std::move(import), std::move(convolution)});
     }
@@ -160,6 +168,12 @@ private:
             path.push_back(host_->variable_text("PATH"));
             environment = host_->environment_with("PATH", join(path, ";"));
         }
+        if (free_gpu_.value_or(0) > 0) { // The frameworks take the first GPU.
+            std::erase_if(environment,
+                          [](const auto& pair) { return pair.first == visible_devices; });
+            environment.emplace_back(visible_devices,
+                                     snapshot_->system.name_of_visible_gpu(free_gpu_.value_or(0)));
+        }
         Strings command{python.executable, "-B", "-c",
                         std::string(embedded_file("scripts/deep/run_framework.py"))};
         append(command, arguments);
@@ -207,6 +221,7 @@ private:
     const DeepOptions* options_;
     ImageStore images_;
     Strings gpus_; ///< These are the GPUs that CUDA can use, in CUDA's order.
+    std::optional<std::size_t> free_gpu_; ///< This is the first of them that is not busy.
     std::vector<DeepStep> steps_;
 };
 

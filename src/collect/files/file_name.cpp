@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "collect/files/addon_name.hpp"
+#include "collect/files/installer_name.hpp"
 #include "tables/products.hpp"
 
 namespace cudoctor {
@@ -270,6 +271,11 @@ DecodedName decode_name(std::string_view typed) {
     std::string stem(before(std::string_view(path).substr(start), "?"));
     DecodedName name{.kind = strip_ending(stem)};
     const std::string address = lower(path.substr(0, start));
+    if (auto installer = name.kind == FileKind::Program || name.kind == FileKind::Unknown
+                             ? decode_installer(stem)
+                             : std::nullopt) {
+        return std::move(*installer);
+    }
     if (name.kind == FileKind::Library) {
         read_library_name(name, stem);
     } else if (auto wheel = name.kind == FileKind::Archive ? std::nullopt : decode_wheel(stem)) {

@@ -163,7 +163,7 @@ void reconcile_wheel(InspectedFile& file) {
 void reconcile(InspectedFile& file) {
     // The name of a zip that only holds a program or models may mean anything.
     const bool meaningful = file.name_only || file.is_broken() || file.kind == FileKind::Wheel ||
-                            !file.build.product.empty();
+                            !file.build.product.empty() || file.named.is_installer();
     if (!meaningful) {
         return;
     }
@@ -173,6 +173,7 @@ void reconcile(InspectedFile& file) {
     }
     file.disagreements = compare(file.named.build, file.build);
     complete(file.build, file.named.build);
+    file.build.driver = file.named.build.driver;
     if (file.kind == FileKind::Wheel) {
         reconcile_wheel(file);
     }

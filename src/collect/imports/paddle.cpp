@@ -75,12 +75,31 @@ std::vector<LoadRequest> attempts(const Paths& paths, const Strings& names, cons
     return requests;
 }
 
+/// Returns the folders of NVIDIA's wheels that Paddle's start-up names. Up to 3.3 that is only
+/// nvidia\PRODUCT\bin, and CUDA 13's wheels share nvidia\cu13\bin\x86_64.
+Strings named_wheel_folders(Collector& collector, const Consumer& paddle) {
+    const Paths paths = collector.paths();
+    const std::string site = paths.parent(paddle.folder);
+    const std::string source = collector.text(paths.join(paddle.folder, "__init__.py"));
+    const std::string_view listing = before(after(source, "site_cuda_base_path"), "LoadLibrary");
+    Strings folders = nvidia_wheel_folders(collector.host(), site);
+    std::erase_if(folders, [&](const std::string& folder) {
+        const std::string product = paths.name(paths.parent(folder));
+        if (paths.name(folder) != "bin") {
+            return !has_text(listing, paths.name(folder));
+        }
+        return listing.empty() ? product == "cu13"
+                               : !contains(quoted_words(listing, product), product);
+    });
+    return folders;
+}
+
 void Paddle::preload_wheels(SimulatedInterpreter& interpreter) const {
     const Host& host = interpreter.host();
     const Python& python = interpreter.python();
     const Paths paths = host.paths();
     Strings folders{libs_};
-    append(folders, nvidia_wheel_folders(host, paths.parent(consumer().folder)));
+    append(folders, named_wheel_folders(interpreter.collector(), consumer()));
     Strings dlls;
     for (const auto& folder : folders) {
         for (auto& dll : host.entries(folder, "", ".dll")) {
@@ -95,6 +114,17 @@ void Paddle::preload_wheels(SimulatedInterpreter& interpreter) const {
     folders.push_back(paths.join(python.prefix, "Library/bin"));
     folders.push_back(paths.join(python.base_prefix, "Library/bin"));
     interpreter.preload_dlls(folders, dlls);
+}
+
+/// A build without wheels derives the names from its CUDA. For CUDA 12 it therefore never tries
+/// the real cufft64_11.dll and cusolver64_11.dll (PaddlePaddle/Paddle#57347).
+Strings guessed_names(const std::string& stem, const Version& cuda) {
+    Strings names{library_file_name(stem, replace_all(cuda.text(), ".", ""), Os::Windows),
+                  library_file_name(stem, cuda.first(1).text(), Os::Windows)};
+    if (cuda.major() >= 11 && stem != "cublas") {
+        names.push_back(library_file_name(stem, "10", Os::Windows));
+    }
+    return names;
 }
 
 void Paddle::load_on_windows(SimulatedInterpreter& interpreter) const {
@@ -112,13 +142,10 @@ void Paddle::load_on_windows(SimulatedInterpreter& interpreter) const {
         if (name.empty()) {
             continue;
         }
-        Strings names;
-        if (stem != "cudnn" && !uses_wheels_) {
-            names.push_back(
-                library_file_name(stem, replace_all(consumer.cuda.text(), ".", ""), Os::Windows));
-        }
-        add_once(names, name);
-        recorder.load_first(attempts(paths, names, folders, extension_), name, feature);
+        const Strings names =
+            stem == "cudnn" || uses_wheels_ ? Strings{name} : guessed_names(stem, consumer.cuda);
+        recorder.load_first(attempts(paths, names, folders, extension_),
+                            contains(names, name) ? name : names.at(1), feature);
     }
 }
 

@@ -114,6 +114,7 @@ private:
         native_->device = Device::Cuda;
         native_->cuda = build_.cuda;
         native_->cudnn = build_.cudnn;
+        native_->tensorrt = build_.tensorrt;
         const Version stated = Version::parse(build_.version);
         const Version release = stated.known() ? stated : Version{2, 5};
         for (const auto& [stem, feature] : profile_of("paddle").named_loads(release, os_)) {

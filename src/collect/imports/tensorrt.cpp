@@ -1,5 +1,7 @@
 // Simulates TensorRT's bindings, following python/packaging. Their libraries are in a package
 // beside them or, up to 8.6.0, in their own folder. Failing that, they search PATH on Windows.
+#include <algorithm>
+
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
 #include "collect/program/library_version.hpp"
@@ -50,20 +52,35 @@ private:
     /// The bindings from NVIDIA's archive reveal their CUDA version only in these library names.
     void read_names_for_path(Collector& collector) {
         // Up to TensorRT 8.6, the list has cuBLAS and cuDNN too, which the plug-ins import.
-        names_for_path_ = quoted_words(
-            collector.text(collector.paths().join(consumer().folder, "__init__.py")), "64_");
+        const std::string source =
+            collector.text(collector.paths().join(consumer().folder, "__init__.py"));
+        names_for_path_ = quoted_words(source, "64_");
         append(names_for_path_, collector.describe(extension_).imports);
         if (!consumer().cuda.known()) {
             description().cuda = cuda_in_library_names(names_for_path_);
         }
+        // TensorRT 10.0 to 10.8 go on without these two, and one's name is an unfilled template.
+        std::erase_if(names_for_path_, [&](const std::string& name) {
+            const bool optional =
+                std::ranges::any_of(Strings{"cudnn", "cublas"}, [&](const auto& start) {
+                    return name.starts_with(start) &&
+                           has_text(source, "startswith(\"" + start + "\")");
+                });
+            return optional || has_text(name, "#");
+        });
+        repackaged_ = has_text(source, "\"tensorrt.libs\"");
     }
 
     void load_from_path(SimulatedInterpreter& interpreter) const {
         const Host& host = interpreter.host();
         const Paths paths = host.paths();
+        Strings folders = names_for_path_.empty() ? Strings() : interpreter.windows().path();
+        if (repackaged_) {
+            folders.push_back(paths.join(paths.parent(consumer().folder), "tensorrt.libs"));
+        }
         for (const auto& name : names_for_path_) {
             std::vector<LoadRequest> requests;
-            for (const auto& entry : interpreter.windows().path()) {
+            for (const auto& entry : folders) {
                 requests.push_back(
                     interpreter.ctypes_request(paths.join(host.absolute(entry), name)));
             }
@@ -74,6 +91,7 @@ private:
     std::string extension_;
     std::string libs_; ///< This is the folder of the package with the libraries, if there is one.
     Strings names_for_path_;
+    bool repackaged_ = false; ///< True if the bindings look in tensorrt.libs after PATH.
 };
 
 } // namespace

@@ -158,7 +158,11 @@ void LogReader::add_symptoms() {
             continue;
         }
         Traceback traceback = read_traceback(sighting.excerpt, sighting.quote.line);
-        Symptom symptom = (traceback.is_frozen ? known.when_frozen() : known).make(sighting.values);
+        Placeholders values;
+        for (const auto& [slot, value] : sighting.values) {
+            values.emplace_back(name_of(slot), value);
+        }
+        Symptom symptom = (traceback.is_frozen ? known.when_frozen() : known).make(values);
         if (symptom.is_general && sighting.rank == 0) {
             continue;
         }

@@ -4,30 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "base/data.hpp"
 #include "collect/logs/pattern.hpp"
-#include "model/log.hpp"
+#include "model/known_symptoms.hpp"
 
 // These types give access to data/logs/. docs/signatures.md explains the fields.
 namespace cudoctor {
-
-struct KnownSymptom {
-    std::string id;
-    std::optional<Code> code; ///< An entry that only other symptoms refer to has no code.
-    Strings unless;
-    Strings only_with;
-    const DataNode* row = nullptr;
-
-    /// The values of a match take the place of their placeholders in the row's texts.
-    Symptom make(const SlotValues& values) const;
-    /// Returns the symptom that the same message means in a program that PyInstaller has packed.
-    const KnownSymptom& when_frozen() const;
-};
-
-struct KnownStatus {
-    StatusCode status;
-    const KnownSymptom* symptom = nullptr;
-};
 
 /// A signature is a pattern and its meaning: a symptom, a status, facts, or several of these.
 struct Signature {
@@ -47,7 +28,6 @@ struct Signature {
 };
 
 const std::vector<Signature>& signatures();
-const KnownStatus* find_status(std::string_view family, std::int64_t number);
 
 /// Returns the stems of the library names that can be restored after their punctuation is lost.
 Strings restorable_stems();

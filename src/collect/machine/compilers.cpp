@@ -12,21 +12,6 @@ struct HostCompiler {
     Version version;
 };
 
-/// Searches in the same order as PyTorch and CMake.
-std::string find_nvcc(const Host& host) {
-    const std::string name = host.is_windows() ? "nvcc.exe" : "nvcc";
-    for (const std::string_view variable : {"CUDA_HOME", "CUDA_PATH"}) {
-        const std::string root = host.variable_text(variable);
-        if (std::string nvcc = host.paths().join(root, "bin/" + name);
-            !root.empty() && host.is_file(nvcc)) {
-            return nvcc;
-        }
-    }
-    const std::string usual = "/usr/local/cuda/bin/nvcc";
-    const std::string on_path = host.find_on_path(name);
-    return on_path.empty() && !host.is_windows() && host.is_file(usual) ? usual : on_path;
-}
-
 /// The header's tests read "#if __GNUC__ > 13" and "#if _MSC_VER < 1910 || _MSC_VER >= 1950".
 void read_limits(const std::string& header, bool windows, Compilers& compilers) {
     if (!windows) {
@@ -105,10 +90,51 @@ std::vector<HostCompiler> find_msvc_toolsets(const Host& host) {
 
 } // namespace
 
+std::string nvcc_of(const Host& host, const std::string& toolkit) {
+    return host.paths().join(toolkit, host.is_windows() ? "bin/nvcc.exe" : "bin/nvcc");
+}
+
+std::vector<Place> places_on_path(const Host& host, const std::string& name) {
+    std::vector<Place> places;
+    for (const auto& entry : host.search_path()) {
+        places.push_back(
+            {host.paths().join(host.absolute(trim(entry, "\"")), name), SearchRule::Path});
+    }
+    return places;
+}
+
+std::vector<Place> toolkit_places(const Host& host, const Snapshot& snapshot,
+                                  const std::string& name) {
+    const StartupHook hook = snapshot.python ? snapshot.python->hook : StartupHook();
+    std::vector<Place> places;
+    for (const std::string_view variable : {"CUDA_HOME", "CUDA_PATH"}) {
+        const auto* const set =
+            find_first(hook.variables, [&](const auto& one) { return one.name == variable; });
+        if (const std::string root = set != nullptr ? set->value : host.variable_text(variable);
+            !root.empty()) {
+            places.push_back({host.paths().join(root, "bin/" + name), SearchRule::ToolkitVariable});
+        }
+    }
+    append(places, places_on_path(host, name));
+    if (!host.is_windows()) {
+        places.push_back({"/usr/local/cuda/bin/" + name, SearchRule::DefaultToolkit});
+    }
+    return places;
+}
+
 Compilers collect_compilers(Collector& collector, const Snapshot& snapshot) {
     const Host& host = collector.host();
+    const auto places = toolkit_places(host, snapshot, host.is_windows() ? "nvcc.exe" : "nvcc");
+    const Place* const nvcc =
+        find_first(places, [&](const Place& place) { return host.is_file(place.path); });
+    return describe_compilers(collector, snapshot, nvcc != nullptr ? nvcc->path : "");
+}
+
+Compilers describe_compilers(Collector& collector, const Snapshot& snapshot,
+                             const std::string& nvcc) {
+    const Host& host = collector.host();
     const Paths paths = host.paths();
-    Compilers compilers{.nvcc = find_nvcc(host)};
+    Compilers compilers{.nvcc = nvcc};
     const std::string folder = paths.parent(host.real_path(compilers.nvcc));
     const auto* toolkit = find_first(snapshot.toolkits, [&](const Toolkit& candidate) {
         return paths.same(candidate.folder, paths.parent(folder));

@@ -1,7 +1,10 @@
 #include "collect/machine/driver.hpp"
 
+#include <future>
+
 #include "base/lists.hpp"
 #include "collect/machine/driver_probe.hpp"
+#include "collect/machine/gpu_lists.hpp"
 #include "collect/machine/nvidia_smi.hpp"
 #include "collect/program/library_version.hpp"
 #include "tables/cuda.hpp"
@@ -9,8 +12,6 @@
 
 namespace cudoctor {
 namespace {
-
-constexpr std::string_view visible_devices = "CUDA_VISIBLE_DEVICES";
 
 void take_probe_line(const std::string& line, GpuSource source, DriverAnswer& answer) {
     const auto [key, value] = split_pair(line, '\t');
@@ -30,10 +31,14 @@ void take_probe_line(const std::string& line, GpuSource source, DriverAnswer& an
         answer.cuda_level = Version::from_cuda_number(Version::parse(value).major());
     } else if (key == "device") {
         const auto [name, capability] = split_pair(value, '\t');
-        answer.gpus.push_back({.name = name, .source = source});
+        answer.gpus.push_back({{.name = name, .source = source}});
         if (!capability.empty()) {
             answer.gpus.back().capabilities.push_back(Version::parse(capability));
         }
+    } else if (key == "uuid" && !answer.gpus.empty()) {
+        answer.gpus.back().uuid = value;
+    } else if (key == "mig" && !answer.gpus.empty()) {
+        answer.gpus.back().mig_instances = parse_integer(value);
     } else if (key == "memory" && !answer.gpus.empty()) {
         const auto [total, free] = split_pair(value, '\t');
         answer.gpus.back().memory_mib = parse_integer(total).value_or(0);
@@ -84,51 +89,6 @@ Version version_of_cuda_library(Collector& collector, const std::string& path) {
                               : Version();
 }
 
-/// CUDA reads the list up to the first entry that names no device. A UUID is assumed to be valid.
-void apply_visible_list(const std::string& list, std::vector<Gpu>& gpus) {
-    std::vector<std::size_t> listed;
-    for (const auto& entry : split(list, ',')) {
-        if (has_text(entry, "GPU-") || has_text(entry, "MIG-")) {
-            return;
-        }
-        const Version number = Version::parse(entry);
-        if (!number.known() || static_cast<std::size_t>(number.major()) >= gpus.size()) {
-            break;
-        }
-        listed.push_back(static_cast<std::size_t>(number.major()));
-    }
-    for (std::size_t i = 0; i < gpus.size(); ++i) {
-        gpus[i].visible = contains(listed, i);
-    }
-}
-
-/// The rules treat GPUs of the same name alike, so names are enough to match the two lists.
-void keep_visible(const std::vector<Gpu>& seen, std::vector<Gpu>& gpus) {
-    for (auto& gpu : gpus) {
-        gpu.visible = false;
-    }
-    for (const auto& one : seen) {
-        if (auto* match =
-                find_first(gpus, [&](const Gpu& g) { return !g.visible && g.name == one.name; })) {
-            match->visible = true;
-        } else {
-            gpus.push_back(one); // This is a MIG instance, which appears only when its UUID is set.
-        }
-    }
-}
-
-/// NVML may order the GPUs differently from CUDA, so each GPU takes the next entry with its name.
-void copy_memory(std::vector<Gpu> measured, std::vector<Gpu>& gpus) {
-    for (auto& gpu : gpus) {
-        if (const auto match = std::ranges::find(measured, gpu.name, &Gpu::name);
-            match != measured.end()) {
-            gpu.memory_mib = match->memory_mib;
-            gpu.free_mib = match->free_mib;
-            measured.erase(match);
-        }
-    }
-}
-
 std::vector<Gpu> gpus_on_the_bus(const std::vector<Adapter>& adapters) {
     std::vector<Gpu> gpus;
     for (const auto& adapter : adapters) {
@@ -149,8 +109,7 @@ std::vector<Gpu> gpus_on_the_bus(const std::vector<Adapter>& adapters) {
 }
 
 /// The most trusted answer comes first. Each fact is taken from the first answer that has it.
-void combine(const std::vector<const DriverAnswer*>& answers, Machine& machine) {
-    Driver& driver = machine.driver;
+void combine(const std::vector<const DriverAnswer*>& answers, Driver& driver) {
     for (const DriverAnswer* answer : answers) {
         if (!driver.version.known()) {
             driver.version = answer->version;
@@ -158,26 +117,27 @@ void combine(const std::vector<const DriverAnswer*>& answers, Machine& machine) 
         if (!driver.cuda_level.known()) {
             driver.cuda_level = answer->cuda_level;
         }
-        if (machine.gpus.empty()) {
-            machine.gpus = answer->gpus;
-        }
     }
-    if (machine.gpus.empty()) {
-        machine.gpus = gpus_on_the_bus(machine.adapters);
+}
+
+/// The first line reads "NVIDIA UNIX Open Kernel Module" or "NVIDIA UNIX x86_64 Kernel Module".
+ModuleKind read_module_kind(const Host& host) {
+    const std::string text = host.kernel_text("/proc/driver/nvidia/version");
+    if (has_text(text, "Open Kernel Module")) {
+        return ModuleKind::Open;
     }
-    for (auto& gpu : machine.gpus) {
-        if (gpu.capabilities.empty()) {
-            gpu.capabilities = capabilities_of_gpu_name(gpu.name);
-        }
-    }
+    return has_text(text, "Kernel Module") ? ModuleKind::Closed : ModuleKind::Unknown;
 }
 
 void complete_version(Collector& collector, Driver& driver) {
     const Host& host = collector.host();
     if (!host.is_windows()) {
         driver.kernel_module = Version::parse(host.kernel_text("/sys/module/nvidia/version"));
+        driver.module_kind = read_module_kind(host);
     }
-    if (!driver.version.known() && !driver.cuda.path.empty()) {
+    if (!driver.version.known() && driver.uses_compat()) {
+        driver.version = driver.kernel_module;
+    } else if (!driver.version.known() && !driver.cuda.path.empty()) {
         driver.version = version_of_cuda_library(collector, driver.cuda.path);
     }
     if (!driver.cuda_level.known() && driver.version.known()) {
@@ -186,39 +146,62 @@ void complete_version(Collector& collector, Driver& driver) {
     }
 }
 
+/// Without persistence mode, NVIDIA's driver takes up to three seconds to start each GPU:
+/// https://docs.nvidia.com/deploy/driver-persistence/overview.html
+std::chrono::seconds default_time_limit(const std::vector<Adapter>& adapters) {
+    constexpr std::chrono::seconds least{30};
+    return std::max(least, std::chrono::seconds(seconds_to_start_gpu) *
+                               std::ranges::count(adapters, nvidia_vendor_id, &Adapter::vendor));
+}
+
 void ask_driver(Collector& collector, std::chrono::seconds time_limit, Machine& machine) {
     const Host& host = collector.host();
     for (const auto& device : host.display_adapters()) {
         machine.adapters.push_back({device.vendor, device.device, device.name});
     }
-    const DriverAnswer cuda = ask_library(host, GpuSource::Cuda, time_limit);
-    const bool cuda_replied =
-        cuda.probe.outcome == ProbeOutcome::Answered || cuda.probe.outcome == ProbeOutcome::Failed;
-    // A second query without the variable shows whether the variable hides a GPU.
+    time_limit = time_limit.count() > 0 ? time_limit : default_time_limit(machine.adapters);
+    // The questions go out together, so that the GPUs start once and a hang is waited for once.
+    const auto start = [&](GpuSource api, std::string_view without_variable) {
+        return std::async(std::launch::async, [=, &host] {
+            return ask_library(host, api, time_limit, without_variable);
+        });
+    };
+    // A question without the variable shows whether the variable hides a GPU.
     const auto restriction = host.variable(visible_devices);
-    DriverAnswer all = restriction && cuda_replied
-                           ? ask_library(host, GpuSource::Cuda, time_limit, visible_devices)
-                           : cuda;
-    if (all.gpus.empty() && !cuda.gpus.empty()) { // The variable hides a broken GPU from CUDA.
+    auto unrestricted =
+        restriction ? start(GpuSource::Cuda, visible_devices) : std::future<DriverAnswer>();
+    auto monitored = start(GpuSource::Nvml, {});
+    const DriverAnswer cuda = ask_library(host, GpuSource::Cuda, time_limit);
+    DriverAnswer all = restriction ? unrestricted.get() : cuda;
+    const DriverAnswer nvml = monitored.get();
+    // The variable may keep CUDA away from a broken GPU.
+    if (cuda.probe.is_stuck() || (all.gpus.empty() && !cuda.gpus.empty())) {
         all = cuda;
     }
-    const DriverAnswer nvml = ask_library(host, GpuSource::Nvml, time_limit);
     DriverAnswer smi;
     if (nvml.probe.outcome != ProbeOutcome::Answered &&
         nvml.probe.outcome != ProbeOutcome::TimedOut) {
         smi = ask_nvidia_smi(host, time_limit); // nvidia-smi uses NVML, so it would hang too.
     }
-    machine.driver = {.time_limit_seconds = static_cast<int>(time_limit.count()),
-                      .cuda = all.probe,
-                      .nvml = nvml.probe,
-                      .nvidia_smi = smi.probe};
-    combine({&all, &nvml, &smi}, machine);
-    copy_memory(nvml.gpus, machine.gpus);
-    complete_version(collector, machine.driver);
-    if (restriction && !all.gpus.empty()) {
-        keep_visible(cuda.gpus, machine.gpus);
-    } else if (restriction) {
-        apply_visible_list(*restriction, machine.gpus);
+    Driver& driver = machine.driver = {.time_limit_seconds = static_cast<int>(time_limit.count()),
+                                       .cuda = all.probe,
+                                       .nvml = nvml.probe,
+                                       .nvidia_smi = smi.probe};
+    if (driver.uses_compat() && all.gpus.empty()) { // That package's level holds only if it works.
+        all.cuda_level = {};
+    }
+    combine({&all, &nvml, &smi}, driver);
+    complete_version(collector, driver);
+    machine.gpus = merge_gpu_lists({all.gpus, cuda.gpus, nvml.gpus.empty() ? smi.gpus : nvml.gpus},
+                                   restriction);
+    if (machine.gpus.empty()) {
+        machine.gpus = gpus_on_the_bus(machine.adapters);
+        apply_visible_list(restriction, machine.gpus);
+    }
+    for (auto& gpu : machine.gpus) {
+        if (gpu.capabilities.empty()) {
+            gpu.capabilities = capabilities_of_gpu_name(gpu.name);
+        }
     }
 }
 

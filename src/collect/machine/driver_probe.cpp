@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "collect/probe.hpp"
@@ -14,6 +15,32 @@ constexpr unsigned text_size = 255; // This leaves a terminator, whatever the dr
 
 void say_device(const TextBuffer& name, int major, int minor) {
     say("device", join({name.data(), major > 0 ? Version{major, minor}.text() : ""}, "\t"));
+}
+
+/// Writes the UUID as NVML does, but without the prefix and the dashes.
+void say_cuda_uuid(const Api& api, int device) {
+    std::array<char, 16> bytes{};
+    // For a MIG instance, the older function gives the UUID of the whole GPU.
+    if (api.ask(api.newest("cuDeviceGetUuid_v2", "cuDeviceGetUuid"), bytes.data(), device) == 0) {
+        say("uuid", to_hex({bytes.data(), bytes.size()}));
+    }
+}
+
+void say_mig_instances(const Api& api, void* device) {
+    unsigned is_on = 0;
+    unsigned pending = 0;
+    unsigned places = 0;
+    if (api.ask("nvmlDeviceGetMigMode", device, &is_on, &pending) != 0 || is_on != 1) {
+        return;
+    }
+    api.ask("nvmlDeviceGetMaxMigDeviceCount", device, &places);
+    int count = 0;
+    for (unsigned place = 0; place < places; ++place) {
+        void* instance = nullptr;
+        count +=
+            api.ask("nvmlDeviceGetMigDeviceHandleByIndex", device, place, &instance) == 0 ? 1 : 0;
+    }
+    say("mig", std::to_string(count));
 }
 
 void probe_cuda(const Api& api) {
@@ -41,6 +68,7 @@ void probe_cuda(const Api& api) {
             api.ask("cuDeviceComputeCapability", &major, &minor, device);
         }
         say_device(name, major, minor);
+        say_cuda_uuid(api, device);
     }
 }
 
@@ -70,6 +98,10 @@ void probe_nvml(const Api& api) {
         api.ask("nvmlDeviceGetName", device, name.data(), text_size);
         api.ask("nvmlDeviceGetCudaComputeCapability", device, &major, &minor);
         say_device(name, major, minor);
+        if (TextBuffer uuid{}; api.ask("nvmlDeviceGetUUID", device, uuid.data(), text_size) == 0) {
+            say("uuid", lower(replace_all(std::string(after(uuid.data(), "-")), "-", "")));
+        }
+        say_mig_instances(api, device);
         std::array<std::uint64_t, 3> bytes{}; // The fields are total, free and used.
         if (api.ask("nvmlDeviceGetMemoryInfo", device, bytes.data()) == 0) {
             say("memory",

@@ -29,7 +29,7 @@ std::string gpu_name_in_row(const std::string& line) {
 
 /// Reads rows of "name, driver version[, compute capability]". The table truncates long names.
 void take_queried_gpus(std::string_view text, DriverAnswer& answer) {
-    std::vector<Gpu> gpus;
+    std::vector<ListedGpu> gpus;
     for (const auto& line : split_lines(text)) {
         const Strings fields = split(line, ',');
         if (fields.size() < 2 || Version::parse(fields[1]).size() < 2) {
@@ -40,7 +40,7 @@ void take_queried_gpus(std::string_view text, DriverAnswer& answer) {
         if (fields.size() > 2 && Version::parse(fields[2]).known()) {
             gpu.capabilities.push_back(Version::parse(fields[2]));
         }
-        gpus.push_back(std::move(gpu));
+        gpus.push_back({std::move(gpu)});
     }
     if (!gpus.empty()) {
         answer.gpus = std::move(gpus);
@@ -51,7 +51,8 @@ void take_queried_gpus(std::string_view text, DriverAnswer& answer) {
 
 DriverAnswer parse_nvidia_smi_table(std::string_view text) {
     DriverAnswer answer;
-    for (const std::string_view label : {"NVIDIA-SMI ", "Driver Version:"}) {
+    // From driver 610 the heading says "KMD Version". In WSL the tool has a version of its own.
+    for (const std::string_view label : {"NVIDIA-SMI ", "Driver Version:", "KMD Version:"}) {
         if (const Version version = Version::parse(after(text, label)); version.known()) {
             answer.version = version;
         }
@@ -60,7 +61,7 @@ DriverAnswer parse_nvidia_smi_table(std::string_view text) {
     answer.cuda_level = Version::parse(after(before(after(text, "CUDA"), "\n"), "Version:"));
     for (const auto& line : split_lines(text)) {
         if (std::string name = gpu_name_in_row(line); !name.empty()) {
-            answer.gpus.push_back({.name = std::move(name), .source = GpuSource::NvidiaSmi});
+            answer.gpus.push_back({{.name = std::move(name), .source = GpuSource::NvidiaSmi}});
         }
     }
     return answer;

@@ -9,12 +9,17 @@
 
 namespace cudoctor {
 
+/// The UUID identifies the hardware, so it stays out of snapshots.
+struct ListedGpu : Gpu {
+    std::string uuid;
+};
+
 /// Holds the answer of one source: the CUDA library, NVML or nvidia-smi.
 struct DriverAnswer {
     Probe probe;
     Version version;
     Version cuda_level;
-    std::vector<Gpu> gpus;
+    std::vector<ListedGpu> gpus;
 };
 
 /// Reads the table that plain `nvidia-smi` prints, in the form of any driver since 340.

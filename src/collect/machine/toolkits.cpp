@@ -4,10 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "collect/machine/system.hpp"
 #include "collect/program/library_version.hpp"
 #include "collect/python/packages.hpp"
+#include "collect/state.hpp"
+#include "os/sha256.hpp"
 
 namespace cudoctor {
 namespace {
@@ -149,6 +152,14 @@ std::optional<Toolkit> read_toolkit(Collector& collector, const std::string& fol
     return Toolkit{folder, version, origin};
 }
 
+std::string record_of_toolkit(const Host& host, const std::string& folder) {
+    constexpr std::size_t name_size = 16;
+    Sha256 hash;
+    hash.add(host.paths().key(folder));
+    return host.paths().join(state_folder(host),
+                             "toolkits/" + to_hex(hash.finish()).substr(0, name_size) + ".txt");
+}
+
 Strings conda_prefixes(const Host& host, const Snapshot& snapshot) {
     if (snapshot.python && snapshot.python->conda_base) {
         return {snapshot.python->base_prefix};
@@ -173,6 +184,14 @@ std::vector<Toolkit> collect_toolkits(Collector& collector, const Snapshot& snap
     consider_search_path(host, snapshot.system, list);
     for (const auto& folder : default_toolkit_folders(host)) {
         list.consider(folder, Origin::DefaultFolder);
+    }
+    const std::string state = state_folder(host);
+    for (const auto& record :
+         state.empty() ? Strings() : host.entries(host.paths().join(state, "toolkits"))) {
+        if (const std::string folder = host.read_bytes(record).value_or("");
+            host.paths().is_absolute(folder) && host.unresponsive_folders({folder}).empty()) {
+            list.consider(folder, Origin::DefaultFolder);
+        }
     }
     std::vector<Toolkit> toolkits = list.take();
     std::ranges::stable_sort(toolkits, {}, &Toolkit::version);

@@ -78,7 +78,6 @@ public:
         for (const auto& use : std::span(program.libraries).subspan(1)) {
             if (is_left_to_site(*host_, use)) {
                 add_once(plan_.manifest.site_libraries, use.name);
-                check_windows_namesake(use);
             } else if (use.chosen() != nullptr && !is_packed(use.chosen()->file.path)) {
                 add_library(use, paddle);
             }
@@ -165,19 +164,6 @@ private:
     void fail(Message reason) {
         if (!error_) {
             error_ = std::move(reason);
-        }
-    }
-
-    /// Windows ships an old onnxruntime.dll, which is found before any copy on PATH. It breaks a
-    /// program that was built against another release of ONNX Runtime.
-    void check_windows_namesake(const LibraryUse& use) {
-        if (has_namesake_in_windows(use.name) && !use.by_name && use.chosen() != nullptr) {
-            plan_.findings.push_back(
-                {.code = Code::LibraryMissing,
-                 .subject = use.name,
-                 .message = Message("bundle.windows-namesake").with("name", use.name),
-                 .evidence = {describe_copy(*use.chosen(), paths_)},
-                 .fix = {{Message("bundle.fix-from")}}});
         }
     }
 

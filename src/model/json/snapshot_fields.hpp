@@ -43,6 +43,7 @@ void fields(auto& io, Driver& driver) {
     io("cuda_level", driver.cuda_level);
     io("cuda_level_from_table", driver.level_from_table);
     io("kernel_module", driver.kernel_module);
+    io.when(driver.module_kind != ModuleKind::Unknown, "module_kind", driver.module_kind);
     io("time_limit_seconds", driver.time_limit_seconds);
     io.group("probes", [&](auto& probes) {
         probes("cuda", driver.cuda);
@@ -60,6 +61,7 @@ void fields(auto& io, Gpu& gpu) {
     io("visible", gpu.visible);
     io.when(gpu.memory_mib > 0, "memory_mib", gpu.memory_mib);
     io.when(gpu.memory_mib > 0, "free_mib", gpu.free_mib);
+    io("mig_instances", gpu.mig_instances);
 }
 
 void fields(auto& io, Toolkit& toolkit) {
@@ -173,6 +175,7 @@ void fields(auto& io, Python& python) {
     io("home_is_wrong", python.home_is_wrong);
     io("fatal_path_file", python.fatal_path_file);
     io("conda_base", python.conda_base);
+    io("ssl_folder", python.ssl_folder);
     io("conda_tool", python.conda_tool);
     io("packaged", python.is_store_app);
     io("externally_managed", python.externally_managed);
@@ -273,6 +276,7 @@ void fields(auto& io, Consumer& consumer) {
     io("device", consumer.device);
     io("cuda", consumer.cuda);
     io("cudnn", consumer.cudnn);
+    io("tensorrt", consumer.tensorrt);
     io("build_source", consumer.build_source);
     io.targets(consumer.targets);
     io("targets_source", consumer.targets_source);
@@ -327,6 +331,7 @@ void fields(auto& io, Snapshot& snapshot) {
     io("adapters", snapshot.adapters);
     io("driver", snapshot.driver);
     io("gpus", snapshot.gpus);
+    io("what_if", snapshot.is_what_if);
     io("toolkits", snapshot.toolkits);
     io.derived("cudnn", snapshot.cudnn_installs());
     io("libraries", snapshot.libraries);

@@ -27,6 +27,27 @@ void insist(bool succeeded, const std::string& path) {
     }
 }
 
+/// A virus scanner or the search indexer locks a new file for a moment, a DLL above all.
+bool outlast_lock(const std::function<bool()>& attempt, DWORD patience_ms = 10000) {
+    for (DWORD waited = 0, pause = 10;; waited += pause, pause = std::min<DWORD>(pause * 2, 500)) {
+        if (attempt()) {
+            return true;
+        }
+        const DWORD error = GetLastError();
+        if (waited >= patience_ms ||
+            (error != ERROR_SHARING_VIOLATION && error != ERROR_LOCK_VIOLATION &&
+             error != ERROR_ACCESS_DENIED)) {
+            return false;
+        }
+        Sleep(pause);
+    }
+}
+
+bool move_file(const std::wstring& from, const std::wstring& to, DWORD flags) {
+    return outlast_lock(
+        [&] { return MoveFileExW(from.c_str(), to.c_str(), flags | MOVEFILE_WRITE_THROUGH) != 0; });
+}
+
 Handle open_existing(const std::string& path, DWORD access) {
     return open_shared(long_path(path), access, FILE_FLAG_BACKUP_SEMANTICS);
 }
@@ -104,8 +125,13 @@ public:
     }
 
     bool is_in_use(const std::string& path) const override {
-        return !open_existing(path, GENERIC_WRITE | DELETE) &&
-               GetLastError() == ERROR_SHARING_VIOLATION;
+        constexpr DWORD patience_ms = 3000; // A program that runs should be named without delay.
+        return !outlast_lock(
+            [&] {
+                return open_existing(path, GENERIC_WRITE | DELETE) ||
+                       GetLastError() != ERROR_SHARING_VIOLATION;
+            },
+            patience_ms);
     }
 
     void make_folder(const std::string& path, std::optional<unsigned> /*mode*/) override {
@@ -116,12 +142,15 @@ public:
         const std::wstring wide = long_path(path);
         const bool is_file = look(path).kind == DiskEntry::Kind::File;
         SetFileAttributesW(wide.c_str(), FILE_ATTRIBUTE_NORMAL); // Clears the read-only flag.
-        insist((is_file ? DeleteFileW(wide.c_str()) : RemoveDirectoryW(wide.c_str())) != 0, path);
+        insist(outlast_lock([&] {
+                   return (is_file ? DeleteFileW(wide.c_str()) : RemoveDirectoryW(wide.c_str())) !=
+                          0;
+               }),
+               path);
     }
 
     bool rename(const std::string& from, const std::string& to) override {
-        const bool renamed = MoveFileExW(long_path(from).c_str(), long_path(to).c_str(),
-                                         MOVEFILE_WRITE_THROUGH) != 0;
+        const bool renamed = move_file(long_path(from), long_path(to), 0);
         insist(renamed || GetLastError() == ERROR_NOT_SAME_DEVICE, from);
         return renamed;
     }
@@ -149,7 +178,10 @@ public:
     }
 
     void overwrite(const std::string& from, const std::string& to) override {
-        insist(CopyFileW(long_path(from).c_str(), long_path(to).c_str(), FALSE) != 0, to);
+        insist(outlast_lock([&] {
+                   return CopyFileW(long_path(from).c_str(), long_path(to).c_str(), FALSE) != 0;
+               }),
+               to);
     }
 
     /// The lock is the existence of a mutex named after the folder. A handle on the folder itself
@@ -235,7 +267,7 @@ Result<void, std::string> replace_file(const std::string& path, std::string_view
         // ReplaceFileW keeps an earlier file's permissions, and fails if there is none.
         const std::wstring target = long_path(path);
         if (ReplaceFileW(target.c_str(), draft.c_str(), nullptr, 0, nullptr, nullptr) != 0 ||
-            MoveFileExW(draft.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
+            move_file(draft, target, MOVEFILE_REPLACE_EXISTING)) {
             return {};
         }
     }

@@ -63,7 +63,8 @@ Handle spawn(const Command& command, HANDLE output, HANDLE errors, bool shares_c
                          .hStdOutput = output,
                          .hStdError = errors};
     PROCESS_INFORMATION process{};
-    const DWORD flags = CREATE_UNICODE_ENVIRONMENT | (shares_console ? 0 : DETACHED_PROCESS);
+    // A venv's python.exe starts the real one, which opens a window if it inherits no console.
+    const DWORD flags = CREATE_UNICODE_ENVIRONMENT | (shares_console ? 0 : CREATE_NO_WINDOW);
     if (output == nullptr || errors == nullptr ||
         CreateProcessW(widen(command.arguments.front()).c_str(), line.data(), nullptr, nullptr,
                        TRUE, flags, variables.data(), nullptr, &startup, &process) == 0) {

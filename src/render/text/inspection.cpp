@@ -47,7 +47,8 @@ Messages describe_identity(const InspectedFile& file) {
         parts.push_back(Message::verbatim(title));
     }
     if (file.kind != FileKind::Unknown || !file.name_only) {
-        parts.push_back(describe_kind(file.kind));
+        parts.push_back(file.named.is_installer() ? Message("inspect.kind-installer")
+                                                  : describe_kind(file.kind));
     }
     if (file.size > 0) {
         parts.push_back(Message::verbatim(size_text(file.size)));

@@ -102,6 +102,18 @@ private:
     int hidden_ = 0;
 };
 
+std::string render_search(const LibraryUse& use, const TextStyle& style) {
+    std::string text;
+    for (const auto& place :
+         style.verbose ? describe_search(use).details : std::vector<Message>()) {
+        text += render_line(Message("summary.labelled")
+                                .with("label", Message::of("evidence", Evidence::Kind::Searched))
+                                .with("text", place),
+                            style, "  ");
+    }
+    return text;
+}
+
 } // namespace
 
 std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
@@ -117,16 +129,34 @@ std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
         for (const auto& copy : use->copies) {
             text += render_line(describe_copy(copy, paths).text, style, "  ");
         }
-        for (const auto& place :
-             style.verbose ? describe_search(*use).details : std::vector<Message>()) {
-            text +=
-                render_line(Message("summary.labelled")
-                                .with("label", Message::of("evidence", Evidence::Kind::Searched))
-                                .with("text", place),
-                            style, "  ");
-        }
+        text += render_search(*use, style);
     }
     return text;
+}
+
+std::string render_program_choice(const LoadOf& start, const TextStyle& style) {
+    const LibraryUse& use = *start.use;
+    std::string text = render_line(start.consumer->is_native()
+                                       ? Message("loads.program-heading").with("name", use.name)
+                                       : Message("loads.build-heading")
+                                             .with("name", use.name)
+                                             .with("framework", start.consumer->title),
+                                   style);
+    if (use.copies.empty()) {
+        text += render_line(Message("loads.nothing"), style, "  ");
+    }
+    for (const auto& copy : use.copies) {
+        const Version& cuda = copy.file.cuda;
+        const std::string path =
+            copy.file.path + (cuda.known() ? " (CUDA " + cuda.text() + ")" : "");
+        const Message place = Message::of("search-rule", copy.rule);
+        text += render_line(
+            copy.verdict == Verdict::Chosen
+                ? Message("loads.program-runs").with("path", path).with("place", place)
+                : Message("loads.program-loses").with("path", path).with("place", place),
+            style, "  ");
+    }
+    return text + render_search(use, style);
 }
 
 std::vector<TreeLine> load_tree(const Consumer& consumer, const Paths& paths, bool verbose) {

@@ -12,6 +12,7 @@ namespace cudoctor {
 /// Lists, for each load of one library, the chosen copy and the rejected copies.
 std::string render_choices(const std::vector<LoadOf>& loads, const Paths& paths,
                            const TextStyle& style);
+std::string render_program_choice(const LoadOf& start, const TextStyle& style);
 struct TreeLine {
     std::string branches;
     Message text;

@@ -117,6 +117,9 @@ Findings check_closure(const Snapshot& snapshot, bool forced) {
         }
     }
     for (auto& finding : findings) {
+        if (has_namesake_in_windows(finding.subject)) { // A customer's Windows has another release.
+            finding.severity = Severity::Error;
+        }
         if (finding.code == Code::LibraryMissing || finding.code == Code::VcRuntimeMissing) {
             finding.fix.push_back(
                 {.text = Message("bundle.fix-from"), .alternative = !finding.fix.empty()});

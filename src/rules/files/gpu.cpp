@@ -1,12 +1,16 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "fit/driver.hpp"
+#include "fit/gpu.hpp"
 #include "fit/requirements.hpp"
+#include "fixes/machine_steps.hpp"
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/files/rules.hpp"
 #include "rules/machine/requirements.hpp"
 #include "rules/rules.hpp"
+#include "tables/products.hpp"
 
 namespace cudoctor {
 namespace {
@@ -53,15 +57,58 @@ std::optional<Finding> check_toolkits(const InspectedFile& file, const Snapshot&
     return finding;
 }
 
+/// A driver does not drive a GPU that it has dropped, or one that came out after it.
+std::optional<Finding> check_driver_installer(const InspectedFile& file, const Snapshot& snapshot) {
+    const Version& driver = file.build.driver;
+    for (const Gpu* gpu : driver.known() ? snapshot.gpus_in_use() : std::vector<const Gpu*>()) {
+        const Version first =
+            full_driver_for(newest_generation_of(*gpu).first_cuda, snapshot.system.os);
+        const bool is_dropped =
+            !gpu->capabilities.empty() && is_past_last_driver(driver, gpu->capabilities.back());
+        if (is_dropped || (!gpu->capabilities.empty() && driver.first(1) < first.first(1))) {
+            const bool is_optional = file.build.product == toolkit_product;
+            return Finding{.code = is_dropped ? Code::GpuTooOld : Code::GpuTooNew,
+                           .severity = is_optional ? Severity::Warning : Severity::Error,
+                           .subject = file.name,
+                           .message = Message("inspect.driver-lacks-gpu")
+                                          .with("version", driver)
+                                          .with("gpu", gpu->name),
+                           .evidence = {found(describe_gpu(*gpu))},
+                           .fix = is_optional
+                                      ? Fix{{Message("inspect.fix-without-driver")}}
+                                      : driver_steps(snapshot, is_dropped ? Version() : first)};
+        }
+    }
+    if (driver.known() && snapshot.driver.version.first(1) > driver.first(1)) {
+        return Finding{.code = Code::DriverTooOld,
+                       .severity = Severity::Note,
+                       .subject = file.name,
+                       .message = Message("inspect.older-driver")
+                                      .with("version", driver)
+                                      .with("present", snapshot.driver.version),
+                       .fix = file.build.product == toolkit_product
+                                  ? Fix{{Message("inspect.fix-without-driver")}}
+                                  : Fix()};
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Findings check_file_gpu(const InspectedFile& file, const Snapshot& snapshot) {
+    if (file.build.product == driver_product) {
+        Findings findings;
+        add(findings, check_driver_installer(file, snapshot));
+        return findings;
+    }
     if (file.build.device != Device::Cuda) {
         return file.build.device == Device::Cpu ? check_cpu_build(file, snapshot) : Findings();
     }
     const Requirements requirements = requirements_of(file);
     auto gpu = check_gpu_architecture(snapshot, requirements, file.name);
-    auto driver = check_driver_version(snapshot, requirements, file.name);
+    auto driver = file.build.driver.known()
+                      ? std::nullopt // It installs one that is new enough.
+                      : check_driver_version(snapshot, requirements, file.name);
     if (gpu) {
         gpu->subject = file.name;
         if (gpu->fix.empty()) {
@@ -76,6 +123,7 @@ Findings check_file_gpu(const InspectedFile& file, const Snapshot& snapshot) {
     const bool fails = gpu && gpu->severity == Severity::Error;
     Findings findings = combine_gpu_and_driver(std::move(gpu), std::move(driver));
     add(findings, fails ? std::nullopt : check_toolkits(file, snapshot));
+    add(findings, fails ? std::nullopt : check_driver_installer(file, snapshot));
     return findings;
 }
 

@@ -3,6 +3,15 @@
 #include "tables/downloads.hpp"
 
 namespace cudoctor {
+namespace {
+
+/// Before release 10, the only wheel of the libraries is that of 8.6 for CUDA 12 on Linux.
+bool has_tensorrt_wheel(const Version& version, const Version& cuda, Os os) {
+    return version.major() >= 10 ||
+           (version == Version{8, 6} && cuda.major() == 12 && os == Os::Linux);
+}
+
+} // namespace
 
 FixStep supply_by_hand_step(const LibraryUse& use) {
     return {Message("fix.supply-component")
@@ -17,9 +26,17 @@ FixStep archive_step(const Snapshot& snapshot, const Consumer& program, const Li
         return supply_by_hand_step(use);
     }
     const std::string cuda = program.cuda.first(1).text();
-    const Version version =
+    Version version =
         (source->part_of_cuda ? program.cuda : LibraryName::parse(use.name).number).first(1);
-    if (!version.known() || releases_matching(source->releases, version).empty()) {
+    // On Linux, Paddle asks for names without a version. It needs the TensorRT that it was built
+    // with.
+    version = component.id == "cudnn" && !version.known() ? program.cudnn.first(1) : version;
+    version = component.id == "tensorrt" && program.tensorrt.known() ? program.tensorrt.first(2)
+                                                                     : version;
+    const bool is_published = source->unpacks_wheel
+                                  ? has_tensorrt_wheel(version, program.cuda, snapshot.system.os)
+                                  : !releases_matching(source->releases, version).empty();
+    if (!version.known() || !is_published) {
         return supply_by_hand_step(use);
     }
     const std::string folder = snapshot.paths().join(

@@ -33,7 +33,13 @@ public:
             fix_other_library(use);
         } else if (!contains(repaired_, component)) {
             repaired_.push_back(component);
-            if (brings_its_own(use, *component)) {
+            if (const std::string real = real_name_of(use); !real.empty()) {
+                add_steps({{Message("fix.copy-under-name")
+                                .with("framework", consumer_->title)
+                                .with("real", real)
+                                .with("name", use.name)
+                                .with("cuda", consumer_->cuda)}});
+            } else if (brings_its_own(use, *component)) {
                 restore(use, *component);
             } else if (has_cuda_extra(*component) && !is_unpacked_already(use, *component)) {
                 call_cuda_extra(*component);
@@ -66,6 +72,17 @@ private:
     };
 
     void add_steps(Fix steps) { add_new_steps(steps_, std::move(steps)); }
+
+    /// Returns NVIDIA's name for a DLL that the framework opens by a name that no release has.
+    std::string real_name_of(const LibraryUse& use) const {
+        if (snapshot_->system.os != Os::Windows || !use.by_name || !use.copies.empty() ||
+            !consumer_->profile().opens_unversioned_names) {
+            return {};
+        }
+        const std::string real =
+            library_file_for_cuda(LibraryName::parse(use.name).stem, consumer_->cuda, Os::Windows);
+        return paths_.same(real, use.name) ? "" : real;
+    }
 
     bool has_cuda_extra(const Component& component) const {
         const std::string& binds = consumer_->profile().binds;
@@ -239,12 +256,11 @@ private:
             add_steps({supply_by_hand_step(use)});
             return;
         }
-        add_steps({{component.id == "cudnn"
-                        ? Message("fix.download-cudnn")
-                              .with("version", consumer_->cudnn.first(2))
-                              .with("major", consumer_->cudnn.major())
-                              .with("cuda", consumer_->cuda)
-                        : Message("fix.download-toolkit").with("cuda", consumer_->cuda)}});
+        add_steps({component.id == "cudnn" ? FixStep{Message("fix.download-cudnn")
+                                                         .with("version", consumer_->cudnn.first(2))
+                                                         .with("major", consumer_->cudnn.major())
+                                                         .with("cuda", consumer_->cuda)}
+                                           : install_toolkit_step(consumer_->cuda)});
     }
 
     bool serves(const Wheel& wheel, const LibraryUse& use, const Component& component) const {

@@ -6,6 +6,7 @@
 #include "fixes/machine_steps.hpp"
 #include "model/describe.hpp"
 #include "rules/rules.hpp"
+#include "tables/bundling.hpp"
 
 namespace cudoctor {
 namespace {
@@ -89,6 +90,29 @@ void soften_gpu_only(Finding& finding) {
     std::ranges::for_each(finding.consequences, soften_gpu_only);
 }
 
+/// Windows has an old onnxruntime.dll of its own, which is found before any copy on PATH. Only a
+/// program that was written for that one works with it.
+void add_windows_namesakes(const Snapshot& snapshot, const Consumer& consumer, Findings& findings) {
+    const Paths paths = snapshot.paths();
+    for (const auto& use : consumer.libraries) {
+        if (snapshot.system.os != Os::Windows || use.by_name || use.chosen() == nullptr ||
+            use.chosen()->rule != SearchRule::SystemFolder || !has_namesake_in_windows(use.name)) {
+            continue;
+        }
+        Finding finding{.code = Code::LibraryMissing,
+                        .severity = Severity::Warning,
+                        .subject = use.name,
+                        .message = Message("library.windows-namesake").with("name", use.name),
+                        .fix = {{Message("fix.supply-by-hand")
+                                     .with("name", use.name)
+                                     .with("folder", paths.parent(use.needed_by))}}};
+        for (const auto& copy : use.copies) {
+            finding.evidence.push_back(describe_copy(copy, paths));
+        }
+        findings.push_back(std::move(finding));
+    }
+}
+
 /// Limits the faults, because each repeats the fix for all, and thousands would fill gigabytes.
 void keep_the_gravest(LibraryFaults& faults) {
     constexpr std::ptrdiff_t shown_limit = 100;
@@ -123,6 +147,7 @@ Findings check_libraries(const Snapshot& snapshot, const Consumer& consumer) {
     keep_the_gravest(faults);
 
     Findings findings;
+    add_windows_namesakes(snapshot, consumer, findings);
     add(findings, take_stale_shell(snapshot, consumer, faults));
     for (auto& fault :
          take_where(faults, [](const LibraryFault& t) { return !t.finding.fix.empty(); })) {

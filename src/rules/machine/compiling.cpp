@@ -17,6 +17,13 @@ const Package* find_compiling_package(const Snapshot& snapshot) {
     return nullptr;
 }
 
+Message other_cuda(const Version& toolkit, const Consumer& consumer) {
+    return Message("compiling.other-cuda")
+        .with("toolkit", toolkit)
+        .with("framework", consumer.title)
+        .with("cuda", consumer.cuda);
+}
+
 std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
     const Compilers& compilers = snapshot.compilers;
     const Package* const compiling = find_compiling_package(snapshot);
@@ -40,10 +47,7 @@ std::optional<Finding> check_toolkit(const Snapshot& snapshot) {
     Finding finding{.code = Code::ToolkitMismatch,
                     .severity = compiling != nullptr ? Severity::Warning : Severity::Note,
                     .subject = compilers.nvcc,
-                    .message = Message("compiling.other-cuda")
-                                   .with("toolkit", compilers.cuda)
-                                   .with("framework", consumer->title)
-                                   .with("cuda", consumer->cuda),
+                    .message = other_cuda(compilers.cuda, *consumer),
                     .evidence = {found(Message::verbatim(compilers.nvcc))}};
     if (compiling != nullptr) {
         finding.evidence.push_back(
@@ -97,6 +101,34 @@ std::optional<Finding> check_host_compiler(const Snapshot& snapshot) {
 }
 
 } // namespace
+
+Findings check_nvcc(const Snapshot& snapshot, const Consumer& starter) {
+    const LibraryCopy* const chosen = starter.libraries.front().chosen();
+    const Version cuda = chosen != nullptr ? chosen->file.cuda : Version();
+    if (chosen != nullptr &&
+        (!cuda.known() || !starter.cuda.known() || cuda.major() == starter.cuda.major())) {
+        return {};
+    }
+    Finding finding{.code = Code::ToolkitMissing,
+                    .severity = Severity::Warning,
+                    .subject = "nvcc",
+                    .message = Message("compiling.nvcc-absent"),
+                    .evidence = {describe_search(starter.libraries.front())},
+                    .fix = {choose_toolkit_step(snapshot, starter.cuda)}};
+    if (chosen != nullptr) {
+        finding.code = Code::ToolkitMismatch;
+        finding.message = other_cuda(cuda, starter);
+        finding.evidence = {found(Message::verbatim(chosen->file.path))};
+    }
+    const Toolkit* const spare = find_first(snapshot.toolkits, [&](const Toolkit& toolkit) {
+        return toolkit.version.known() && snapshot.toolkit_holding(toolkit.folder) != nullptr;
+    });
+    if (!starter.cuda.known() && spare != nullptr) {
+        finding.fix = {{Message("compiling.switch").with("folder", spare->folder),
+                        Manual{{"cudoctor", "use", spare->version.text()}}}};
+    }
+    return {std::move(finding)};
+}
 
 Findings check_compiling(const Snapshot& snapshot) {
     Findings findings;

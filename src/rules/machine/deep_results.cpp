@@ -1,6 +1,7 @@
 // Reports the results of --deep. A failure that a finding predicted becomes its consequence.
 #include "base/lists.hpp"
 #include "model/describe.hpp"
+#include "rules/machine/driver_errors.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
@@ -28,8 +29,8 @@ bool explains(const Snapshot& snapshot, const Finding& finding, const DeepStep& 
          finding.consumer != step.consumer)) {
         return false;
     }
-    if (finding.code == Code::GpuOutOfMemory) {
-        return needs_gpu;
+    if (finding.code == Code::GpuOutOfMemory) { // With a busy GPU, the steps ran on a free one.
+        return needs_gpu && finding.message.id() != "gpu.busy";
     }
     const Consumer* const consumer = snapshot.consumer(step.consumer);
     if (consumer == nullptr) {
@@ -88,9 +89,36 @@ Finding describe_mismatch(const PredictionMismatch& mismatch) {
                      found(Message("deep.real").with("value", or_nothing(mismatch.real)))}};
 }
 
+/// On a shared server some GPUs are always busy. That matters only for the first one.
+std::optional<Finding> check_busy_gpus(const Snapshot& snapshot) {
+    if (snapshot.deep.empty() || !snapshot.deep.front().met_busy_gpu()) {
+        return std::nullopt;
+    }
+    const DeepStep& first = snapshot.deep.front();
+    Finding finding{.code = Code::GpuOutOfMemory,
+                    .severity = Severity::Warning,
+                    .subject = first.subject,
+                    .message = Message("gpu.busy").with("gpu", first.subject),
+                    .evidence = {found(Message::verbatim(name_cuda_error(first.code)))},
+                    .fix = {{Message("fix.free-gpu"), Manual{{"nvidia-smi"}}}}};
+    const DeepStep* const free = find_first(snapshot.deep, [](const DeepStep& step) {
+        return step.kind == DeepStepKind::Kernel && step.outcome == DeepOutcome::Passed;
+    });
+    if (free != nullptr) { // The steps begin with one kernel for each GPU, in CUDA's order.
+        const auto number = static_cast<std::size_t>(free - snapshot.deep.data());
+        finding.fix = {{Message("fix.use-free-gpu"),
+                        ChangeVariable{ChangeVariable::How::Set, visible_devices,
+                                       snapshot.system.name_of_visible_gpu(number)}}};
+    }
+    return finding;
+}
+
 } // namespace
 
 void add_deep_results(const Snapshot& snapshot, Findings& findings) {
+    if (std::ranges::count(findings, Code::GpuOutOfMemory, &Finding::code) == 0) {
+        add(findings, check_busy_gpus(snapshot));
+    }
     Strings surprising;
     for (const auto& step : snapshot.deep) {
         for (const auto& mismatch : step.mismatches) {

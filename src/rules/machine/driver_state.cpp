@@ -1,7 +1,11 @@
+#include <algorithm>
+
 #include "base/lists.hpp"
+#include "fit/gpu.hpp"
 #include "fixes/machine_steps.hpp"
 #include "fixes/package_steps.hpp"
 #include "model/describe.hpp"
+#include "rules/machine/driver_errors.hpp"
 #include "rules/rules.hpp"
 
 namespace cudoctor {
@@ -11,28 +15,8 @@ constexpr std::int64_t cuda_stub_library = 34;
 constexpr std::int64_t cuda_no_device = 100;
 constexpr std::int64_t cuda_driver_mismatch = 803;
 constexpr std::int64_t cuda_compat_unsupported = 804;
+constexpr std::int64_t nvml_driver_not_loaded = 9;
 constexpr std::int64_t nvml_version_mismatch = 18;
-
-bool failed_with(const Probe& probe, std::int64_t code) {
-    return probe.outcome == ProbeOutcome::Failed && probe.code == code;
-}
-
-/// Losing the GPU is an error, unless the snapshot has consumers and none is a CUDA build.
-Severity severity_of_gpu_loss(const Snapshot& snapshot) {
-    const bool wanted = snapshot.consumers.empty() || snapshot.has_cuda_build();
-    return wanted ? Severity::Error : Severity::Warning;
-}
-
-std::string cuda_library(const Snapshot& snapshot) {
-    return snapshot.system.os == Os::Windows ? "nvcuda.dll" : "libcuda.so.1";
-}
-
-Evidence describe_failure(const Probe& probe) {
-    return because(Message("driver.returned")
-                       .with("step", probe.step)
-                       .with("path", probe.path)
-                       .with("code", probe.code));
-}
 
 Evidence describe_absence(const Snapshot& snapshot) {
     const std::string& detail = snapshot.driver.cuda.detail;
@@ -41,47 +25,16 @@ Evidence describe_absence(const Snapshot& snapshot) {
                        : Message("driver.not-loaded").with("detail", detail));
 }
 
-Finding broken_driver(const Snapshot& snapshot, const Probe& probe) {
-    const Driver& driver = snapshot.driver;
-    const bool cuda_works = driver.cuda.outcome == ProbeOutcome::Answered;
-    Finding finding{.code = Code::DriverFailed,
-                    .severity = cuda_works ? Severity::Warning : severity_of_gpu_loss(snapshot),
-                    .subject = probe.path.empty() ? cuda_library(snapshot)
-                                                  : snapshot.paths().name(probe.path),
-                    .fix = {{Message("fix.restart-then-reinstall")}}};
-    if (probe.outcome == ProbeOutcome::TimedOut) {
-        finding.message = Message("driver.hangs");
-        finding.evidence = {because(Message("driver.timed-out")
-                                        .with("step", probe.step)
-                                        .with("name", finding.subject)
-                                        .with("seconds", driver.time_limit_seconds))};
-        finding.fix.push_back({.text = Message("fix.longer-time-limit"), .alternative = true});
-    } else if (probe.outcome == ProbeOutcome::Crashed) {
-        finding.message = Message("driver.crashes");
-        finding.evidence = {because(Message("driver.crashed")
-                                        .with("step", probe.step)
-                                        .with("name", finding.subject)
-                                        .with("code", describe_status(probe.code)))};
-    } else {
-        finding.message = Message("driver.fails");
-        finding.evidence = {describe_failure(probe)};
-    }
-    if (cuda_works) {
-        finding.evidence.push_back(because(Message("driver.cuda-works")));
-    }
-    return finding;
-}
-
-Finding stub_loaded(const Snapshot& snapshot) {
-    const Probe& cuda = snapshot.driver.cuda;
-    const std::string folder = snapshot.paths().parent(cuda.path);
-    const auto leaving = remove_from_library_path(snapshot, {folder});
+/// Programs that only monitor the GPU, or use several, fail with the stub of NVML.
+Finding stub_loaded(const Snapshot& snapshot, const Probe& stub) {
+    const auto leaving = remove_from_library_path(snapshot, {snapshot.paths().parent(stub.path)});
     return {.code = Code::DriverStubLoaded,
-            .severity = severity_of_gpu_loss(snapshot),
-            .subject = cuda.path,
-            .message = Message("driver.stub").with("path", cuda.path),
-            .evidence = {describe_failure(cuda)},
-            .fix = {leaving.value_or(FixStep{Message("fix.remove-stub").with("path", cuda.path)})}};
+            .severity =
+                &stub == &snapshot.driver.cuda ? severity_of_gpu_loss(snapshot) : Severity::Warning,
+            .subject = stub.path,
+            .message = Message("driver.stub").with("path", stub.path),
+            .evidence = {describe_failure(stub)},
+            .fix = {leaving.value_or(FixStep{Message("fix.remove-stub").with("path", stub.path)})}};
 }
 
 Finding halves_differ(const Snapshot& snapshot) {
@@ -97,10 +50,16 @@ Finding halves_differ(const Snapshot& snapshot) {
         finding.evidence.push_back(
             found(Message("driver.kernel-module").with("version", driver.kernel_module)));
     }
-    if (has_text(driver.cuda.path, "/compat/")) {
+    if (driver.uses_compat() && !cuda_works) {
+        finding.message =
+            driver.cuda.code == cuda_compat_unsupported
+                ? Message("driver.compat-other-gpu").with("path", driver.cuda.path)
+                : Message("driver.compat-other-driver").with("path", driver.cuda.path);
         finding.fix = {
             remove_from_library_path(snapshot, {snapshot.paths().parent(driver.cuda.path)})
                 .value_or(FixStep{Message("fix.remove-compat")})};
+    } else if (driver.cuda.failed_with(cuda_compat_unsupported)) {
+        finding.fix.push_back({.text = Message("fix.remove-compat"), .alternative = true});
     }
     return finding;
 }
@@ -137,6 +96,12 @@ std::optional<Finding> no_card(const Snapshot& snapshot) {
     const Probe& cuda = snapshot.driver.cuda;
     finding.evidence = {cuda.outcome == ProbeOutcome::Failed ? describe_failure(cuda)
                                                              : describe_absence(snapshot)};
+    if (snapshot.system.wsl && snapshot.system.container) {
+        finding.code = Code::ContainerGpuMissing;
+        finding.message = Message("driver.not-in-wsl-container");
+        finding.fix = {{Message("fix.container-gpus-wsl")}};
+        return finding;
+    }
     if (snapshot.system.wsl) { // WSL lists no GPU on the PCI bus even if the machine has one.
         finding.message = Message("driver.none-in-wsl");
         finding.fix = driver_steps(snapshot, {});
@@ -156,6 +121,15 @@ std::optional<Finding> no_card(const Snapshot& snapshot) {
     return finding;
 }
 
+/// Returns the GPU that the loaded kind of kernel module cannot drive, if there is one.
+const Gpu* find_gpu_of_other_module(const Snapshot& snapshot) {
+    const ModuleKind loaded = snapshot.driver.module_kind;
+    return find_first(snapshot.gpus, [&](const Gpu& gpu) {
+        const ModuleKind needed = newest_generation_of(gpu).module_kind;
+        return loaded != ModuleKind::Unknown && needed != ModuleKind::Unknown && needed != loaded;
+    });
+}
+
 Finding card_without_driver(const Snapshot& snapshot) {
     const Probe& cuda = snapshot.driver.cuda;
     const bool has_libraries = cuda.outcome != ProbeOutcome::Absent;
@@ -168,18 +142,51 @@ Finding card_without_driver(const Snapshot& snapshot) {
         finding.evidence.push_back(found(Message("driver.card").with("gpu", describe_gpu(gpu))));
     }
     finding.evidence.push_back(has_libraries ? describe_failure(cuda) : describe_absence(snapshot));
-    if (snapshot.system.container) {
+    const Gpu* const refused = find_gpu_of_other_module(snapshot);
+    if (refused != nullptr && (has_libraries || !snapshot.system.container)) {
+        finding.message = snapshot.driver.module_kind == ModuleKind::Closed
+                              ? Message("driver.needs-open-module").with("gpu", refused->name)
+                              : Message("driver.needs-closed-module").with("gpu", refused->name);
+    } else if (snapshot.system.container) {
         finding.code = Code::ContainerGpuMissing;
         finding.message = Message("driver.not-in-container");
         finding.fix = {{Message("fix.container-gpus")}};
+    } else if (has_libraries && snapshot.driver.uses_compat() &&
+               !snapshot.driver.kernel_module.known()) {
+        finding.evidence.push_back(because(Message("driver.compat-alone")));
     } else if (has_libraries && snapshot.system.os == Os::Linux &&
                !snapshot.driver.kernel_module.known()) {
         finding.message = Message("driver.module-not-loaded");
-        finding.fix = {{Message("fix.load-module"), Manual{{"sudo", "modprobe", "nvidia"}}}};
+        // The open modules refuse to load for an old GPU, and so leave no trace of their kind.
+        finding.fix = as_alternative(std::move(finding.fix));
+        finding.fix.insert(finding.fix.begin(),
+                           {Message("fix.load-module"), Manual{{"sudo", "modprobe", "nvidia"}}});
     } else if (has_libraries) {
         finding.code = Code::GpuNotVisible;
         finding.message = Message("driver.card-not-seen");
         finding.fix.insert(finding.fix.begin(), {Message("fix.enable-card")});
+    }
+    return finding;
+}
+
+/// MIG's instances do not survive a restart, although the mode does.
+std::optional<Finding> mig_without_instances(const Snapshot& snapshot) {
+    const auto is_empty = [](const Gpu& gpu) { return gpu.mig_instances == 0; };
+    if (snapshot.driver.cuda.outcome != ProbeOutcome::Failed || snapshot.gpus.empty() ||
+        !std::ranges::all_of(snapshot.gpus, is_empty)) {
+        return std::nullopt;
+    }
+    Finding finding{.code = Code::GpuNotVisible,
+                    .severity = severity_of_gpu_loss(snapshot),
+                    .subject = snapshot.gpus.front().name,
+                    .message = Message("driver.mig-empty"),
+                    .evidence = {found(describe_gpu(snapshot.gpus.front())),
+                                 describe_failure(snapshot.driver.cuda)},
+                    .fix = {{Message("fix.mig-off"), Manual{{"sudo", "nvidia-smi", "-mig", "0"}}},
+                            {Message("fix.mig-create"),
+                             Manual{{"sudo", "nvidia-smi", "mig", "-cgi", "0", "-C"}}, true}}};
+    if (snapshot.system.container) {
+        finding.fix.insert(finding.fix.begin(), {Message("fix.mig-container")});
     }
     return finding;
 }
@@ -215,19 +222,24 @@ std::optional<Finding> check_driver_state(const Snapshot& snapshot) {
             return broken_driver(snapshot, *probe);
         }
     }
-    if (failed_with(driver.cuda, cuda_stub_library)) {
-        return stub_loaded(snapshot);
+    if (driver.cuda.failed_with(cuda_stub_library)) {
+        return stub_loaded(snapshot, driver.cuda);
     }
     if (auto finding = linux_driver_in_wsl(snapshot)) {
         return finding;
     }
-    if (failed_with(driver.cuda, cuda_driver_mismatch) ||
-        failed_with(driver.cuda, cuda_compat_unsupported) ||
-        (failed_with(driver.nvml, nvml_version_mismatch) &&
+    if (driver.cuda.failed_with(cuda_driver_mismatch) ||
+        driver.cuda.failed_with(cuda_compat_unsupported) ||
+        (driver.nvml.failed_with(nvml_version_mismatch) &&
          driver.cuda.outcome != ProbeOutcome::Absent)) {
         return halves_differ(snapshot);
     }
-    if (driver.cuda.outcome == ProbeOutcome::Failed && driver.cuda.code != cuda_no_device) {
+    if (auto finding = mig_without_instances(snapshot)) {
+        return finding;
+    }
+    if (driver.cuda.outcome == ProbeOutcome::Failed && driver.cuda.code != cuda_no_device &&
+        (find_gpu_of_other_module(snapshot) == nullptr ||
+         snapshot.gpus.front().source != GpuSource::Pci)) {
         return broken_driver(snapshot, driver.cuda);
     }
     const bool driver_is_no_use =
@@ -239,8 +251,10 @@ std::optional<Finding> check_driver_state(const Snapshot& snapshot) {
         return no_card(snapshot);
     }
     switch (snapshot.gpus.front().source) {
-    case GpuSource::Cuda:
-        return std::nullopt;
+    case GpuSource::Cuda: // With CUDA at work, only the stub can say that no driver is loaded.
+        return driver.nvml.failed_with(nvml_driver_not_loaded) && snapshot.system.os == Os::Linux
+                   ? std::optional(stub_loaded(snapshot, driver.nvml))
+                   : std::nullopt;
     case GpuSource::Pci:
         return card_without_driver(snapshot);
     default:

@@ -10,6 +10,7 @@
 #include <cudoctor_startup.h>
 #include <paddle_inference_api.h>
 
+#include "benchmark.hpp"
 #include "engine_cache.hpp"
 #include "inputs.hpp"
 #include "options.hpp"
@@ -224,6 +225,19 @@ std::string describe_engines(const EngineCache& cache, std::size_t cached) {
            (cached > 0 ? ", from " : ", built into ") + cache.folder().u8string() + ")";
 }
 
+/// A GPU works on after Run returns, so each measured run waits for its outputs.
+void measure(const Options& options, const Predictor& predictor, Batch& batch) {
+    const auto inputs = predictor->GetInputNames();
+    const std::vector<int> shape =
+        inputs.empty() ? std::vector<int>() : batch[inputs.front()].shape;
+    benchmark(options, shape.empty() ? 1 : shape.front(), [&] {
+        run_batch(predictor, batch);
+        for (const auto& name : predictor->GetOutputNames()) {
+            fetch_output(predictor, name);
+        }
+    });
+}
+
 void run(const Options& options) {
     const Settings settings = load_settings(options.settings);
     Batch batch =
@@ -258,6 +272,9 @@ void run(const Options& options) {
         const fs::path file = options.output / path_from(file_name_of_tensor(name));
         write_npy(file, array);
         print_line("output " + name + ": " + array.describe() + ", in " + file.u8string());
+    }
+    if (options.benchmark) {
+        measure(options, predictor, batch);
     }
 }
 

@@ -9,6 +9,9 @@ namespace app {
 /// Holds the command line's options. The paths are absolute.
 struct Options {
     bool help = false;
+    bool benchmark = false;
+    int warm_up = 0; ///< The benchmark makes this many runs before it measures.
+    int runs = 0;
     std::filesystem::path settings;
     std::filesystem::path input; ///< If this is empty, dummy data is used.
     std::filesystem::path output;

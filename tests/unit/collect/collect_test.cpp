@@ -34,6 +34,39 @@ TEST(NvidiaSmi, ANewTableWithProcesses) {
     EXPECT_EQ(answer.gpus[0].name, "NVIDIA GeForce RTX 3060");
 }
 
+TEST(NvidiaSmi, Driver610HasAnotherHeading) {
+    const DriverAnswer answer = parse_nvidia_smi_table(
+        "| NVIDIA-SMI 610.57            KMD Version: 610.62        CUDA UMD Version: 13.3     |\n"
+        "|   0  NVIDIA GeForce RTX 2080 ...  WDDM  |   00000000:0C:00.0  On |            N/A |\n");
+    EXPECT_EQ(answer.version.text(), "610.62");
+    EXPECT_EQ(answer.cuda_level.text(), "13.3");
+    EXPECT_EQ(answer.gpus.size(), 1U);
+}
+
+TEST(NvidiaSmi, Driver418HasANarrowTable) {
+    const DriverAnswer answer = parse_nvidia_smi_table(
+        "| NVIDIA-SMI 418.43       Driver Version: 418.43       CUDA Version: 10.1     |\n"
+        "|   0  Quadro P400         Off  | 00000000:43:00.0 Off |                  N/A |\n");
+    EXPECT_EQ(answer.cuda_level.text(), "10.1");
+    ASSERT_EQ(answer.gpus.size(), 1U);
+    EXPECT_EQ(answer.gpus[0].name, "Quadro P400");
+}
+
+TEST(NvidiaSmi, MigInstancesAreNoGpus) {
+    const DriverAnswer answer = parse_nvidia_smi_table(
+        "| NVIDIA-SMI 590.48.01        Driver Version: 590.48.01      CUDA Version: 13.1     |\n"
+        "|   0  NVIDIA H100 80GB HBM3          On  |   00000000:00:09.0 Off |             On |\n"
+        "|  0    2   0   0  |      26MiB / 40448MiB    | 60      0 |  3   0    3    0    3 |\n");
+    EXPECT_EQ(answer.gpus.size(), 1U);
+}
+
+TEST(NvidiaSmi, WslMayPrintAnErrorForTheCudaVersion) {
+    const DriverAnswer answer = parse_nvidia_smi_table(
+        "| NVIDIA-SMI 550.76.01        Driver Version: 552.22      CUDA Version: ERR!     |\n");
+    EXPECT_EQ(answer.version.text(), "552.22");
+    EXPECT_FALSE(answer.cuda_level.known());
+}
+
 TEST(NvidiaSmi, AnErrorIsNoVersion) {
     EXPECT_FALSE(parse_nvidia_smi_table("NVIDIA-SMI has failed because it couldn't communicate")
                      .version.known());
@@ -63,7 +96,7 @@ TEST(Collect, AsksTheDriverOnceForEnvironmentsThatGetTheSameAnswer) {
     host.put("/b/lib/libcuda.so.1");
     EXPECT_EQ(runs_after("/b"), 2 * once);
     host.set("CUDA_VISIBLE_DEVICES", "");
-    EXPECT_EQ(runs_after("/c"), 3 * once);
+    EXPECT_EQ(runs_after("/c"), 3 * once + 1); // CUDA is asked with the variable and without it.
 }
 
 // These tests simulate app execution aliases, because Wine has none.
