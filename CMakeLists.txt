@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(cudoctor VERSION 0.1.0 LANGUAGES CXX)
+project(cudoctor VERSION 0.2.0 LANGUAGES CXX)
 
 set(CUDOCTOR_LINKER "" CACHE STRING "A command that links the program, given the usual command")
 option(CUDOCTOR_STATIC "Link every library into the program that can be" OFF)

@@ -1,4 +1,4 @@
-# Collects one cudoctor report from each host, and leaves nothing there. docs/report.md has the use.
+# Collects one cudoctor report from each host, and leaves nothing there. docs/reference/report.md has the use.
 - name: Collect cudoctor reports
   hosts: all
   gather_facts: false

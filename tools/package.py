@@ -26,7 +26,7 @@ COMPLETIONS = {
 def archive_files(top: str, binary: Path, notices: bytes) -> dict[str, bytes]:
     pages = [
         *contents.ROOT.glob("*.md"),
-        *contents.ROOT.glob("docs/*.md"),
+        *contents.ROOT.glob("docs/**/*.*"),
         contents.ROOT / "LICENSE",
     ]
     files = {binary.name: binary.read_bytes(), "THIRD-PARTY-NOTICES.txt": notices}

@@ -3,17 +3,23 @@
 #include <variant>
 #include <vector>
 
-#include "api/target.hpp"
+#include "api/machine.hpp"
 #include "model/deployment.hpp"
+#include "model/pins.hpp"
+#include "rules/gates.hpp"
 
 namespace cudoctor::api {
 
 struct CheckRequest {
     Target target;
     Strings reports; ///< When several saved reports are given, they replace the target.
-    Strings sites;   ///< A project or bundle is checked against the machines in these reports.
+    Strings sites;   ///< The target is checked against the machines in these reports.
     /// True if the findings of several reports keep only their code, severity and subject.
     bool briefly = false;
+    MachineFlags machine;
+    Gates gates;
+    /// If this is set, the target is all environments under these folders, or on the machine.
+    std::optional<Strings> all;
 };
 
 struct Diagnosis {
@@ -23,6 +29,7 @@ struct Diagnosis {
 
 struct FleetDiagnosis {
     std::vector<ReportedMachine> machines;
+    bool has_one_target = false; ///< True if the same files were judged for each machine.
 };
 
 struct DeploymentDiagnosis {
@@ -38,8 +45,8 @@ struct SitesDiagnosis {
     std::vector<RunsOn> results;
 };
 
-using CheckResult =
-    std::variant<Diagnosis, FleetDiagnosis, DeploymentDiagnosis, SitesDiagnosis, Survey>;
+using CheckResult = std::variant<Diagnosis, FleetDiagnosis, DeploymentDiagnosis, SitesDiagnosis,
+                                 Survey, PinsDiagnosis>;
 Result<CheckResult> check(const Session& session, const CheckRequest& request);
 
 } // namespace cudoctor::api

@@ -79,6 +79,14 @@ std::string find_interpreter_here(const Host& host, const LogReading& reading) {
     return path != nullptr ? *path : "";
 }
 
+Result<LogReading> finish_reading(LogReader& reader, const std::string& name) {
+    LogReading reading = reader.finish();
+    if (reader.is_binary()) {
+        return Message("log.binary").with("path", name);
+    }
+    return reading;
+}
+
 } // namespace
 
 std::optional<Code> code_named(const std::string& typed) {
@@ -105,21 +113,13 @@ Result<LogReading> read_log(const Host& host, const std::string& topic, const st
         !read) {
         return unreadable(name, read.error());
     }
-    LogReading reading = reader.finish();
-    if (reader.is_binary()) {
-        return Message("log.binary").with("path", name);
-    }
-    return reading;
+    return finish_reading(reader, name);
 }
 
 Result<LogReading> read_log_bytes(std::string_view bytes, const std::string& name) {
     LogReader reader;
     reader.feed(bytes);
-    LogReading reading = reader.finish();
-    if (reader.is_binary()) {
-        return Message("log.binary").with("path", name);
-    }
-    return reading;
+    return finish_reading(reader, name);
 }
 
 std::optional<Snapshot> look_at_program(const Session& session, Target target,

@@ -1,6 +1,9 @@
 #include "api/machine.hpp"
 
+#include "api/environments.hpp"
 #include "api/typed_versions.hpp"
+#include "collect/machine/gpu_lists.hpp"
+#include "collect/machine/system.hpp"
 #include "tables/cuda.hpp"
 #include "tables/gpus.hpp"
 
@@ -77,6 +80,13 @@ Result<void> set_versions(const MachineFlags& flags, Snapshot& snapshot) {
     return {};
 }
 
+Result<void> apply_flags(const MachineFlags& flags, Snapshot& snapshot) {
+    Result<void> done = flags.os ? set_os(*flags.os, snapshot.system) : Result<void>();
+    done = done && (flags.gpu || flags.capability) ? set_gpu(flags, snapshot) : done;
+    snapshot.system.lacks_avx = snapshot.system.lacks_avx || flags.no_avx;
+    return done ? set_versions(flags, snapshot) : done;
+}
+
 } // namespace
 
 Result<Snapshot> machine_to_fit(const Session& session, const Target& target,
@@ -91,15 +101,45 @@ Result<Snapshot> machine_to_fit(const Session& session, const Target& target,
     if (!snapshot) {
         return snapshot;
     }
-    Result<void> done = flags.os ? set_os(*flags.os, snapshot->system) : Result<void>();
-    done = done && other_gpu ? set_gpu(flags, *snapshot) : done;
-    done = done ? set_versions(flags, *snapshot) : done;
-    if (!done) {
+    if (const auto done = apply_flags(flags, *snapshot); !done) {
         return done.error();
     }
-    snapshot->system.lacks_avx = snapshot->system.lacks_avx || flags.no_avx;
     snapshot->system.shell = target.collect.shell.value_or(snapshot->system.shell);
     return snapshot;
+}
+
+Result<Snapshot> machine_to_assume(const Session& session, const Target& target,
+                                   const MachineFlags& flags) {
+    const bool other_gpu = flags.gpu || flags.capability;
+    Result<Snapshot> base = Snapshot{{collect_system(*session.host)}};
+    if (names_report(target.collect.target)) {
+        base = look_at(session, target);
+    } else if (!other_gpu) {
+        base = look_at_machine(session, target);
+    }
+    if (!base) {
+        return base;
+    }
+    Snapshot machine{static_cast<const Machine&>(*base)};
+    if (const auto done = apply_flags(flags, machine); !done) {
+        return done.error();
+    }
+    machine.is_what_if = flags.any();
+    if (!other_gpu && !flags.driver) {
+        return machine;
+    }
+    if (machine.gpus.empty() && !other_gpu) { // A driver is of use only with some GPU.
+        machine.gpus = {{.name = "NVIDIA GPU"}};
+    }
+    machine.adapters.clear();
+    machine.driver.cuda.outcome =
+        machine.gpus.empty() ? ProbeOutcome::Absent : ProbeOutcome::Answered;
+    for (auto& gpu : machine.gpus) {
+        gpu = {gpu.name, gpu.capabilities};
+    }
+    const Variable* const list = machine.system.variable(visible_devices);
+    apply_visible_list(list != nullptr ? std::optional(list->value) : std::nullopt, machine.gpus);
+    return machine;
 }
 
 } // namespace cudoctor::api

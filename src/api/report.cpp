@@ -1,5 +1,7 @@
 #include "api/report.hpp"
 
+#include <algorithm>
+
 #include "api/environments.hpp"
 #include "base/lists.hpp"
 #include "os/editor.hpp"
@@ -40,8 +42,7 @@ bool may_replace(const Host& host, const std::string& path) {
 }
 
 Diagnosis diagnose_for_sharing(const Host& host, const Snapshot& snapshot, bool unredacted) {
-    Snapshot shared =
-        unredacted ? snapshot : redact(snapshot, diagnose_target(snapshot), identity_of(host));
+    Snapshot shared = unredacted ? snapshot : redacted_here(host, snapshot);
     Findings findings = diagnose_target(shared);
     return {std::move(shared), std::move(findings)};
 }
@@ -52,6 +53,13 @@ Result<std::vector<CheckedEnvironment>> survey_for_sharing(const Session& sessio
     auto survey = check_all(session, request.target, request.all.value_or(Strings()));
     if (!survey) {
         return survey.error();
+    }
+    std::vector<Message> gaps = gaps_of_search(survey->silent, survey->unfinished);
+    if (survey->environments.empty()) {
+        gaps.push_back(Message("all.saves-default"));
+    }
+    if (session.tell) {
+        std::ranges::for_each(gaps, session.tell);
     }
     Strings names;
     for (auto& [found, snapshot, findings] : survey->environments) {
@@ -97,6 +105,10 @@ std::string render_report(const std::string& kind, const Diagnosis& machine,
 }
 
 } // namespace
+
+Snapshot redacted_here(const Host& host, const Snapshot& snapshot) {
+    return redact(snapshot, diagnose_target(snapshot), identity_of(host));
+}
 
 std::string shareable_page(const Session& session, const Snapshot& snapshot, Language language) {
     return render_report("html", diagnose_for_sharing(*session.host, snapshot, false), {},

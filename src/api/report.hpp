@@ -16,6 +16,8 @@ struct ReportRequest {
 
 /// Saves a report and returns its diagnosis. It overwrites only an earlier report or an empty file.
 Result<Diagnosis> save_report(const Session& session, const ReportRequest& request);
+/// Returns the snapshot as a report from this machine would hold it.
+Snapshot redacted_here(const Host& host, const Snapshot& snapshot);
 /// Returns the page of a report on a snapshot that is at hand, redacted.
 std::string shareable_page(const Session& session, const Snapshot& snapshot, Language language);
 

@@ -5,6 +5,7 @@
 
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
+#include "rules/rules.hpp"
 
 namespace cudoctor::api {
 namespace {
@@ -110,7 +111,8 @@ std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patte
         }
         // A Python without a framework would only add a warning to the table.
         const auto is_idle = [](const CheckedEnvironment& one) {
-            return one.health() == Health::NoFramework;
+            return one.health() == Health::NoFramework &&
+                   !has_error(diagnose_target(*one.snapshot));
         };
         const bool all_idle = std::ranges::all_of(*environments, is_idle);
         for (auto& one : *environments) {

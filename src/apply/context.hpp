@@ -17,6 +17,8 @@ namespace cudoctor {
 struct DownloadOptions {
     std::string mirror; ///< This is an address, or the name of a set in data/mirrors.toml.
     std::chrono::seconds stall_limit{30};
+    /// False if a plan must not state its size, which takes the network and the target's pip.
+    bool measures = true;
     /// If this is set, a document must arrive by then, and gets only one attempt.
     std::optional<std::chrono::steady_clock::time_point> deadline;
 };

@@ -7,7 +7,8 @@
 #include "apply/packages/download_size.hpp"
 #include "apply/packages/packages.hpp"
 #include "apply/progress_check.hpp"
-#include "apply/repairs.hpp"
+#include "apply/repair_queue.hpp"
+#include "apply/repair_summary.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 #include "collect/files/inspect.hpp"
@@ -18,20 +19,6 @@
 
 namespace cudoctor {
 namespace {
-
-std::string label_of(const Finding& finding) {
-    return std::string(name_of(finding.code)) + " (" + finding.subject + ")";
-}
-
-Strings labels_of_faults(const Findings& findings) {
-    Strings labels;
-    for (const auto& finding : findings) {
-        if (finding.severity != Severity::Note) {
-            add_once(labels, label_of(finding));
-        }
-    }
-    return labels;
-}
 
 /// Finds only the cache entries that pip cannot use. Altered files came from the index, and stay.
 Findings find_damaged_cache_entries(const RepairContext& context) {
@@ -45,21 +32,12 @@ Findings find_damaged_cache_entries(const RepairContext& context) {
     return findings;
 }
 
-/// True if the packages alone should remove the finding, so that the staged ones can be judged.
-bool changes_only_releases(const Repair& repair) {
-    return is_release_mismatch(repair.finding.code);
-}
-
-bool is_optional(const Repair& repair) {
-    return std::ranges::all_of(repair.steps, &FixStep::optional);
-}
-
 class Fixer {
 public:
     Fixer(const RepairContext& context, CollectOptions target, Examination examination,
           RepairReport& report)
         : context_(&context), target_(std::move(target)), examination_(std::move(examination)),
-          report_(&report), imports_(context) {}
+          report_(&report), imports_(context), queue_(context) {}
 
     Plan plan() {
         look();
@@ -71,7 +49,7 @@ public:
         return plan;
     }
 
-    void decline_optional() { skips_optional_ = true; }
+    void decline_optional() { queue_.skip_optional(); }
 
     void carry_out() {
         std::erase(report_->notes, Message("repair.new-terminal")); // This note must come last.
@@ -80,7 +58,8 @@ public:
                  [&](Transaction& transaction) { apply_repairs(transaction); });
         look(); // The earlier checks saw this change as unfinished.
         test_imports();
-        sum_up(before);
+        append(report_->notes,
+               sum_up(before, state_.findings, state_.snapshot.deep, !report_->change.empty()));
         report_state();
     }
 
@@ -130,77 +109,11 @@ private:
         append(state_.findings, examination_.diagnose(state_.snapshot));
     }
 
-    void sum_up(Findings before) {
-        std::erase_if(before, [&](const Finding& finding) {
-            return find_same(state_.findings, finding) != nullptr;
-        });
-        if (report_->change.empty()) {
-            report_->notes.push_back(Message("repair.unchanged"));
-        } else if (const Strings mended = labels_of_faults(before); !mended.empty()) {
-            report_->notes.push_back(Message("repair.mended").with("findings", mended));
-        }
-        Strings imported;
-        for (const auto& step : state_.snapshot.deep) {
-            if (step.outcome == DeepOutcome::Passed) {
-                add_once(imported, step.subject);
-            }
-        }
-        if (!imported.empty()) {
-            report_->notes.push_back(Message("repair.imported").with("packages", imported));
-        }
-        if (const Strings left = labels_of_faults(state_.findings); !left.empty()) {
-            report_->notes.push_back(Message("repair.some-left").with("findings", left));
-        } else {
-            const bool is_proved =
-                !imported.empty() && std::ranges::count(state_.snapshot.deep, DeepOutcome::Skipped,
-                                                        &DeepStep::outcome) == 0;
-            report_->notes.push_back(is_proved ? Message("repair.now-healthy")
-                                               : Message("repair.files-healthy"));
-        }
-    }
-
-    /// Returns the first untried repair of each finding. Repairs that remove packages come before
-    /// repairs that would only reinstall some of them.
     std::vector<Repair> next_repairs() const {
-        std::vector<Repair> repairs;
-        for (const auto& finding : state_.findings) {
-            if (auto untried = untried_repairs(finding); !untried.empty()) {
-                repairs.push_back(std::move(untried.front()));
-            }
-        }
-        std::ranges::stable_sort(repairs, std::greater(), [&](const Repair& repair) {
-            const bool is_begun =
-                !tried_.empty() && tried_.back().finding.id() == repair.finding.id();
-            return std::tuple(repair.finding.code == Code::ArchiveCorrupt, is_begun,
-                              packages_named_in(repair.steps).removed.size());
-        });
-        return repairs;
+        return queue_.next(state_.snapshot, state_.findings);
     }
-
-    /// Other repairs change what a way removes and what constrains it, but it is still the same
-    /// way.
-    bool was_tried(const Repair& repair) const {
-        const auto requests_of = [](const Repair& one) {
-            Strings requests;
-            for (const InstallPackages* install : actions_of<InstallPackages>(one.steps)) {
-                append(requests, install->packages);
-            }
-            return requests;
-        };
-        const Strings requests = changes_only_releases(repair) ? requests_of(repair) : Strings();
-        return std::ranges::any_of(tried_, [&](const Repair& earlier) {
-            return earlier.steps == repair.steps ||
-                   (!requests.empty() && earlier.finding.id() == repair.finding.id() &&
-                    requests == requests_of(earlier));
-        });
-    }
-
     std::vector<Repair> untried_repairs(const Finding& finding) const {
-        std::vector<Repair> repairs = repairs_for(*context_, state_.snapshot, finding);
-        std::erase_if(repairs, [&](const Repair& repair) {
-            return was_tried(repair) || (skips_optional_ && is_optional(repair));
-        });
-        return repairs;
+        return queue_.untried(state_.snapshot, finding);
     }
 
     /// Simulates the variables that an earlier run saved, so that they are not saved again.
@@ -291,7 +204,7 @@ private:
             if (repair == nullptr) {
                 return std::nullopt;
             }
-            tried_.push_back(*repair);
+            queue_.mark_tried(*repair);
             if (approve(*repair)) {
                 return std::move(*repair);
             }
@@ -339,7 +252,11 @@ private:
         const bool looks_right = apply_repair(transaction, repair, before.findings, names);
         const bool is_kept = looks_right && survives_import(repair, names, has_other_way);
         if (looks_right && !is_kept) {
-            std::ranges::copy_if(others, std::back_inserter(tried_), replaces_framework);
+            for (const auto& other : others) {
+                if (replaces_framework(other)) {
+                    queue_.mark_tried(other);
+                }
+            }
         }
         if (!is_kept) {
             transaction.roll_back(mark);
@@ -416,7 +333,7 @@ private:
 
     void skip_other_repairs(const Finding& finding) {
         for (const auto& other : untried_repairs(finding)) {
-            tried_.push_back(other);
+            queue_.mark_tried(other);
         }
     }
 
@@ -450,15 +367,14 @@ private:
     Examination examination_;
     RepairReport* report_;
     ImportTests imports_;
+    RepairQueue queue_;
     State state_;
     Findings damaged_entries_;
     Findings refusals_;
     Findings not_kept_;
     Fix approved_;
-    std::vector<Repair> tried_;
-    std::vector<std::pair<Finding, Findings>>
-        unfit_; ///< Holds why a way for a finding did not fit.
-    bool skips_optional_ = false;
+    /// Holds why a way for a finding did not fit.
+    std::vector<std::pair<Finding, Findings>> unfit_;
 };
 
 } // namespace

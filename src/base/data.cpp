@@ -78,13 +78,15 @@ std::string_view embedded_file(std::string_view name) {
     throw std::logic_error("no embedded data file " + std::string(name));
 }
 
-DataNode parse_toml(std::string_view text) {
+Result<DataNode, std::int64_t> read_toml(std::string_view text) {
     try {
         return convert({}, toml::parse(text));
-    } catch (const toml::parse_error&) {
-        return {};
+    } catch (const toml::parse_error& error) {
+        return std::int64_t{error.source().begin.line};
     }
 }
+
+DataNode parse_toml(std::string_view text) { return read_toml(text).value_or({}); }
 
 DataNode load_data(std::string_view name) {
     return convert({}, toml::parse(embedded_file(name), name));

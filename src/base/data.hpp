@@ -57,6 +57,8 @@ auto read_rows(const std::vector<DataNode>& rows, Read read) {
 /// Overrides an embedded file. Returns the line number and the parser's error for invalid TOML.
 Result<void, std::string> replace_data(std::string_view name, std::string content);
 
+/// Parses a user's TOML file. The error is the number of the first invalid line.
+Result<DataNode, std::int64_t> read_toml(std::string_view text);
 /// Parses a user's TOML file. One that is invalid reads as empty.
 DataNode parse_toml(std::string_view text);
 /// Parses an embedded file. Throws if it is absent or invalid, which means a broken build.

@@ -56,6 +56,7 @@ std::span<const CommandEntry> all_commands() {
         CommandEntry{"deps", make_deps_command},
         CommandEntry{"explain", make_explain_command},
         CommandEntry{"report", make_report_command},
+        CommandEntry{"diff", make_diff_command},
         CommandEntry{"inspect", make_inspect_command},
         CommandEntry{"plan", make_plan_command},
         CommandEntry{"fix", make_fix_command},
@@ -66,6 +67,7 @@ std::span<const CommandEntry> all_commands() {
         CommandEntry{"bundle", make_bundle_command},
         CommandEntry{"compare", make_compare_command},
         CommandEntry{"ui", make_ui_command},
+        CommandEntry{"mcp", make_mcp_command},
         CommandEntry{"completions", make_completions_command},
     };
     return entries;

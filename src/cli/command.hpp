@@ -72,6 +72,8 @@ std::unique_ptr<Subcommand> make_which_command();
 std::unique_ptr<Subcommand> make_deps_command();
 std::unique_ptr<Subcommand> make_explain_command();
 std::unique_ptr<Subcommand> make_report_command();
+std::unique_ptr<Subcommand> make_diff_command();
+std::unique_ptr<Subcommand> make_mcp_command();
 std::unique_ptr<Subcommand> make_inspect_command();
 std::unique_ptr<Subcommand> make_plan_command();
 std::unique_ptr<Subcommand> make_fix_command();

@@ -111,7 +111,7 @@ Result<Snapshot> collect_in(const Host& host, const CollectOptions& options,
         !done) {
         return done.error();
     }
-    if (!options.libraries_only) {
+    if (!options.libraries_only && options.asks_driver) {
         options.driver_answers->fill(collector, options.driver_time_limit, snapshot);
     }
     snapshot.toolkits = collect_toolkits(collector, snapshot);

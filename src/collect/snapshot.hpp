@@ -27,8 +27,7 @@ struct CollectOptions {
     std::chrono::seconds driver_time_limit{}; ///< If this is zero, the number of GPUs decides.
     /// Copies of the options share these answers, so one request asks the driver only once.
     std::shared_ptr<DriverAnswers> driver_answers = std::make_shared<DriverAnswers>();
-    /// If this is set, the driver is not asked, and this machine's GPUs and driver are assumed.
-    std::shared_ptr<const Machine> what_if;
+    bool asks_driver = true; ///< False if the caller will assume another machine.
     /// True if the driver is not asked, and the libraries are examined more thoroughly.
     bool libraries_only = false;
     /// True if a native program's GPU code is read only when nothing else reveals its CUDA.

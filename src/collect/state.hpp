@@ -6,7 +6,7 @@
 
 namespace cudoctor {
 
-/// Returns CUDOCTOR_HOME, or else a per-user folder, or else "". docs/undo.md describes its layout.
+/// Returns CUDOCTOR_HOME, or else a per-user folder, or else "". See docs/reference/undo.md.
 std::string state_folder(const Host& host);
 /// Returns the folders of the changes that `undo` knows, the oldest first.
 Strings journal_folders(const Host& host);

@@ -30,6 +30,18 @@ bool is_past_last_driver(const Version& driver, const Version& capability) {
     return last.known() && last.major() / 10 < driver.major() / 10;
 }
 
+Version first_driver_for(const Gpu& gpu, Os os) {
+    const Version cuda =
+        gpu.capabilities.empty() ? Version() : generation_of(gpu.capabilities.front()).first_cuda;
+    // The table of drivers starts with CUDA 8, and older ones drove the GPUs of that time too.
+    return cuda.major() > 8 ? full_driver_for(cuda, os).first(1) : Version();
+}
+
+bool driver_lacks_gpu(const Version& driver, const Gpu& gpu, Os os) {
+    return !gpu.capabilities.empty() && (is_past_last_driver(driver, gpu.capabilities.back()) ||
+                                         driver.first(1) < first_driver_for(gpu, os));
+}
+
 std::optional<DriverShortfall> judge_driver(const Requirements& requirements,
                                             const Machine& machine) {
     const Driver& driver = machine.driver;

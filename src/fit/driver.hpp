@@ -21,4 +21,9 @@ bool is_past_last_driver(const Version& driver, const Version& capability);
 std::optional<DriverShortfall> judge_driver(const Requirements& requirements,
                                             const Machine& machine);
 
+/// Returns the oldest driver branch that can know the GPU's generation.
+Version first_driver_for(const Gpu& gpu, Os os);
+/// True if the driver has dropped the GPU, or came out before it.
+bool driver_lacks_gpu(const Version& driver, const Gpu& gpu, Os os);
+
 } // namespace cudoctor

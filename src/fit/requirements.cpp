@@ -34,7 +34,7 @@ GpuPart listed_part(const Build& build) {
     return {.oldest = build.oldest_gpu,
             .newest = build.newest_gpu,
             .code = {.targets = build.targets},
-            .ptx = ptx_use_of(build.product->id, {}),
+            .ptx = build.lacks_ptx ? PtxUse::Refused : ptx_use_of(build.product->id, {}),
             .from_table = true,
             .decisive = !build.unconfirmed};
 }

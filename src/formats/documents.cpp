@@ -87,10 +87,12 @@ DataNode parse_json(std::string_view text) {
                : convert("", nlohmann::json::parse(text, nullptr, false, true), 0);
 }
 
-DataNode parse_yaml(std::string_view text) {
+DataNode parse_yaml(std::string_view text) { return read_yaml(text).value_or({}); }
+
+Result<DataNode, std::int64_t> read_yaml(std::string_view text) {
     yaml_parser_t parser;
     if (text.empty() || yaml_parser_initialize(&parser) == 0) {
-        return {};
+        return DataNode();
     }
     const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> owner(&parser,
                                                                          yaml_parser_delete);
@@ -100,7 +102,7 @@ DataNode parse_yaml(std::string_view text) {
     for (bool ended = false; !ended;) {
         yaml_event_t event;
         if (tree.is_too_deep() || yaml_parser_parse(&parser, &event) == 0) {
-            return {};
+            return static_cast<std::int64_t>(parser.problem_mark.line) + 1;
         }
         tree.read(event);
         ended = event.type == YAML_DOCUMENT_END_EVENT || event.type == YAML_STREAM_END_EVENT;

@@ -11,5 +11,7 @@ namespace cudoctor {
 DataNode parse_json(std::string_view text);
 /// Reads the first document. Each scalar is text, and an alias is empty.
 DataNode parse_yaml(std::string_view text);
+/// Works like `parse_yaml`, but fails with the number of the first invalid line.
+Result<DataNode, std::int64_t> read_yaml(std::string_view text);
 
 } // namespace cudoctor

@@ -10,7 +10,7 @@
 
 namespace cudoctor {
 
-/// Simulates glibc's library search. docs/loaders.md states the rules and their limits.
+/// Simulates glibc's library search. docs/reference/loaders.md states the rules and their limits.
 class GlibcProcess final : public Process {
 public:
     GlibcProcess(ImageStore& images, const std::string& program, Strings first_folders = {});

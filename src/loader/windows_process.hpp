@@ -8,7 +8,7 @@
 
 namespace cudoctor {
 
-/// Simulates the DLL search of Windows. docs/loaders.md states the rules and their limits.
+/// Simulates the DLL search of Windows. docs/reference/loaders.md states the rules and limits.
 class WindowsProcess final : public Process {
 public:
     /// `path` holds PATH's entries as written. A store app is one from the Microsoft Store.

@@ -8,8 +8,8 @@
 
 namespace cudoctor {
 
-/// Records why a module of an installed package cannot be imported or loaded. docs/packages.md says
-/// how the faults are found.
+/// Records why a module of an installed package cannot be imported or loaded.
+/// docs/reference/packages.md says how the faults are found.
 struct ImportFault {
     /// Each comment says what `name` holds.
     enum class Kind : std::uint8_t {

@@ -43,7 +43,7 @@ struct Package {
     std::string title() const { return name + " " + version; }
 };
 
-/// `fix` installs this hook, which an environment runs at each start. See docs/fix.md.
+/// `fix` installs this hook, which an environment runs at each start. See docs/reference/fix.md.
 struct StartupHook {
     struct Setting {
         std::string name;
@@ -98,7 +98,7 @@ struct Python {
     std::vector<HiddenModule> hidden_modules;
     Strings conda_packages; ///< Each entry reads "name version". Not all are Python packages.
     BuildTools build_tools;
-    Strings past_limits; ///< A limit of docs/limits.md has cut the check of these packages short.
+    Strings past_limits; ///< A limit has cut the check of these packages short.
 
     /// Returns the first package of this name on the import path, or null.
     const Package* package(std::string_view name) const;

@@ -164,6 +164,9 @@ std::vector<SummaryRow> summarise(const Snapshot& snapshot, bool verbose) {
         toolkit_row(snapshot),
         cudnn_row(snapshot),
         {Message::verbatim("Python"), {Message("summary.none")}}};
+    if (snapshot.is_what_if) {
+        rows.front().lines.push_back(Message("what-if.assumed"));
+    }
     if (snapshot.python) {
         const Python& python = *snapshot.python;
         rows.back().lines = {located(

@@ -12,6 +12,8 @@ namespace cudoctor {
 Findings diagnose(const Snapshot& snapshot);
 /// Runs `diagnose` and reports what was not judged, for commands that give a verdict on a target.
 Findings diagnose_target(const Snapshot& snapshot);
+/// Gives the snapshot the other machine's GPUs and driver, and then runs `diagnose_target`.
+Findings diagnose_on(Snapshot& snapshot, const Machine& other);
 /// Runs only the rules on libraries and files.
 Findings diagnose_libraries(const Snapshot& snapshot);
 
@@ -21,6 +23,7 @@ CUDOCTOR_CODES(CUDOCTOR_SKIP, CUDOCTOR_DECLARE_RULE)
 
 // The findings of these rules may be the causes of others.
 std::optional<Finding> check_driver_state(const Snapshot& snapshot);
+std::optional<Finding> check_described_driver(const Snapshot& snapshot);
 std::optional<Finding> check_python_bitness(const Snapshot& snapshot);
 Findings check_package_conflicts(const Snapshot& snapshot);
 Findings check_companions(const Snapshot& snapshot);

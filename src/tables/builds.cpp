@@ -57,6 +57,7 @@ Build read_row(const DataNode& row, Os os) {
                 .needs = row.texts("needs"),
                 .pins = row.texts("pins"),
                 .unconfirmed = row.flag("unconfirmed"),
+                .lacks_ptx = row.flag("no_ptx"),
                 .needs_fix = contains(row.texts("needs_fix"), std::string(name_of(os))),
                 .extra_wheels = row.texts("extra_wheels"),
                 .anchor_cudas = row.texts("anchor_cuda"),

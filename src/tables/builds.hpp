@@ -64,6 +64,7 @@ struct Build {
     std::vector<Dependency> dependencies; ///< The dependencies include `pins`.
     Strings pins;
     bool unconfirmed = false;
+    bool lacks_ptx = false; ///< True if the build is known to hold no PTX for newer GPUs.
     bool needs_fix = false; ///< True if the build finds its libraries only after `fix` has run.
     Strings extra_wheels;
     Strings anchor_cudas;  ///< The list is empty if any build of the anchor will do.

@@ -9,7 +9,7 @@
 
 namespace cudoctor::ui {
 
-/// Answers the page's requests. docs/page.md lists them.
+/// Answers the page's requests. docs/reference/page.md lists them.
 class Routes {
 public:
     using Clock = std::chrono::steady_clock;

@@ -1,6 +1,6 @@
 """`./dev bench`: cudoctor beside its peers, on real packages.
 
-docs/figures.md has the method. What each tool printed is kept in build/bench.
+docs/development/figures.md has the method. What each tool printed is kept in build/bench.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def parse():
         "--stages",
         type=lambda text: text.split(","),
         default=environments.STAGES,
-        metavar="check,explain,fix,peers",
+        metavar="check,explain,fix,peers,elsewhere",
         help="what to run on whole environments; check always runs, and fix includes undo",
     )
     options = parser.parse_args()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bench.output import print_heading, print_row
 from bench.stacks import (
+    elsewhere,
     explaining,
     judging,
     later_cases,
@@ -20,7 +21,7 @@ STACKS = [
     for cases in (linux_cases, windows_cases, later_cases)
     for stack in (*cases.BROKEN, *cases.WORKING)
 ]
-STAGES = ("check", "explain", "fix", "peers")
+STAGES = ("check", "explain", "fix", "peers", "elsewhere")
 
 assert len({stack.name for stack in STACKS}) == len(STACKS) >= 60
 assert 3 * sum(not stack.broken for stack in STACKS) >= len(STACKS)
@@ -33,6 +34,7 @@ class Result:
     opinions: dict[str, judging.Opinion]
     repair: mending.Repair | None
     explained: dict[str, str]
+    elsewhere: tuple[list[str], list[str]] | None
 
     def verdict(self, tool):
         if tool in self.explained:
@@ -47,7 +49,8 @@ def examine(stack, stages):
         opinions |= judging.ask_peers(stack)
     repair = mending.mend(stack) if "fix" in stages and stack.broken else None
     explained = explaining.ask_explain(stack) if "explain" in stages else {}
-    return Result(stack, opinions, repair, explained)
+    compared = elsewhere.compare(stack) if "elsewhere" in stages else None
+    return Result(stack, opinions, repair, explained, compared)
 
 
 def repair_cells(result):
@@ -71,6 +74,8 @@ def print_remarks(results):
         for severity, texts in [("error", errors), ("warning", warnings)]:
             for text in texts:
                 print(f"- {result.stack.name}, {severity}: {text}")
+        for text in (text for texts in result.elsewhere or () for text in texts):
+            print(f"- {result.stack.name}, on {text}")
 
 
 def share(outcomes):
@@ -107,6 +112,9 @@ def targets(results):
     for way in results[0].explained:
         yield at_least(f"`{way}` names the package at fault", named(results, way), 90)
         yield never(f"`{way}` raises an error on a working one", false_alarms(results, way))
+    if compared := [result.elsewhere for result in results if result.elsewhere]:
+        yield never("A described machine gives another answer", [bool(d) for d, _ in compared])
+        yield never("The frozen list contradicts the files", [bool(c) for _, c in compared])
     if repairs := [result.repair for result in results if result.repair]:
         mendable = [r.repair.works for r in results if r.repair and r.stack.mendable]
         yield at_least("`fix` mends what PyPI can", mendable, 90)

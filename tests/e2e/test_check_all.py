@@ -175,3 +175,19 @@ def test_the_table_of_many_reports_keeps_little_of_each(host):
         return int(done.stderr.split()[-1])
 
     assert peak_kilobytes("*.json") - peak_kilobytes("19*.json") < 200 * 20
+
+
+def test_a_report_of_all_says_if_it_found_none(linux):
+    done = linux.cudoctor("report", "--all", "/project", "-o", "all.json")
+    assert b"No environment was found there" in done.stderr
+
+
+def test_the_table_of_reports_keeps_a_broken_environment_without_a_framework(linux):
+    linux.driver()
+    places.working(linux, "/opt/video")
+    bare = installs.python(linux, prefix="/opt/bare", activate=False)
+    linux.put(f"{bare.site}/a.pth", "/x".encode("utf-16"))
+    for name in ("a.json", "b.json"):
+        linux.cudoctor("report", "--all", "-o", name, "--no-redact")
+    status, document = linux.ask("check", "a.json", "b.json")
+    assert status == 1 and "a:bare" in [one["name"] for one in document["machines"]]

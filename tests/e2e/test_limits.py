@@ -1,4 +1,4 @@
-"""What docs/limits.md promises: past a limit a quick refusal, and within it no long wait."""
+"""What docs/reference/limits.md promises: past a limit a quick refusal, and within it no long wait."""
 
 import json
 import os

@@ -195,7 +195,8 @@ def test_an_unconfirmed_row_causes_no_error():
 
 def test_the_sdk_needs_no_python():
     result = plan("paddle-sdk --os windows --gpu 3060 --driver 472.12")
-    assert result.packages == [("paddle-inference", "3.2.1", "11.8")] and result.commands == []
+    assert result.packages == [("paddle-inference", "3.2.1", "11.8")]
+    assert [command[1] for command in result.commands] == ["install", "new", "fix"]
     assert result.answer["packages"][0]["index"].endswith("/paddle_inference.zip")
     assert "cuDNN 8.6" in result.advice and "Python" not in result.advice
 

@@ -130,6 +130,23 @@ def test_the_libraries_that_a_launcher_puts_on_its_search_path_count(machine):
     assert machine.check(name).errors == []
 
 
+def test_a_packs_launcher_counts_for_its_folder_too(machine):
+    machine.driver()
+    top = machine.path("opt", "voice")
+    python = standalone(machine, machine.join(top, "runtime"))
+    files = installs.cudnn_files(machine) | installs.cublas_files(machine)
+    installs.place(machine, machine.join(top, "cuda"), files, True)
+    assert machine.check(top).errors
+    name, script = (
+        ("go.bat", "set PATH=%~dp0cuda;%PATH%\r\nruntime\\python.exe app.py")
+        if machine.windows
+        else ("go.sh", 'export LD_LIBRARY_PATH="$PWD/cuda"\nruntime/bin/python app.py')
+    )
+    machine.put(machine.join(top, name), script)
+    assert machine.check(top).errors == [] and machine.check(python.python).errors
+    assert places.find_all(machine, top)[python.prefix]["verdict"] != "broken"
+
+
 def test_a_launcher_keeps_the_search_path_of_the_activation(linux):
     linux.driver()
     broken(linux, "/project/rt")

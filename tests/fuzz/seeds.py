@@ -202,6 +202,16 @@ SEEDS = {
         f'<a href="{start}a-1-py3-none-any.whl#sha256={"0" * 64}">a</a>'.encode()
         for start in ("", "/files/", "../../x/", "https://example.invalid/")
     ],
+    "pins": lambda: sorted((FIXTURES / "pins").iterdir()),
+    "mcp": lambda: [
+        json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters})
+        for method, parameters in [
+            ("initialize", {"protocolVersion": "2025-06-18"}),
+            ("tools/list", {}),
+            ("tools/call", {"name": "explain", "arguments": {"log": "CUDA error: out of memory"}}),
+            ("tools/call", {"name": "inspect", "arguments": {"files": ["cu118"], "gpu": "T4"}}),
+        ]
+    ],
     "versions": versions,
     "credentials": lambda: [
         "https://a:b@example.invalid/t/c/d.whl?e=f",

@@ -10,6 +10,7 @@
 #include "collect/locate/choice.hpp"
 #include "collect/locate/locators.hpp"
 #include "collect/logs/reader.hpp"
+#include "collect/pins/pins.hpp"
 #include "collect/python/packages.hpp"
 #include "collect/python/startup_hook.hpp"
 #include "collect/snapshot.hpp"
@@ -26,12 +27,14 @@
 #include "formats/python/marshal.hpp"
 #include "formats/python/module_source.hpp"
 #include "formats/python/package_version.hpp"
+#include "mcp/server.hpp"
 #include "memory_host.hpp"
 #include "model/json/manifest.hpp"
 #include "render/comparison.hpp"
 #include "render/environments.hpp"
 #include "render/inspection.hpp"
 #include "render/json/json.hpp"
+#include "render/pins.hpp"
 #include "render/redaction.hpp"
 #include "render/report_pages.hpp"
 #include "render/text/fleet.hpp"
@@ -39,6 +42,7 @@
 #include "rules/deployment/outputs.hpp"
 #include "rules/files/rules.hpp"
 #include "rules/logs/rules.hpp"
+#include "rules/pins/rules.hpp"
 #include "rules/rules.hpp"
 #include "templates/project/src/settings.hpp"
 
@@ -216,7 +220,7 @@ bool reports(std::string_view bytes) {
     const TextStyle style = style_for(bytes);
     diagnose_and_show(*snapshot, style);
     const Findings findings = diagnose(*snapshot);
-    show(render_fleet({{"one", "report.json", snapshot, findings}}, style.language));
+    show(render_fleet({{"one", "report.json", snapshot, findings}}, style, false));
     const Snapshot redacted = redact(*snapshot, findings, {{"user"}, {"host"}});
     promise(is_saved_report(render_markdown({{&redacted, &findings}}, "cudoctor 1.0", style)),
             "a report is not known for one");
@@ -370,6 +374,38 @@ bool index_pages(std::string_view bytes) {
     return !wheels.empty();
 }
 
+bool pins(std::string_view bytes) {
+    MemoryHost host(Os::Linux);
+    host.put("/base.txt", "torch==2.6.0\n");
+    Machine machine{.gpus = {{.name = "GPU", .capabilities = {Version{7, 0}}}}};
+    machine.system.os = bytes.size() % 2 == 0 ? Os::Linux : Os::Windows;
+    bool is_read = false;
+    for (const char* path :
+         {"/requirements.txt", "/pyproject.toml", "/uv.lock", "/environment.yml"}) {
+        if (auto list = PinReader(host, {machine.system.os}, false).read(path, bytes)) {
+            is_read = is_read || !list->pins.empty();
+            const PinsDiagnosis diagnosis = diagnose_pins(std::move(*list), machine);
+            promise(!has_text(render_pins_text(diagnosis, {}), "\x1b"),
+                    "a list's escape code reaches the terminal");
+        }
+    }
+    return is_read;
+}
+
+bool mcp_messages(std::string_view bytes) {
+    const MemoryHost host(Os::Linux);
+    const api::Session session{&host};
+    bool has_result = false;
+    mcp::Server server({&session}, [&](std::string_view line) {
+        promise(line.find('\n') + 1 == line.size(), "an answer is not one line");
+        promise(!has_text(line, "\"code\":-32603"), "a message causes an internal error");
+        has_result = has_result || has_text(line, "\"result\"");
+    });
+    server.feed(bytes);
+    server.finish();
+    return has_result;
+}
+
 bool credentials(std::string_view bytes) {
     const std::string json = hide_credentials(render_json_error(Message::verbatim(bytes), {}));
     promise(parse_report(json, "").error().id() != "report.not-json", "hiding breaks the JSON");
@@ -379,7 +415,7 @@ bool credentials(std::string_view bytes) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 25> all{{{"pe", pe},
+    static constexpr std::array<Target, 27> all{{{"pe", pe},
                                                  {"elf", elf},
                                                  {"fatbin", fatbin},
                                                  {"ld-cache", ld_cache},
@@ -401,6 +437,8 @@ std::span<const Target> targets() {
                                                  {"requirements", dependencies},
                                                  {"python-source", python_source},
                                                  {"index-pages", index_pages},
+                                                 {"pins", pins},
+                                                 {"mcp", mcp_messages},
                                                  {"versions", versions},
                                                  {"credentials", credentials},
                                                  {"settings", settings}}};

@@ -220,6 +220,37 @@ def test_check_all(transcript, golden, linux):
     assert str(transcript) == golden
 
 
+@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml", "environment.yml"])
+def test_check_pins(transcript, golden, linux, name):
+    linux.put(f"/project/{name}", ROOT / "tests/fixtures/pins" / name)
+    transcript.all_forms("check", name, "--os", "windows", "--gpu", "RTX 5090")
+    assert str(transcript) == golden
+
+
+def test_another_machine_and_what_changed(transcript, golden, linux):
+    environment = installs.python(linux)
+    installs.torch(linux, environment)
+    linux.driver()
+    linux.cudoctor("report", "-o", "good.json")
+    transcript.all_forms("check", "--gpu", "RTX 5090", "--driver", "580", "--require", "vllm")
+    linux.driver("470.82", "11.4")
+    installs.package(linux, environment, "attrs", "25.1")
+    linux.cudoctor("report", "-o", "node.json")
+    transcript.all_forms("check", "--on", "good.json", "node.json")
+    transcript.all_forms("diff", "good.json")
+    assert str(transcript) == golden
+
+
+def test_mcp_with_a_target(transcript, golden):
+    transcript.text("mcp", "video")
+    assert str(transcript) == golden
+
+
+def test_which_program(transcript, golden, paddle_without_cudnn):
+    transcript.all_forms("which", "nvcc")
+    assert str(transcript) == golden
+
+
 def test_ui_with_a_wrong_target(transcript, golden):
     transcript.text("ui", "/nowhere")
     assert str(transcript) == golden

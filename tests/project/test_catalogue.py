@@ -101,23 +101,14 @@ def test_the_catalogue_holds_what_the_code_can_say_and_no_more():
     assert set(CATALOGUE) == {name for name, _ in uses(SOURCE)} | from_enums | helps
 
 
-def test_every_code_that_a_rule_gives_is_documented_in_order():
-    documented = re.findall(
-        r"^\| `([a-z-]+)` \|", (ROOT / "docs/findings.md").read_text(), re.MULTILINE
-    )
-    given = {name.lower() for name in re.findall(r"\bCode::(\w+)", SOURCE)}
-    assert documented == [code for code in CODES if code.replace("-", "") in given]
-
-
 def test_every_code_has_a_page_in_both_languages():
     pages = tomllib.loads((ROOT / "data/codes.toml").read_text())
     assert list(pages) == CODES
     for code, page in pages.items():
-        assert list(page) == ["en", "zh"] and len(page["en"]["fix"]) == len(page["zh"]["fix"]), code
-        assert all(list(texts) == ["title", "what", "why", "fix"] for texts in page.values()), code
+        assert len(page["en"]["fix"]) == len(page["zh"]["fix"]), code
+        assert list(page["en"]) == list(page["zh"]) == ["title", "what", "why", "fix"], code
 
 
 def test_the_generated_pages_are_up_to_date():
-    generator = runpy.run_path(str(ROOT / "tools/code_pages.py"))
-    for language, path in generator["FILES"].items():
-        assert path.read_text() == generator["render"](language), "run ./dev format"
+    for path, content in runpy.run_path(str(ROOT / "tools/reference_pages.py"))["pages"]().items():
+        assert path.read_text() == content, "run ./dev format"

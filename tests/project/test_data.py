@@ -18,7 +18,7 @@ def version(text):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(FILES) - {"codes.toml", "page-words.toml", "schema.toml"})
+    "name", sorted(set(FILES) - {"codes.toml", "mcp-tools.toml", "page-words.toml", "schema.toml"})
 )
 def test_every_table_names_its_source(name):
     file = FILES[name]
@@ -70,7 +70,7 @@ def test_wheels_belong_to_components():
 
 
 def test_builds_are_complete():
-    known = {"product", "package", "os", "source", "unconfirmed", "needs_fix", "tensorrt"}
+    known = {"product", "package", "os", "source", "unconfirmed", "needs_fix", "no_ptx", "tensorrt"}
     known |= {"from", "to", "releases", "versions", "python", "glibc"}
     known |= {"cuda", "cudnn", "cubins", "gpus", "needs", "requires", "pins"}
     known |= {"local", "extra", "options", "url"}

@@ -24,7 +24,8 @@ USES = {
     "deploy": ["apply"],
     "api": ["deploy", "render"],
     "ui": ["api"],
-    "cli": ["ui"],
+    "mcp": ["api"],
+    "cli": ["ui", "mcp"],
 }
 # These headers hold plain data or pure text functions that one other folder needs.
 EXCEPTIONS = {

@@ -41,7 +41,7 @@ def test_microsofts_runtime_on_both_sides_of_14_40(windows, release, too_old):
     for dll in runtime.glob("*140*.dll"):
         windows.put(rf"{environment.prefix}\{dll.name}", dll)
     codes = [code for code, _ in windows.check().errors]
-    assert ("system-runtime-too-old" in codes) == too_old
+    assert codes == (["vc-runtime-missing"] if too_old else [])
 
 
 def test_paddle_3_registers_no_folder_of_cuda_13(windows):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 from bench import sandbox
 from support import LINUX_BUILD
@@ -42,9 +43,11 @@ print(cpp_extension.CUDA_HOME, cpp_extension.load("demo", ["module.cpp", "kernel
 
 
 def test_its_nvcc_builds_a_cmake_project_and_a_torch_extension(tmp_path):
-    machine = RealEnvironment(
-        tmp_path, linux_site("torch==2.11.0", "numpy", "ninja", dependencies=True)
-    )
+    site = linux_site("torch==2.11.0", "numpy", "ninja", dependencies=True)
+    # torch does not quote its own folder for the linker, so the name has no space.
+    machine = RealEnvironment(tmp_path, site, name="环境")
+    for older in machine.site.glob("setuptools-*.egg-info"):
+        shutil.rmtree(older)
     (machine.site / "deepspeed-0.16.0.dist-info").mkdir()
     (machine.site / "deepspeed-0.16.0.dist-info/METADATA").write_text(
         "Name: deepspeed\nVersion: 0.16.0"

@@ -161,8 +161,8 @@ class LinuxMachine(Machine):
         self.put("/sbin/ldconfig", next(filter(Path.exists, map(Path, LDCONFIG))))
         assert self.run("/sbin/ldconfig", "-X").returncode == 0
 
-    def run(self, *command):
-        return self._inside(subprocess.run, command, capture_output=True, timeout=60)
+    def run(self, *command, **options):
+        return self._inside(subprocess.run, command, capture_output=True, timeout=60, **options)
 
     def start(self, *command):
         return self._inside(subprocess.Popen, command, stdout=subprocess.PIPE)
@@ -274,8 +274,8 @@ class WindowsMachine(Machine):
         env = self.env | {"STAND_IN_PATH": ";".join(self.library_path)}
         return run(self.terminal, "--", *command, env=env, cwd=self.host(self.cwd), **options)
 
-    def run(self, *command, timeout=120):
-        return self._in_its_terminal(self.wine.run, command, timeout=timeout)
+    def run(self, *command, timeout=120, **options):
+        return self._in_its_terminal(self.wine.run, command, timeout=timeout, **options)
 
     def start(self, *command):
         """The process is the program itself, so no terminal can pass PATH to it."""

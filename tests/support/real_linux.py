@@ -35,8 +35,8 @@ print(json.dumps([result, sorted({l.split(None, 5)[-1].strip() for l in open("/p
 
 
 class RealEnvironment:
-    def __init__(self, folder, *sites, python="3.11"):
-        self.prefix = folder / "环境 one"
+    def __init__(self, folder, *sites, python="3.11", name="环境 one"):
+        self.prefix = folder / name
         downloads.clone(downloads.conda(f"python={python}", "pip"), self.prefix)
         self.site = self.prefix / f"lib/python{python}/site-packages"
         for site in sites:

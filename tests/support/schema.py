@@ -13,6 +13,7 @@ COMMANDS = {
     **dict.fromkeys(("fix", "install", "use", "undo"), "change"),
     **dict.fromkeys(("new", "bundle"), "creation"),
     "compare": "compare",
+    "diff": "diff",
 }
 
 

@@ -45,12 +45,13 @@ class Wine:
             command, env=self.env, stdin=nowhere, stdout=nowhere, stderr=nowhere, check=True
         )
 
-    def run(self, *command, env=None, cwd=None, timeout=120):
+    def run(self, *command, env=None, cwd=None, timeout=120, input=None):
         return subprocess.run(
             [*self._launcher, *map(str, command)],
             env=self.env | (env or {}),
             cwd=cwd,
-            stdin=subprocess.DEVNULL,
+            input=input,
+            stdin=subprocess.DEVNULL if input is None else None,
             capture_output=True,
             timeout=timeout,
         )

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "apply/owners/uv_project.hpp"
+#include "apply/packages/staging.hpp"
 #include "base/lists.hpp"
 #include "collect/locate/folders.hpp"
 #include "collect/locate/locators.hpp"

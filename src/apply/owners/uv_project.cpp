@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apply/packages/installer.hpp"
+#include "apply/packages/staging.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/lists.hpp"
 #include "collect/locate/folders.hpp"
@@ -152,13 +153,6 @@ std::vector<Evidence> change_files(Transaction& transaction, const std::string& 
 }
 
 } // namespace
-
-std::string find_uv_program(const Host& host) {
-    const std::string name = host.is_windows() ? "uv.exe" : "uv";
-    std::string on_path = host.find_on_path(name);
-    const std::string usual = in_home(host, ".local/bin/" + name);
-    return on_path.empty() && is_live_file(host, usual) ? usual : on_path;
-}
 
 std::vector<Strings> uv_commands(const RepairContext& context, const std::string& project,
                                  const PackageDifference& difference) {

@@ -8,8 +8,6 @@
 
 namespace cudoctor {
 
-/// Returns the path of uv, or "".
-std::string find_uv_program(const Host& host);
 /// Returns the commands that write the difference into the project, with the word `uv` first.
 std::vector<Strings> uv_commands(const RepairContext& context, const std::string& project,
                                  const PackageDifference& difference);

@@ -109,7 +109,7 @@ DownloadSize measure_download(const RepairContext& context, const Snapshot& snap
 } // namespace
 
 void add_download_size(const RepairContext& context, const Snapshot& snapshot, Fix& steps) {
-    const Fix all = steps;
+    const Fix all = context.download.measures ? steps : Fix();
     for (const bool optional : {false, true}) {
         Fix part = all;
         std::erase_if(part, [&](const FixStep& step) { return step.optional != optional; });

@@ -10,6 +10,7 @@
 #include "base/data.hpp"
 #include "base/lists.hpp"
 #include "collect/imports/simulated_interpreter.hpp"
+#include "collect/locate/folders.hpp"
 #include "collect/python/packages.hpp"
 #include "model/describe.hpp"
 
@@ -57,10 +58,16 @@ std::string file_url(const std::string& path) {
 
 } // namespace
 
+std::string find_uv_program(const Host& host) {
+    const std::string name = host.is_windows() ? "uv.exe" : "uv";
+    std::string on_path = host.find_on_path(name);
+    const std::string usual = in_home(host, ".local/bin/" + name);
+    return on_path.empty() && is_live_file(host, usual) ? usual : on_path;
+}
+
 std::string find_uv(const Host& host, const Python& python) {
-    return python.kind == PythonKind::Uv && python.package("pip") == nullptr
-               ? host.find_on_path(host.is_windows() ? "uv.exe" : "uv")
-               : "";
+    return python.kind == PythonKind::Uv && python.package("pip") == nullptr ? find_uv_program(host)
+                                                                             : "";
 }
 
 StagingPrefix::StagingPrefix(Transaction& transaction, const Python& python, const Strings& hidden)

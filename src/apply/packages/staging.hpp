@@ -7,6 +7,8 @@
 
 namespace cudoctor {
 
+/// Returns the uv on PATH or in its usual folder, or "".
+std::string find_uv_program(const Host& host);
 /// Returns the path of uv, or "" if this environment uses pip.
 std::string find_uv(const Host& host, const Python& python);
 

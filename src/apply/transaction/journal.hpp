@@ -7,7 +7,7 @@
 #include "apply/context.hpp"
 #include "model/repair.hpp"
 
-// docs/undo.md specifies the journal's files. Later releases must still be able to read them.
+// docs/reference/undo.md specifies the journal's files. Later releases must still read them.
 namespace cudoctor {
 
 struct FileStep {

@@ -2,12 +2,12 @@
 #include <future>
 
 #include "api/check.hpp"
-#include "api/environments.hpp"
 #include "base/lists.hpp"
 #include "cli/command.hpp"
 #include "render/deployment.hpp"
 #include "render/environments.hpp"
 #include "render/json/json.hpp"
+#include "render/pins.hpp"
 #include "render/text/fleet.hpp"
 
 namespace cudoctor {
@@ -36,7 +36,7 @@ bool can_ask(const Invocation& call) {
 Result<ExitStatus> show(Invocation& call, const api::Diagnosis& diagnosis) {
     const auto& [snapshot, findings] = diagnosis;
     const std::string target = target_for_fix(call, snapshot);
-    const bool is_here = !target.empty() && !api::names_report(target);
+    const bool is_here = !target.empty() && !api::names_report(target) && !snapshot.is_what_if;
     call.print(call.json ? render_json(snapshot, findings, call.language())
                          : render_check(snapshot, findings, call.style,
                                         is_here ? std::optional(target) : std::nullopt));
@@ -82,7 +82,7 @@ ExitStatus sum_up(Invocation& call, const std::vector<ReportedMachine>& machines
 ExitStatus show(Invocation& call, const api::FleetDiagnosis& fleet) {
     const ExitStatus status = sum_up(call, fleet.machines);
     call.print(call.json ? render_fleet_json(fleet.machines, call.language())
-                         : render_fleet(fleet.machines, call.language()));
+                         : render_fleet(fleet.machines, call.style, fleet.has_one_target));
     return status;
 }
 
@@ -94,6 +94,47 @@ ExitStatus show(Invocation& call, const api::SitesDiagnosis& sites) {
     return status;
 }
 
+ExitStatus show(Invocation& call, const PinsDiagnosis& pins) {
+    call.print(call.json ? render_pins_json(pins, call.language())
+                         : render_pins_text(pins, call.style));
+    return status_of(pins.findings);
+}
+
+bool has_warning(const Findings& findings) {
+    return std::ranges::count(findings, Severity::Warning, &Finding::severity) > 0;
+}
+
+template <typename Kind>
+bool has_warning(const Kind& diagnosis) {
+    if constexpr (requires { diagnosis.machines; }) {
+        return std::ranges::any_of(diagnosis.machines, [](const ReportedMachine& one) {
+            return has_warning(one.findings);
+        });
+    } else if constexpr (requires { diagnosis.environments; }) {
+        return has_warning(findings_of(diagnosis.environments));
+    } else if constexpr (requires { diagnosis.verdict; }) {
+        return has_warning(diagnosis.verdict.findings);
+    } else {
+        return has_warning(diagnosis.findings);
+    }
+}
+
+Result<Gates> parse_gates(const Strings& required, const Strings& ignored) {
+    Gates gates;
+    for (const auto& names : required) {
+        append(gates.required, split_words(names, ", "));
+    }
+    for (const auto& typed : ignored) {
+        const auto code = parse_enum<Code>(lower(before(typed, ":")));
+        if (!code) {
+            return api::bad_value("--ignore", typed,
+                                  "cpu-only-build, library-missing:cufft64_11.dll, ...");
+        }
+        gates.ignored.push_back({*code, std::string(after(typed, ":"))});
+    }
+    return gates;
+}
+
 class CheckCommand final : public Subcommand {
 public:
     Words words() const override { return Words::Many; }
@@ -102,45 +143,66 @@ public:
         options.flag("--all", all_);
         options.flag("--deep", deep_);
         options.list("--on", sites_, true);
+        options.flag("--strict", strict_);
+        options.list("--require", required_, false);
+        options.list("--ignore", ignored_, false);
+        declare_machine(options, machine_);
     }
 
     Result<ExitStatus> run(Invocation& call) override {
-        const Strings& words = call.words;
-        if (all_) {
-            return check_all(call);
-        }
-        const bool many = (words.size() > 1 || has_text(call.word(), "*")) &&
-                          std::ranges::all_of(words, api::names_report);
-        if (const auto one = call.require_one_word(true); !many && !one) {
-            return one.error();
+        const auto request = request_of(call);
+        if (!request) {
+            return request.error();
         }
         // The first message takes milliseconds to load, and a core is idle while the check starts.
         [[maybe_unused]] const auto catalogue =
             std::async(std::launch::async | std::launch::deferred,
                        [] { return Message("summary.fix").in(Language::English); });
-        const auto result =
-            api::check(call.session, {call.target(many ? "" : call.word(), deep_),
-                                      many ? words : Strings(), sites_, !call.json});
+        const auto result = api::check(call.session, *request);
         if (!result) {
             return result.error();
         }
         return std::visit(
-            [&](const auto& diagnosis) -> Result<ExitStatus> { return show(call, diagnosis); },
+            [&](const auto& diagnosis) -> Result<ExitStatus> {
+                const Result<ExitStatus> status = show(call, diagnosis);
+                const bool fails =
+                    status && *status == ExitStatus::Healthy && strict_ && has_warning(diagnosis);
+                return fails ? ExitStatus::ErrorFound : status;
+            },
             *result);
     }
 
 private:
-    Result<ExitStatus> check_all(Invocation& call) const {
-        if (!sites_.empty() || contains(call.words, "")) {
-            return sites_.empty() ? Message("usage.empty-target") : Message("bundle.on-usage");
+    Result<api::CheckRequest> request_of(const Invocation& call) const {
+        const Strings& words = call.words;
+        const bool many = !all_ && (words.size() > 1 || has_text(call.word(), "*")) &&
+                          std::ranges::all_of(words, api::names_report);
+        if (all_ && contains(words, "")) {
+            return Message("usage.empty-target");
         }
-        const auto survey = api::check_all(call.session, call.target("", deep_), call.words);
-        return survey ? show(call, *survey) : Result<ExitStatus>(survey.error());
+        if (const auto one = call.require_one_word(true); !all_ && !many && !one) {
+            return one.error();
+        }
+        auto gates = parse_gates(required_, ignored_);
+        if (!gates) {
+            return gates.error();
+        }
+        return api::CheckRequest{call.target(many || all_ ? "" : call.word(), deep_),
+                                 many ? words : Strings(),
+                                 sites_,
+                                 !call.json,
+                                 machine_,
+                                 std::move(*gates),
+                                 all_ ? std::optional(words) : std::nullopt};
     }
 
     bool all_ = false;
     bool deep_ = false;
+    bool strict_ = false;
     Strings sites_;
+    Strings required_;
+    Strings ignored_;
+    api::MachineFlags machine_;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "collect/locate/choice.hpp"
 
+#include <algorithm>
+
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
 #include "collect/locate/folders.hpp"
@@ -183,6 +185,31 @@ Result<ChosenPython> python_of_name(Collector& collector, const std::string& nam
     return python_of_commands(collector, commands);
 }
 
+/// The Python of a pack or an application is started only by its launcher, so the libraries that
+/// the launcher puts on the search path count. Returns such a launcher, or "".
+std::string launcher_with_libraries(const Host& host, const ChosenPython& chosen) {
+    constexpr std::size_t script_limit = 30;
+    const Paths paths = host.paths();
+    const std::string prefix = prefix_of_interpreter(host, chosen.executable);
+    const std::string folder =
+        chosen.choice.project.empty() ? paths.parent(prefix) : chosen.choice.project;
+    const bool is_portable = !host.is_file(paths.join(prefix, "pyvenv.cfg")) &&
+                             !host.is_folder(paths.join(prefix, "conda-meta"));
+    if (!is_portable && !application_in(host, folder)) {
+        return {};
+    }
+    Strings scripts = host.entries(folder, "", host.is_windows() ? ".bat" : ".sh");
+    scripts.resize(std::min(scripts.size(), script_limit));
+    const std::string* const found = find_first(scripts, [&](const std::string& script) {
+        const Launch launch = read_launch(host, script);
+        return !launch.interpreter.empty() &&
+               paths.same(prefix_of_interpreter(host, launch.interpreter), prefix) &&
+               std::ranges::count(launch.variables, host.is_windows() ? "PATH" : "LD_LIBRARY_PATH",
+                                  &NamedValues::value_type::first) > 0;
+    });
+    return found != nullptr ? *found : "";
+}
+
 Result<ChosenPython> named_python(Collector& collector, const std::string& target) {
     const Host& host = collector.host();
     const std::string path = path_of_target(host, target);
@@ -219,14 +246,21 @@ bool is_native_target(const Host& host, const std::string& target) {
 
 Result<ChosenPython> choose_python(Collector& collector, const std::string& target,
                                    bool by_folder) {
-    if (target.empty()) {
-        return default_python(collector, by_folder);
+    auto chosen =
+        target.empty() ? default_python(collector, by_folder) : named_python(collector, target);
+    if (!chosen) {
+        return chosen;
     }
-    auto named = named_python(collector, target);
-    if (named) {
-        named->choice.named_by_user = true;
+    PythonChoice& choice = chosen->choice;
+    choice.named_by_user = !target.empty();
+    if (chosen->activates && choice.reason != ChoiceReason::Script) {
+        if (std::string launcher = launcher_with_libraries(collector.host(), *chosen);
+            !launcher.empty()) {
+            choice.reason = ChoiceReason::Script;
+            choice.source = std::move(launcher);
+        }
     }
-    return named;
+    return chosen;
 }
 
 NamedValues variables_of_launch(const Host& host, const PythonChoice& choice) {

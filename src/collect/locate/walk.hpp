@@ -17,8 +17,8 @@ struct WalkRoot {
 /// This callback receives a folder that a search has reached.
 using SearchProgress = std::function<void(const std::string&)>;
 
-/// Finds the environments that no manager lists, the shallowest first. docs/limits.md has its
-/// limits.
+/// Finds the environments that no manager lists, the shallowest first. docs/reference/limits.md has
+/// its limits.
 Discovery walk_for_environments(const Host& host, const std::vector<WalkRoot>& roots,
                                 const SearchProgress& progress = {});
 

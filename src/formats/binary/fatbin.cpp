@@ -7,7 +7,18 @@
 #include "base/text.hpp"
 #include "formats/byte_source.hpp"
 
-// NVIDIA does not document the layout. docs/loaders.md gives it as measured.
+// NVIDIA does not document the format. The targets that this layout gives agree with cuobjdump's.
+// The section is .nv_fatb in PE and .nv_fatbin in ELF, and holds little-endian containers back to
+// back.
+//
+//   Container  +0 u32 magic; +6 u16 header size; +8 u64 size of its entries
+//   Entry      +0 u16 kind (1 PTX, 2 cubin); +4 u32 header size; +8 u64 payload size;
+//              +26 u16 major version of PTX; +28 u32 architecture;
+//              +40 u64 flags (0x100000 for the suffix a, 0x200000 for f)
+//
+// nvcc links the CUDA runtime in, so a program's CUDA is read from its first entries. An
+// uncompressed cubin holds it in its ELF header (e_version, 118 for 11.8) or, from CUDA 13, in a
+// note. Failing that, PTX 7, 8 and 9 mean CUDA 11, 12 and 13.
 namespace cudoctor {
 namespace {
 

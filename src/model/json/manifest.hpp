@@ -8,7 +8,7 @@
 #include "model/deployment.hpp"
 
 // These functions write and read a bundle's cudoctor-bundle.json. The start-up check reads that
-// file too. docs/bundle.md describes the format.
+// file too. docs/reference/bundle.md describes the format.
 namespace cudoctor {
 
 /// Raise this only if an older cudoctor would misread a manifest. Older versions stay readable.

@@ -14,8 +14,8 @@ namespace cudoctor {
 using Json = nlohmann::ordered_json;
 using TextFilter = std::function<std::string(const std::string&)>;
 
-/// Returns the `snapshot` object of docs/json.md, with null for unknown values. `filter` rewrites
-/// every path, name and value, but no key or keyword.
+/// Returns the `snapshot` object of docs/reference/json.md, with null for unknown values. `filter`
+/// rewrites every path, name and value, but no key or keyword.
 Json snapshot_json(const Snapshot& snapshot, const TextFilter& filter = {});
 /// Returns one entry of a framework's `libraries` list.
 Json use_json(const LibraryUse& use);

@@ -8,7 +8,7 @@
 #include "model/log.hpp"
 #include "model/snapshot.hpp"
 
-// docs/json.md describes this output. It is all ASCII, so that no code page can garble it.
+// docs/reference/json.md describes this output. It is ASCII, which no code page can garble.
 namespace cudoctor {
 
 std::string render_json(const Snapshot& snapshot, const Findings& findings, Language language);

@@ -24,7 +24,8 @@ std::string details_of(const CheckedEnvironment& one, const TextStyle& style) {
         return "\n" + render_line(one.snapshot.error(), style, lead);
     }
     const Snapshot& snapshot = *one.snapshot;
-    const std::string& target = one.found.target;
+    // Another machine's faults are not for `fix`, which repairs this one.
+    const std::string target = snapshot.is_what_if ? "" : one.found.target;
     if (style.verbose && one.health() != Health::NoFramework) {
         return "\n== " + printable(one.found.name) + "\n" +
                render_check(snapshot, one.findings, style,
@@ -91,7 +92,9 @@ std::string render_survey_text(const Survey& survey, const TextStyle& style) {
                "\n" + align(table) + details;
     }
     std::vector<Message> notes = gaps_of_search(survey.silent, survey.unfinished);
-    if (!details.empty() && !style.verbose && all.front().found.target.empty()) {
+    if (!details.empty() && !style.verbose &&
+        (all.front().found.target.empty() ||
+         (all.front().snapshot && all.front().snapshot->is_what_if))) {
         notes.push_back(Message("all.more-with-v"));
     }
     text += notes.empty() ? "" : "\n";

@@ -1,6 +1,7 @@
 #include "render/text/fleet.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/lists.hpp"
 #include "render/text/text.hpp"
@@ -69,7 +70,10 @@ std::vector<Message> closing_lines(const std::vector<ReportedMachine>& machines)
         any_finding = any_finding || !machine.findings.empty();
         if (!machine.snapshot) {
             unread.push_back(machine.name);
-        } else if (std::ranges::count(machine.findings, Code::NothingChecked, &Finding::code) > 0) {
+        } else if (std::ranges::any_of(machine.findings, [](const Finding& finding) {
+                       return finding.code == Code::NothingChecked &&
+                              finding.severity != Severity::Note;
+                   })) {
             unchecked.push_back(machine.name);
         }
     }
@@ -84,6 +88,29 @@ std::vector<Message> closing_lines(const std::vector<ReportedMachine>& machines)
         lines.push_back(any_finding ? Message("report.see-one") : Message("summary.healthy"));
     }
     return lines;
+}
+
+/// Shows each finding under the machines that have it, as the first of them has it.
+std::string render_each_once(const std::vector<ReportedMachine>& machines, const TextStyle& style) {
+    std::string text;
+    std::set<std::string> shown;
+    for (const auto& machine : machines) {
+        for (const auto& finding : machine.findings) {
+            if (!shown.insert(finding.id()).second) {
+                continue;
+            }
+            Strings names;
+            for (const auto& other : machines) {
+                append(names, std::ranges::count(other.findings, finding.id(), &Finding::id) > 0
+                                  ? Strings{other.name}
+                                  : Strings());
+            }
+            text += "\n" +
+                    render_line(Message("what-if.on-machines").with("machines", names), style) +
+                    render_findings(machine.snapshot->system, {finding}, style).substr(1);
+        }
+    }
+    return text;
 }
 
 } // namespace
@@ -102,7 +129,9 @@ Strings machine_cells(const ReportedMachine& machine, Language language) {
             snapshot.driver.version.known() ? snapshot.driver.version.text() : "-"};
 }
 
-std::string render_fleet(const std::vector<ReportedMachine>& machines, Language language) {
+std::string render_fleet(const std::vector<ReportedMachine>& machines, const TextStyle& style,
+                         bool with_findings) {
+    const Language language = style.language;
     const std::vector<Column> columns = columns_of(machines);
     std::vector<Strings> table{machine_headings(language)};
     std::vector<Strings> key;
@@ -120,7 +149,9 @@ std::string render_fleet(const std::vector<ReportedMachine>& machines, Language 
     }
     std::string text = align(table) + "\n" + align(key);
     for (const auto& line : closing_lines(machines)) {
-        text += render_line(line, {language});
+        text += with_findings && line == Message("report.see-one")
+                    ? render_each_once(machines, style)
+                    : render_line(line, {language});
     }
     return text;
 }

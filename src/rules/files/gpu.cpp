@@ -61,22 +61,21 @@ std::optional<Finding> check_toolkits(const InspectedFile& file, const Snapshot&
 std::optional<Finding> check_driver_installer(const InspectedFile& file, const Snapshot& snapshot) {
     const Version& driver = file.build.driver;
     for (const Gpu* gpu : driver.known() ? snapshot.gpus_in_use() : std::vector<const Gpu*>()) {
-        const Version first =
-            full_driver_for(newest_generation_of(*gpu).first_cuda, snapshot.system.os);
-        const bool is_dropped =
-            !gpu->capabilities.empty() && is_past_last_driver(driver, gpu->capabilities.back());
-        if (is_dropped || (!gpu->capabilities.empty() && driver.first(1) < first.first(1))) {
+        if (driver_lacks_gpu(driver, *gpu, snapshot.system.os)) {
+            const bool is_dropped = is_past_last_driver(driver, gpu->capabilities.back());
             const bool is_optional = file.build.product == toolkit_product;
-            return Finding{.code = is_dropped ? Code::GpuTooOld : Code::GpuTooNew,
-                           .severity = is_optional ? Severity::Warning : Severity::Error,
-                           .subject = file.name,
-                           .message = Message("inspect.driver-lacks-gpu")
-                                          .with("version", driver)
-                                          .with("gpu", gpu->name),
-                           .evidence = {found(describe_gpu(*gpu))},
-                           .fix = is_optional
-                                      ? Fix{{Message("inspect.fix-without-driver")}}
-                                      : driver_steps(snapshot, is_dropped ? Version() : first)};
+            return Finding{
+                .code = is_dropped ? Code::GpuTooOld : Code::GpuTooNew,
+                .severity = is_optional ? Severity::Warning : Severity::Error,
+                .subject = file.name,
+                .message =
+                    Message("driver.lacks-gpu").with("version", driver).with("gpu", gpu->name),
+                .evidence = {found(describe_gpu(*gpu))},
+                .fix = is_optional
+                           ? Fix{{Message("inspect.fix-without-driver")}}
+                           : driver_steps(snapshot,
+                                          is_dropped ? Version()
+                                                     : first_driver_for(*gpu, snapshot.system.os))};
         }
     }
     if (driver.known() && snapshot.driver.version.first(1) > driver.first(1)) {

@@ -217,6 +217,9 @@ Finding only_cuda_fails(const Snapshot& snapshot) {
 
 std::optional<Finding> check_driver_state(const Snapshot& snapshot) {
     const Driver& driver = snapshot.driver;
+    if (auto finding = check_described_driver(snapshot)) {
+        return finding;
+    }
     for (const Probe* probe : {&driver.cuda, &driver.nvml, &driver.nvidia_smi}) {
         if (probe->is_stuck()) {
             return broken_driver(snapshot, *probe);

@@ -80,6 +80,10 @@ class LinuxTerminal:
     def cudoctor(self, *arguments):
         return self.run([LINUX_BUILD / "cudoctor", *arguments])
 
+    def check_on_stand_in(self, variables):
+        driver = {"LD_LIBRARY_PATH": str(whole_driver())}
+        return self.run([LINUX_BUILD / "cudoctor", "--json"], self.env | variables | driver)
+
     def prove(self, code):
         """NVIDIA's runtime cannot start on the stand-in driver, so Python runs without it."""
         env = {name: value for name, value in self.env.items() if name != "LD_LIBRARY_PATH"}

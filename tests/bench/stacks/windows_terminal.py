@@ -94,6 +94,17 @@ class WindowsTerminal:
     def cudoctor(self, *arguments):
         return self.run([r"C:\tools\cudoctor.exe", *arguments])
 
+    def check_on_stand_in(self, variables):
+        """The driver lies in System32 only for this run."""
+        system = wine(self.online).prefix / "drive_c/windows/system32"
+        libraries = [system / "nvcuda.dll", system / "nvml.dll"]
+        for library in libraries:
+            shutil.copy(WINDOWS_BUILD / "tests/stand_in_driver.dll", library)
+        outcome = self.run([r"C:\tools\cudoctor.exe", "--json"], self.env | variables)
+        for library in libraries:
+            library.unlink()
+        return outcome
+
     def prove(self, code):
         command = [self.interpreter, "-c", code]
         if not self.stack.must_export:
