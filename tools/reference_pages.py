@@ -10,19 +10,21 @@ ENDINGS = {"en": ".md", "zh": ".zh-CN.md"}
 COMMANDS_OPENING = {
     "en": """# Commands
 
-This is what `cudoctor COMMAND --help` prints, without its examples. `--json`, `--lang` and `--yes` mean
-the same wherever they are taken, and are listed under `check` and `fix`.""",
-    "zh": "# 命令\n\n即 `cudoctor 命令 --help` 显示的说明。`--json`、`--lang` 和 `--yes` 在各命令中含义相同，见 `check` 和 `fix`。",
+This is what `cudoctor COMMAND --help` prints, without its examples. `--json`, `--lang` and `--yes`
+mean the same wherever they are taken, and are listed under `check` and `fix`.""",
+    "zh": "# 命令\n\n即 `cudoctor 命令 --help` 显示的说明。"
+    "`--json`、`--lang` 和 `--yes` 在各命令中含义相同，见 `check` 和 `fix`。",
 }
 EXAMPLES = r"\n\nExamples:\n(?=  cudoctor)(?:.+\n)+"
 SHARED_OPTIONS = r"(?m)^  (?:-y, --yes|--json|--lang en\|zh)\b.*\n(?: {4,}.*\n)*"
 CODES_OPENING = {
     "en": """# Codes
 
-An **error** will fail. A **warning** may fail, and says when. A **note** is for information. Findings
-come by severity, and then in the order of this page. A consequence follows its root cause, and has no
-fix of its own. `cudoctor explain CODE` prints these texts. [`inspect`](inspect.md#findings), a
-[project](new.md#check-dir) and a [bundle](bundle.md#check) have further cases.""",
+An **error** will fail. A **warning** may fail, and says when. A **note** is for information.
+Findings come by severity, and then in the order of this page. A consequence follows its root cause,
+and has no fix of its own. `cudoctor explain CODE` prints these texts.
+[`inspect`](inspect.md#findings), a [project](new.md#check-dir) and a [bundle](bundle.md#check)
+have further cases.""",
     "zh": "# 诊断代码\n\n即 `cudoctor explain 代码` 显示的说明。",
 }
 

@@ -46,9 +46,9 @@ def paddle_without_cudnn(machine):
 
 
 def new_torch(machine):
-    installs.torch(
-        machine, installs.python(machine, prefix=machine.join(machine.cwd, ".venv"), conda=False)
-    )
+    prefix = machine.join(machine.cwd, ".venv")
+    environment = installs.venv(machine, places.base_python(machine), prefix, "version = 3.11.9\n")
+    installs.torch(machine, environment, "2.14.1", "12.6", "9.10.2")
 
 
 def save_reports(machine, *target):

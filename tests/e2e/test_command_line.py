@@ -27,7 +27,7 @@ COMMANDS = [*schema.COMMANDS, "completions"]
         (["check", ""], "target is empty"),
         (["check", "nowhere"], "nowhere does not exist"),
         (["check", "."], "holds no Python"),
-        (["check", "notes.txt"], "notes.txt cannot be checked: it is not a program or library"),
+        (["check", "notes.doc"], "notes.doc cannot be checked: it is not a program or library"),
         (["which"], "takes the name of a library"),
         (["which", "lib/x.dll"], "without a folder"),
         (["check", "--missing"], "check does not take --missing"),
@@ -54,7 +54,7 @@ COMMANDS = [*schema.COMMANDS, "completions"]
 )
 def test_bad_usage_is_status_2_and_names_the_cause(machine, arguments, cause):
     machine.put(machine.join(machine.cwd, "train.py"))
-    machine.put(machine.join(machine.cwd, "notes.txt"))
+    machine.put(machine.join(machine.cwd, "notes.doc"))
     machine.put(machine.join(machine.cwd, "moved/pyvenv.cfg"))
     done = machine.cudoctor(*arguments)
     assert (done.returncode, done.stdout) == (2, b"") and cause in done.stderr.decode()

@@ -205,7 +205,7 @@ def test_folders_pair_by_name_and_sum_up(compare):
         (b"\0" * 16, "a.npy", "does not start"),
         (npy(numpy.ones(1, "c8")), "a.npy", "<c8"),
         (npy(numpy.array([{}])), "a.npy", "|O"),
-        (npy(numpy.zeros(1, "f4,i4")), "a.npy", "no float"),
+        (npy(numpy.zeros(1, "f4,i4")), "a.npy", "not a float"),
         (b"\0" * 6, "a.bin", "whole number"),
         (b"PK\3\4" + b"\0" * 60, "a.npz", "cut short"),
     ],

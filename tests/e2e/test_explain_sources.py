@@ -35,7 +35,7 @@ def text_of(machine, log):
 def test_with_nothing_recognised_it_says_so(machine):
     status, text = text_of(machine, "Traceback\nKeyError: 'label'\n")
     assert status == 0 and "No known fault" in text and "cudoctor check" in text
-    assert "does not show" in text and not machine.explain("train.log").document["conclusive"]
+    assert "does not prove" in text and not machine.explain("train.log").document["conclusive"]
     assert "add 2>&1" in text_of(machine, "")[1]
     assert "harmless" in text_of(machine, "TF-TRT Warning: Could not find TensorRT")[1]
 

@@ -1,4 +1,4 @@
-"""What docs/reference/limits.md promises: past a limit a quick refusal, and within it no long wait."""
+"""docs/reference/limits.md promises a quick refusal past a limit, and no long wait within it."""
 
 import json
 import os

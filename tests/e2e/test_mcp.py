@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 import pytest
-from mcp import Client, StdioServerParameters
 
+from mcp import Client, StdioServerParameters
 from support import indexes, installs
 
 PING = b'{"jsonrpc": "2.0", "id": "last", "method": "ping"}\n'

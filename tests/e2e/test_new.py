@@ -53,8 +53,8 @@ def test_an_archive_is_unpacked_into_the_project(machine, ending):
     ("change", "status", "words"),
     [
         (lambda m: m.put("/project/demo/notes.txt"), 2, "not empty"),
-        (lambda m: m.put("/project/demo"), 2, "no folder"),
-        (lambda m: m.remove("/paddle_inference/version.txt"), 2, "no Paddle Inference SDK"),
+        (lambda m: m.put("/project/demo"), 2, "not a folder"),
+        (lambda m: m.remove("/paddle_inference/version.txt"), 2, "not a Paddle Inference SDK"),
         (
             lambda m: m.remove("/paddle_inference/paddle/include/paddle_inference_api.h"),
             2,

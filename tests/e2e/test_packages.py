@@ -209,7 +209,7 @@ def test_without_a_gpu_paddles_missing_cudnn_is_no_error(machine):
     installs.paddle(machine, installs.python(machine))
     report = machine.check()
     assert not report.errors and report.warnings[0][0] == "driver-missing"
-    assert "only once there is one" in report.evidence("library-missing")
+    assert "as soon as the program runs on one" in report.evidence("library-missing")
 
 
 def test_a_cudnn_8_copied_into_torchs_folder_is_loaded_and_unused(windows):

@@ -36,7 +36,7 @@ def paddle_for_cuda_13(windows, start_up):
 def test_paddle_3_does_not_look_where_cuda_13_has_its_cublas(windows):
     paddle_for_cuda_13(windows, PADDLE_3.format(more=""))
     report = windows.check()
-    assert report.errors == [("library-missing", "cublas64_13.dll")]
+    assert report.errors == [("library-missing", f"{n}64_13.dll") for n in ("cublas", "cublasLt")]
     windows.follow(report.steps("library-missing"))
     assert windows.check().findings == []
 

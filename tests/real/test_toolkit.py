@@ -38,7 +38,8 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("address", [] { return (size_t)
 """
 BUILD = """
 from torch.utils import cpp_extension
-print(cpp_extension.CUDA_HOME, cpp_extension.load("demo", ["module.cpp", "kernel.cu"]).address() > 0)
+module = cpp_extension.load("demo", ["module.cpp", "kernel.cu"])
+print(cpp_extension.CUDA_HOME, module.address() > 0)
 """
 
 

@@ -51,7 +51,7 @@ def compare(stack):
 
 
 def contradictions_of(listed, real):
-    """A list shows less than the files, so it may be silent, except on a framework's GPU or driver."""
+    """A list shows less than the files. But it must not be all clear if the GPU does not fit."""
 
     def errors(found):
         return {code for severity, code, _ in found if severity == "error"}
