@@ -122,13 +122,29 @@ bool has_its_plug_in(const Build& build, const Pin& pin, const PinList& list) {
                : !build.cuda.known();
 }
 
+/// Returns the package's builds for the system. Where a framework has given up the GPU on Windows,
+/// its plain package there is the same as the one for the CPU.
+std::vector<Build> builds_of(const std::string& package, Os os) {
+    const auto& cpu_since = profile_of(package).no_windows_gpu_since;
+    std::vector<Build> builds;
+    for (const auto& build : known_builds()) {
+        const bool stands_in = os == Os::Windows && cpu_since &&
+                               build.package == package + "-cpu" &&
+                               Version::parse(build.version) >= *cpu_since;
+        if (build.os == os && (build.package == package || stands_in)) {
+            builds.push_back(build);
+            builds.back().package = package;
+        }
+    }
+    return builds;
+}
+
 std::vector<Pick> offers_at(const std::vector<Source>& sources, const Pin& pin, const PinList& list,
                             Os os) {
     std::vector<Pick> offers;
     for (const auto& source : sources) {
-        for (const auto& build : known_builds()) {
-            if (build.package == pin.dependency.package && build.os == os &&
-                build.makers == nullptr && has_its_plug_in(build, pin, list)) {
+        for (const auto& build : builds_of(pin.dependency.package, os)) {
+            if (build.makers == nullptr && has_its_plug_in(build, pin, list)) {
                 add_offers(build, source, pin, offers);
             }
         }
@@ -234,9 +250,8 @@ std::vector<Pick> offers_for(const Pin& pin, const PinList& list, const MachineF
     offers = offers_of_makers(pin, list, site.os);
     Pick unknown{pin, {}, std::string(after(pin.dependency.pin(), "+"))};
     const auto is_listed_for = [&](Os os) {
-        return std::ranges::any_of(known_builds(), [&](const Build& build) {
-            return build.package == pin.dependency.package && build.os == os &&
-                   pin.dependency.allows_any_build_of(build.version);
+        return std::ranges::any_of(builds_of(pin.dependency.package, os), [&](const Build& build) {
+            return pin.dependency.allows_any_build_of(build.version);
         });
     };
     Pick pick = offers.empty() ? unknown : offers.front();

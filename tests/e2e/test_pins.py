@@ -70,6 +70,12 @@ def test_errors(linux, text, options, root):
     assert check(linux, text, options).errors[0][0] == root
 
 
+def test_tensorflow_on_windows_is_for_the_cpu(linux):
+    report = check(linux, "tensorflow<2.19", WINDOWS)
+    assert builds(report) == {"tensorflow": ("2.18.1", "cpu")}
+    assert report.warnings == [("platform-unsupported", "tensorflow")]
+
+
 def test_this_machine_is_the_default(machine):
     machine.driver("580.97", "13.0", [RTX_5090])
     text = f"--index-url {TORCH_INDEX}/cu124\ntorch==2.6.0"

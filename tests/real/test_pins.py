@@ -22,6 +22,10 @@ LISTS = [
     "paddlepaddle-gpu\npaddleocr<3",
     "onnxruntime-gpu<1.21",
     "tensorflow<2.19\nnumpy<2",
+    "jax<0.7",
+    "ultralytics==8.3.100\ntorch<2.8",
+    "cupy-cuda12x<14",
+    "paddlepaddle<3",
     "faster-whisper==1.1.1\nctranslate2<4.6",
 ]
 

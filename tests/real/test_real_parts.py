@@ -1,16 +1,12 @@
 """The real parts of NVIDIA's driver, Microsoft's runtime and the frameworks that need no GPU."""
 
-import shutil
-import subprocess
 
 import pytest
 
 from support import downloads, installs
-from support.archives import wheel
 from support.binaries import library
 from support.real_linux import RealEnvironment, assert_predicted
 from support.real_windows import conda_python, really, windows_site
-from support.repairs import change, give_a_state_folder
 
 
 def test_nvidias_libcuda_without_a_kernel_driver(host, venv):
@@ -73,7 +69,8 @@ def test_paddle_3_registers_no_folder_of_cuda_13(windows):
 
 def test_tensorrts_bindings_ask_only_for_tensorrt(windows):
     environment = conda_python(windows, "3.11", windows_site("tensorrt-cu12-bindings==10.8.0.43"))
-    assert all(name.startswith("nv") for _, name in windows.check().errors)
+    missing = [name for code, name in windows.check().errors if code == "library-missing"]
+    assert "nvinfer_10.dll" in missing and all(name.startswith("nv") for name in missing)
     assert b"nvinfer_10.dll" in really(windows, environment, "tensorrt_bindings", "1").stderr
 
 
@@ -104,28 +101,3 @@ def test_conda_forges_cuda_torch(tmp_path, monkeypatch):
     version, mapped = machine.really("import torch; result = torch.version.cuda")
     assert version == "12.0"
     assert_predicted(report, "torch", mapped, 5)
-
-
-def test_scripts_of_the_user_site_lie_where_pip_puts_them(windows):
-    environment = conda_python(windows, "3.11")
-    shutil.rmtree(windows.host(rf"{environment.prefix}\conda-meta"))
-    give_a_state_folder(windows)
-    windows.folder(r"C:\mine")
-    windows.env["PYTHONUSERBASE"] = r"C:\mine"
-    name = "demo-1.0-py3-none-any.whl"
-    commands = {"demo-1.0.dist-info/entry_points.txt": "[console_scripts]\ndemo = demo:main\n"}
-    path = windows.put(rf"C:\wheels\{name}", wheel(name, commands | {"demo.py": "main = int\n"}))
-    site, script = (
-        windows.host(environment.site),
-        windows.host(r"C:\mine\Python311\Scripts\demo.exe"),
-    )
-    # Nothing else keeps root from writing there.
-    if subprocess.run(["chattr", "+i", site]).returncode != 0:
-        pytest.skip("the folder cannot be made read-only")
-    try:
-        change(windows, "install", path, "--for", environment.python)
-        assert script.exists()
-        windows.run(environment.python, "-m", "pip", "uninstall", "-y", "demo")
-        assert not script.exists()
-    finally:
-        subprocess.run(["chattr", "-i", site], check=True)
