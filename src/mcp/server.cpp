@@ -77,7 +77,7 @@ Json initialize(const Json& parameters) {
 Strings texts_of(const Json& value, bool is_list) {
     Strings texts;
     for (const auto& item : is_list&& value.is_array() ? value : Json::array({value})) {
-        if ((!item.is_string() && !item.is_number()) || item == "") {
+        if ((!item.is_string() && !item.is_number()) || item == Json("")) {
             return {};
         }
         texts.push_back(item.is_string() ? item.get<std::string>() : item.dump());
@@ -90,7 +90,7 @@ Result<Arguments> read_arguments(const DataNode& tool, const Json& given) {
     const Strings names = parameters_of(tool);
     for (const auto& [name, value] : given.items()) {
         const Strings texts = texts_of(value, table()["parameters"][name].flag("list"));
-        const bool is_unset = value.is_null() || value == "";
+        const bool is_unset = value.is_null() || value == Json("");
         if (!contains(names, name) || (texts.empty() && !is_unset)) {
             return Message("mcp.bad-argument").with("name", name).with("names", names);
         }

@@ -7,7 +7,7 @@ namespace {
 
 std::string fill(std::string text, const Placeholders& values) {
     for (const auto& [name, value] : values) {
-        text = replace_all(text, "{" + name + "}", value);
+        text = replace_all(text, std::string("{").append(name).append("}"), value);
     }
     return text;
 }

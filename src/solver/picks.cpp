@@ -25,7 +25,7 @@ bool installs_on(const Build& build, const MachineFacts& site) {
 }
 
 /// pip passes over a release without a wheel for this Python. If all lack one, the rules say so.
-Offers installable(Offers offers, const MachineFacts& site) {
+Offers installable(const Offers& offers, const MachineFacts& site) {
     Offers kept = offers;
     std::erase_if(
         kept, [&](const Pick& offer) { return offer.build && !installs_on(*offer.build, site); });
@@ -83,6 +83,7 @@ public:
 
     std::vector<Pick> run() {
         std::vector<Pick> picks;
+        picks.reserve(choices_.size());
         const bool agrees = extend();
         for (std::size_t i = 0; i < choices_.size(); ++i) {
             picks.push_back(agrees ? *chosen_[i] : choices_[i].front());

@@ -1,6 +1,7 @@
 #include "collect/machine/gpu_lists.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/lists.hpp"
 
@@ -40,7 +41,7 @@ std::optional<std::vector<std::size_t>> numbers_in(const std::string& list, std:
             return std::nullopt;
         }
         const Version number = Version::parse(entry);
-        if (!number.known() || static_cast<std::size_t>(number.major()) >= count) {
+        if (!number.known() || std::cmp_greater_equal(number.major(), count)) {
             break;
         }
         numbers.push_back(static_cast<std::size_t>(number.major()));

@@ -51,7 +51,7 @@ std::optional<NamedValues> parse_options(std::string_view text) {
         } else if (known == nullptr || (value.empty() && i + 1 == words.size())) {
             return std::nullopt;
         } else {
-            options.emplace_back(known->second, value.empty() ? words[++i] : std::move(value));
+            options.emplace_back(known->second, value.empty() ? words[++i] : value);
         }
     }
     return options;

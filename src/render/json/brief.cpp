@@ -59,7 +59,7 @@ std::string render_brief(const std::string& json, Language language, const Messa
         }
     }
     whole.update(Json::parse(json));
-    if (whole.contains("path") && whole["path"] == "") {
+    if (whole.contains("path") && whole["path"] == Json("")) {
         whole.erase("path");
     }
     return shorten(whole, "").dump(-1, ' ', false, Json::error_handler_t::replace);
