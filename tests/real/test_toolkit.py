@@ -80,6 +80,6 @@ def test_its_nvcc_builds_a_cmake_project_and_a_torch_extension(tmp_path):
     assert run("python", "-c", BUILD).splitlines()[-1] == f"{toolkit} True"
     cudoctor("use", "13.0", "--", "cmake", "-B", "build", "-DCMAKE_CUDA_ARCHITECTURES=89")
     cudoctor("use", "13.0", "--", "cmake", "--build", "build")
-    assert run(tmp_path / "build/demo") == "cuBLAS 13, CUDA 13000"
+    assert "cuBLAS 13, CUDA 13000" in cudoctor("use", "13.0", "--", tmp_path / "build/demo")
     cudoctor("undo", "--yes")
     assert not toolkit.exists()
