@@ -3,6 +3,10 @@
 #include <map>
 #include <stdexcept>
 
+// toml++ asserts things that a malformed table header breaks, just before it reports that error.
+// With NDEBUG it has the compiler assume them, so both forms are turned off.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true) // NOLINT(cppcoreguidelines-macro-usage)
 #include <toml++/toml.h>
 
 #include "base/lists.hpp"

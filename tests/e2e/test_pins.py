@@ -130,11 +130,12 @@ def test_pip_freeze_on_standard_input():
         ("requirements.txt", "".join(f"a{n}\n" for n in range(5001)), "5000"),
         ("pyproject.toml", "[project]\ndependencies = [\n'a',\n'b b']", "pyproject.toml:4"),
         ("pyproject.toml", "[project]\nname = \n", "pyproject.toml:2"),
+        ("pyproject.toml", "[project]\n[[#a\n", "pyproject.toml:2"),
         ("environment.yml", "dependencies:\n- pip:\n  - a\n  - b=1\n", "environment.yml:4"),
         ("environment.yml", "dependencies:\n  - a\n - b\n", "environment.yml:3"),
         ("uv.lock", "version = 2", "version 1"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_line_is_named(linux, name, text, place):
     done = ask(linux, text, name=name)

@@ -1,6 +1,5 @@
 """The real parts of NVIDIA's driver, Microsoft's runtime and the frameworks that need no GPU."""
 
-
 import pytest
 
 from support import downloads, installs
