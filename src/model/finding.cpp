@@ -38,7 +38,8 @@ bool Finding::is_repairable(bool alternative) const {
             return false;
         }
         const auto* const change = std::get_if<ChangeVariable>(&step.action);
-        const bool is_hint = std::holds_alternative<Hint>(step.action) || (change != nullptr && change->is_hint);
+        const bool is_hint =
+            std::holds_alternative<Hint>(step.action) || (change != nullptr && change->is_hint);
         acts = acts || !is_hint;
     }
     return acts && severity != Severity::Note && traits_of(code).repairable != Repairable::ByUser;
