@@ -51,6 +51,13 @@ std::vector<const Consumer*> frameworks_under(const Snapshot& snapshot, const st
             }
         }
     }
+    // A package such as transformers requires no framework, and runs on whichever is installed.
+    if (frameworks.empty() &&
+        std::ranges::count(snapshot.extensions, name, &Consumer::package) == 0) {
+        for (const auto& consumer : snapshot.consumers) {
+            frameworks.push_back(&consumer);
+        }
+    }
     return frameworks;
 }
 

@@ -155,3 +155,11 @@ def test_require(machine):
     assert errors("torch") == []
     machine.env["CUDA_VISIBLE_DEVICES"] = "-1"
     assert errors("torch") == ["gpu-not-visible"]
+
+
+@pytest.mark.parametrize(("cuda", "errors"), [(None, [("cpu-only-build", "torch")]), ("12.4", [])])
+def test_require_a_package_that_names_no_framework(machine, cuda, errors):
+    environment = installs.python(machine)
+    installs.torch(machine, environment, cuda=cuda)
+    installs.package(machine, environment, "demo", "1.0", {"demo/__init__.py": ""})
+    assert check(machine, "--require", "demo", "--gpu", "T4").errors == errors
