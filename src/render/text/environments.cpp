@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/abridge.hpp"
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "render/shell/command_line.hpp"
@@ -53,19 +54,12 @@ Strings framework_titles(const Snapshot& snapshot) {
 
 std::vector<Message> gaps_of_search(const Strings& silent, const Strings& unfinished) {
     constexpr std::size_t shown_limit = 5;
-    const auto first_few = [&](Strings folders) {
-        if (folders.size() > shown_limit) {
-            folders.resize(shown_limit);
-            folders.emplace_back("...");
-        }
-        return folders;
-    };
     std::vector<Message> gaps;
     if (!silent.empty()) {
-        gaps.push_back(Message("all.silent").with("folders", first_few(silent)));
+        gaps.push_back(Message("all.silent").with("folders", abridge(silent, shown_limit)));
     }
     if (!unfinished.empty()) {
-        gaps.push_back(Message("all.unfinished").with("folders", first_few(unfinished)));
+        gaps.push_back(Message("all.unfinished").with("folders", abridge(unfinished, shown_limit)));
     }
     return gaps;
 }

@@ -1,6 +1,7 @@
 // Says what a list cannot show, so that silence is not mistaken for a clean result.
 #include <algorithm>
 
+#include "base/abridge.hpp"
 #include "base/lists.hpp"
 #include "model/describe.hpp"
 #include "rules/pins/rules.hpp"
@@ -8,14 +9,7 @@
 namespace cudoctor {
 namespace {
 
-Strings first_few(Strings names) {
-    constexpr std::size_t shown_limit = 20;
-    if (names.size() > shown_limit) {
-        names.resize(shown_limit);
-        names.emplace_back("...");
-    }
-    return names;
-}
+constexpr std::size_t shown_limit = 20;
 
 Finding unknown_framework(const Consumer& consumer, const Pick& pick) {
     return {.code = Code::NothingChecked,
@@ -52,9 +46,9 @@ Finding the_rest(const PinsDiagnosis& pins) {
     const Snapshot& snapshot = pins.snapshot;
     mention(!others.empty(), Message("pins.others")
                                  .with("count", std::ssize(others))
-                                 .with("packages", first_few(others)));
+                                 .with("packages", abridge(others, shown_limit)));
     mention(!pins.list.unread.empty(),
-            Message("pins.unread").with("entries", first_few(pins.list.unread)));
+            Message("pins.unread").with("entries", abridge(pins.list.unread, shown_limit)));
     mention(!borrowers.empty(), Message("pins.borrows").with("packages", borrowers));
     mention(!pins.list.python.known(), Message("pins.no-python"));
     mention(snapshot.gpus.empty(), Message("pins.no-gpu"));
