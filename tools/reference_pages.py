@@ -10,13 +10,15 @@ ENDINGS = {"en": ".md", "zh": ".zh-CN.md"}
 COMMANDS_OPENING = {
     "en": """# Commands
 
-This is what `cudoctor COMMAND --help` prints, without its examples. `--json`, `--lang` and `--yes`
-mean the same wherever they are taken, and are listed under `check` and `fix`.""",
+These are the options and exit statuses from `cudoctor COMMAND --help`. Each command's
+[own page](README.md) says what it does. `--json`, `--lang`, `--yes` and `--dry-run` are listed once,
+under `check` and `fix`.""",
     "zh": "# 命令\n\n即 `cudoctor 命令 --help` 显示的说明。"
-    "`--json`、`--lang` 和 `--yes` 在各命令中含义相同，见 `check` 和 `fix`。",
+    "`--json`、`--lang`、`--yes` 和 `--dry-run` 在各命令中含义相同，见 `check` 和 `fix`。",
 }
 EXAMPLES = r"\n\nExamples:\n(?=  cudoctor)(?:.+\n)+"
-SHARED_OPTIONS = r"(?m)^  (?:-y, --yes|--json|--lang en\|zh)\b.*\n(?: {4,}.*\n)*"
+SHARED_OPTIONS = r"(?m)^  (?:-y, --yes|--dry-run|--json|--lang en\|zh)\b.*\n(?: {4,}.*\n)*"
+WITHOUT_A_PAGE = ("completions",)
 CODES_OPENING = {
     "en": """# Codes
 
@@ -37,6 +39,13 @@ def plain(text: str) -> str:
     return re.sub(r"([*<\[`\\])", r"\\\1", text)
 
 
+def without_description(text: str) -> str:
+    """Drops the first paragraph that is not the usage, since an English page has more of it."""
+    paragraphs = text.split("\n\n")
+    del paragraphs[1 if text.startswith("Usage:") else 0]
+    return "\n\n".join(paragraphs)
+
+
 def describe_commands(language: str) -> list[str]:
     helps = {
         command: texts[language]
@@ -48,6 +57,8 @@ def describe_commands(language: str) -> list[str]:
         text = helps[command].strip().replace("{{", "{").replace("}}", "}")
         text = re.sub(EXAMPLES, "\n", text)
         text = text if command in ("check", "fix") else re.sub(SHARED_OPTIONS, "", text)
+        if language == "en" and command not in WITHOUT_A_PAGE:
+            text = without_description(text)
         blocks += [f"## {command}", f"```text\n{text}\n```"]
     return blocks
 

@@ -10,6 +10,7 @@
 #include "collect/pins/pins.hpp"
 #include "deploy/deployment.hpp"
 #include "model/what_if.hpp"
+#include "render/environments.hpp"
 #include "rules/deployment/rules.hpp"
 #include "rules/rules.hpp"
 
@@ -40,14 +41,7 @@ public:
             !folder.empty()) {
             return check_deployment_at(folder);
         }
-        if (is_list()) {
-            return check_pins();
-        }
-        if (auto saved = read_environments(*host_, name);
-            !target_.deep && (!saved || !saved->empty())) {
-            return saved ? check_saved(std::move(*saved)) : Result<CheckResult>(saved.error());
-        }
-        return check_one();
+        return is_list() ? check_pins() : check_one();
     }
 
 private:
@@ -135,39 +129,53 @@ private:
         return check_survey({std::move(environments)});
     }
 
-    CheckResult check_survey(Survey survey) {
+    FleetDiagnosis survey_on_sites(Survey survey) {
+        if (session_->tell) {
+            std::ranges::for_each(gaps_of_search(survey.silent, survey.unfinished), session_->tell);
+        }
         FleetDiagnosis fleet{.has_one_target = true};
-        for (auto& one : survey.environments) {
-            if (!one.snapshot) {
-                fleet.machines.push_back({one.found.name, one.found.prefix, one.snapshot.error()});
-            } else if (has_sites() && one.health() != Health::NoFramework) {
+        for (const auto& one : worth_a_row(std::move(survey.environments))) {
+            if (one.snapshot) {
                 append(fleet.machines, on_sites(*one.snapshot, ":" + one.found.name).machines);
-            } else if (!has_sites()) {
+            } else {
+                fleet.machines.push_back({one.found.name, one.found.prefix, one.snapshot.error()});
+            }
+        }
+        return fleet;
+    }
+
+    CheckResult check_survey(Survey survey) {
+        if (has_sites() && !survey.environments.empty()) {
+            return survey_on_sites(std::move(survey));
+        }
+        for (auto& one : survey.environments) {
+            if (one.snapshot) {
                 one.findings =
                     assumed_ ? judge(*one.snapshot) : gated(*one.snapshot, std::move(one.findings));
             }
-        }
-        if (has_sites() && !fleet.machines.empty()) {
-            return fleet;
         }
         std::ranges::stable_sort(survey.environments, {}, &CheckedEnvironment::health);
         return survey;
     }
 
     Result<CheckResult> check_one() {
-        auto snapshot = look_at(*session_, target_);
-        if (!snapshot) {
-            return snapshot.error();
+        auto opened = open_target(*session_, target_);
+        if (!opened) {
+            return opened.error();
         }
+        if (!opened->environments.empty()) {
+            return check_saved(std::move(opened->environments));
+        }
+        Snapshot& snapshot = opened->snapshot;
         if (has_sites()) {
-            return CheckResult(on_sites(*snapshot));
+            return CheckResult(on_sites(snapshot));
         }
         if (target_.collect.target.empty()) {
-            add_alternatives(*session_, *snapshot);
+            add_alternatives(*session_, snapshot);
         }
-        Findings findings = judge(*snapshot);
+        Findings findings = judge(snapshot);
         explain_tracebacks(findings);
-        return CheckResult(Diagnosis{std::move(*snapshot), std::move(findings)});
+        return CheckResult(Diagnosis{std::move(snapshot), std::move(findings)});
     }
 
     Result<CheckResult> check_pins() {

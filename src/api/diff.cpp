@@ -6,30 +6,23 @@
 namespace cudoctor::api {
 
 Result<SnapshotDifference> diff(const Session& session, const Target& before, const Target& after) {
-    std::vector<Snapshot> sides;
+    std::vector<SavedReport> sides;
     for (const Target* target : {&before, &after}) {
-        if (const auto many = read_environments(*session.host, target->collect.target);
-            many && !many->empty()) {
+        auto side = open_target(session, *target);
+        if (!side) {
+            return side.error();
+        }
+        if (!side->environments.empty()) {
             return Message("diff.many-environments").with("path", target->collect.target);
         }
-        auto snapshot = look_at(session, *target);
-        if (!snapshot) {
-            return snapshot.error();
-        }
-        sides.push_back(std::move(*snapshot));
-    }
-    const auto is_redacted = [&](const Target& target, const Snapshot& snapshot) {
-        return names_report(target.collect.target) && looks_redacted(snapshot);
-    };
-    const bool first = is_redacted(before, sides.front());
-    const bool second = is_redacted(after, sides.back());
-    if (first == second) {
-        return compare_snapshots(sides.front(), sides.back());
+        sides.push_back(std::move(*side));
     }
     // A hidden name equals only another hidden name.
-    const Snapshot hidden = redacted_here(*session.host, first ? sides.back() : sides.front());
-    return first ? compare_snapshots(sides.front(), hidden)
-                 : compare_snapshots(hidden, sides.back());
+    if (sides.front().is_redacted != sides.back().is_redacted) {
+        Snapshot& open = (sides.front().is_redacted ? sides.back() : sides.front()).snapshot;
+        open = redacted_here(*session.host, open);
+    }
+    return compare_snapshots(sides.front().snapshot, sides.back().snapshot);
 }
 
 } // namespace cudoctor::api

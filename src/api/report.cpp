@@ -83,13 +83,14 @@ Result<std::vector<CheckedEnvironment>> survey_for_sharing(const Session& sessio
 }
 
 std::string render_report(const std::string& kind, const Diagnosis& machine,
-                          const std::vector<CheckedEnvironment>& environments,
+                          const std::vector<CheckedEnvironment>& environments, bool is_redacted,
                           const TextStyle& style) {
     const auto& [snapshot, findings] = machine;
     if (kind == "json") {
         return environments.empty()
-                   ? render_report_json(snapshot, findings, name_and_version(), style.language)
-                   : render_survey_report(snapshot, environments, name_and_version(),
+                   ? render_report_json(snapshot, findings, name_and_version(), is_redacted,
+                                        style.language)
+                   : render_survey_report(snapshot, environments, name_and_version(), is_redacted,
                                           style.language);
     }
     std::vector<ReportPart> parts;
@@ -111,7 +112,7 @@ Snapshot redacted_here(const Host& host, const Snapshot& snapshot) {
 }
 
 std::string shareable_page(const Session& session, const Snapshot& snapshot, Language language) {
-    return render_report("html", diagnose_for_sharing(*session.host, snapshot, false), {},
+    return render_report("html", diagnose_for_sharing(*session.host, snapshot, false), {}, true,
                          {language});
 }
 
@@ -137,8 +138,9 @@ Result<Diagnosis> save_report(const Session& session, const ReportRequest& reque
         return environments.error();
     }
     Diagnosis diagnosis = diagnose_for_sharing(host, *snapshot, request.unredacted);
-    const std::string content = render_report(
-        kind, diagnosis, *environments, {.language = request.language, .verbose = request.verbose});
+    const std::string content =
+        render_report(kind, diagnosis, *environments, !request.unredacted,
+                      {.language = request.language, .verbose = request.verbose});
     constexpr std::size_t readable_limit = std::size_t{16} << 20U;
     if (kind == "json" && content.size() > readable_limit) {
         return Message("all.report-too-large");

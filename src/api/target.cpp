@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/endings.hpp"
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
 #include "rules/rules.hpp"
@@ -24,7 +25,7 @@ bool is_saved(const Host& host, const std::string& target) {
     return names_report(target) && !host.is_folder(host.absolute(target));
 }
 
-Result<Snapshot> read_report(const Host& host, const std::string& path) {
+Result<SavedReport> read_report(const Host& host, const std::string& path) {
     const auto text = host.read_text(host.absolute(path));
     if (!text) {
         return Message("target.not-a-program")
@@ -34,9 +35,14 @@ Result<Snapshot> read_report(const Host& host, const std::string& path) {
     return parse_report(*text, path);
 }
 
+Result<SavedReport> collect_report(const Host& host, const CollectOptions& options) {
+    auto snapshot = collect(host, options);
+    return snapshot ? Result<SavedReport>({std::move(*snapshot)}) : snapshot.error();
+}
+
 } // namespace
 
-bool names_report(const std::string& target) { return lower(target).ends_with(".json"); }
+bool names_report(const std::string& target) { return has_ending(target, {".json"}); }
 
 Result<void> require_answer(const Host& host, const CollectOptions& target) {
     const bool silent = !target.target.empty() &&
@@ -52,7 +58,7 @@ Result<void> require_live(const Host& host, const CollectOptions& target,
                : answered;
 }
 
-Result<Snapshot> look_at(const Session& session, const Target& target) {
+Result<SavedReport> open_target(const Session& session, const Target& target) {
     const Host& host = *session.host;
     const CollectOptions& options = target.collect;
     if (const auto usable =
@@ -60,22 +66,34 @@ Result<Snapshot> look_at(const Session& session, const Target& target) {
         !usable) {
         return usable.error();
     }
-    auto snapshot =
-        is_saved(host, options.target) ? read_report(host, options.target) : collect(host, options);
-    if (snapshot) {
-        snapshot->system.shell = options.shell.value_or(snapshot->system.shell);
+    auto opened = is_saved(host, options.target) ? read_report(host, options.target)
+                                                 : collect_report(host, options);
+    if (!opened) {
+        return opened;
     }
-    if (snapshot && target.deep) {
-        snapshot->deep =
-            run_deep_steps(*host_as_collected(host, *snapshot), *snapshot, *target.deep);
+    Snapshot& snapshot = opened->snapshot;
+    snapshot.system.shell = options.shell.value_or(snapshot.system.shell);
+    if (target.deep) {
+        snapshot.deep = run_deep_steps(*host_as_collected(host, snapshot), snapshot, *target.deep);
     }
-    return snapshot;
+    return opened;
 }
 
-Result<std::vector<CheckedEnvironment>> read_environments(const Host& host,
-                                                          const std::string& path) {
-    return parse_environments(
-        is_saved(host, path) ? host.read_text(host.absolute(path)).value_or("") : "", path);
+Result<Snapshot> look_at(const Session& session, const Target& target) {
+    auto opened = open_target(session, target);
+    return opened ? Result<Snapshot>(std::move(opened->snapshot)) : opened.error();
+}
+
+std::vector<CheckedEnvironment> worth_a_row(std::vector<CheckedEnvironment> environments) {
+    const auto is_idle = [](const CheckedEnvironment& one) {
+        return one.health() == Health::NoFramework && !has_error(diagnose_target(*one.snapshot));
+    };
+    if (std::ranges::all_of(environments, is_idle)) {
+        environments.resize(std::min<std::size_t>(environments.size(), 1));
+    } else {
+        std::erase_if(environments, is_idle);
+    }
+    return environments;
 }
 
 std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns,
@@ -103,22 +121,14 @@ std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patte
     for (const auto& path : paths) {
         const std::string file = host.paths().name(path);
         const std::string name = namesakes[file] == 1 ? file.substr(0, file.rfind('.')) : path;
-        auto environments =
-            by_environment ? read_environments(host, path) : std::vector<CheckedEnvironment>();
-        if (!environments || environments->empty()) {
-            take({name, path, environments ? read_report(host, path) : environments.error()});
+        auto report = read_report(host, path);
+        if (!report || !by_environment || report->environments.empty()) {
+            take({name, path,
+                  report ? Result<Snapshot>(std::move(report->snapshot)) : report.error()});
             continue;
         }
-        // A Python without a framework would only add a warning to the table.
-        const auto is_idle = [](const CheckedEnvironment& one) {
-            return one.health() == Health::NoFramework &&
-                   !has_error(diagnose_target(*one.snapshot));
-        };
-        const bool all_idle = std::ranges::all_of(*environments, is_idle);
-        for (auto& one : *environments) {
-            if (all_idle ? &one == environments->data() : !is_idle(one)) {
-                take({name + ":" + one.found.name, path, std::move(one.snapshot)});
-            }
+        for (auto& one : worth_a_row(std::move(report->environments))) {
+            take({name + ":" + one.found.name, path, std::move(one.snapshot)});
         }
     }
     return machines;

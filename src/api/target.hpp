@@ -21,11 +21,13 @@ bool names_report(const std::string& target);
 Result<void> require_answer(const Host& host, const CollectOptions& target);
 /// Fails if the target does not respond, or is a saved report, which `command` cannot work on.
 Result<void> require_live(const Host& host, const CollectOptions& target, std::string_view command);
-/// Collects the target's snapshot on this machine, or reads it from a saved report.
+/// Reads a saved report, or collects the target's snapshot on this machine.
+Result<SavedReport> open_target(const Session& session, const Target& target);
+/// Returns only the snapshot of `open_target`.
 Result<Snapshot> look_at(const Session& session, const Target& target);
-/// Returns the environments of a report that `report --all` has saved. Other targets have none.
-Result<std::vector<CheckedEnvironment>> read_environments(const Host& host,
-                                                          const std::string& path);
+/// Drops the sound Pythons without a framework, which would only add warnings to a table. If all
+/// are such, the first stays.
+std::vector<CheckedEnvironment> worth_a_row(std::vector<CheckedEnvironment> environments);
 /// Returns one machine per report, or per environment in it. A bad report does not stop the others.
 /// After `judge`, a snapshot keeps only what a table shows, so that thousands fit in memory.
 std::vector<ReportedMachine> read_reports(const Host& host, const Strings& patterns,

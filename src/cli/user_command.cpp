@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/endings.hpp"
 #include "os/process.hpp"
 
 namespace cudoctor {
@@ -30,8 +31,7 @@ std::string find_program(const Host& host, const std::string& name) {
 }
 
 bool is_batch_file(const Host& host, const std::string& program) {
-    return host.is_windows() &&
-           (lower(program).ends_with(".bat") || lower(program).ends_with(".cmd"));
+    return host.is_windows() && has_ending(program, {".bat", ".cmd"});
 }
 
 } // namespace

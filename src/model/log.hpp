@@ -41,7 +41,7 @@ struct Traceback {
     std::string built_package;
 };
 
-/// A step of a symptom's advice. docs/development/signatures.md explains the fields.
+/// A step of a symptom's advice. data/logs/common.toml explains the fields.
 struct AdviceStep {
     Message text;
     Strings install;

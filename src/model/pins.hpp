@@ -25,9 +25,12 @@ struct Pin {
     std::string conda_build;
 };
 
+enum class PinFormat : std::uint8_t { Requirements, Pyproject, UvLock, CondaEnvironment };
+
 /// The list holds only the pins whose markers hold on the machine.
 struct PinList {
     std::string path;
+    PinFormat format = PinFormat::Requirements;
     std::vector<Pin> pins;
     bool uses_pypi = true;
     Strings indexes; ///< These are the addresses of further indexes and of pages of links.

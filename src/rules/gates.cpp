@@ -79,7 +79,10 @@ public:
         const auto has = [&](Device device) {
             return std::ranges::count(frameworks, device, &Consumer::device) > 0;
         };
-        if (!has(Device::Cuda) && has(Device::Unknown)) {
+        const bool shows_nothing =
+            frameworks.empty() &&
+            std::ranges::count(snapshot_->extensions, name_, &Consumer::package) == 0;
+        if (!has(Device::Cuda) && (has(Device::Unknown) || shows_nothing)) {
             fail({Code::NothingChecked}, Message("gate.unknown").with("name", name_),
                  Message("coverage.try-deep"), frameworks);
         } else if (!has(Device::Cuda) && !frameworks.empty()) {

@@ -19,8 +19,7 @@ bool is_listed(const std::string& package) {
 }
 
 bool installs_on(const Build& build, const MachineFacts& site) {
-    return (!site.python.known() || !build.first_python.known() || build.is_compiled ||
-            (site.python >= build.first_python && site.python <= build.last_python)) &&
+    return suits_python(build, site.python) &&
            !judge_platform(requirements_of(build), {.os = site.os, .glibc = site.glibc});
 }
 
@@ -145,6 +144,11 @@ std::string framework_brought_by(const Offers& offers) {
 }
 
 } // namespace
+
+bool suits_python(const Build& build, const Version& python) {
+    return !python.known() || !build.first_python.known() || build.is_compiled ||
+           (python >= build.first_python && python <= build.last_python);
+}
 
 std::vector<Pin> merge_pins(const PinList& list) {
     std::vector<Pin> merged;

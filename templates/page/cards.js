@@ -124,7 +124,8 @@ export function showVerdict(colour, text) {
 
 /** @param {object} overview */
 export function showEnvironments(overview) {
-  showVerdict(...verdictOf(overview));
+  const [colour, text] = verdictOf(overview);
+  showVerdict(colour, text);
   byId("search").disabled = overview.is_searching;
   byId("machine").textContent = (overview.machine ?? [])
     .slice(0, 2)

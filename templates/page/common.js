@@ -4,7 +4,10 @@
 let words = {};
 export let language = sessionStorage.getItem("language") ?? "";
 
-/** @param {string} id */
+/**
+ * @param {string} id
+ * @returns {any} The caller knows which kind of element it is.
+ */
 export const byId = (id) => document.getElementById(id);
 
 /**
@@ -33,7 +36,8 @@ export function fill(element, ...children) {
  * @param {string} key
  * @param {Record<string, string|number>} values
  */
-export const say = (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const say = (key, values = {}) =>
+  words[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
 /**
  * @param {string} route
@@ -66,7 +70,7 @@ export async function useLanguage(wanted) {
   sessionStorage.setItem("language", language);
   document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
   for (const element of document.querySelectorAll("[data-word]")) {
-    element.textContent = say(element.dataset.word);
+    element.textContent = say(element.getAttribute("data-word"));
   }
 }
 

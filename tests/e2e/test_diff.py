@@ -20,6 +20,15 @@ def test_nothing_changed(machine, options):
     assert b"Nothing" in machine.cudoctor("diff", "good.json").stdout
 
 
+@pytest.mark.parametrize("folder", ["USER", "用户", "DIR1"])
+def test_a_real_folder_may_have_the_name_of_a_hidden_one(machine, folder):
+    installs.healthy_paddle(machine, prefix=machine.path(folder, "secret project", "env"))
+    machine.library_path.append(machine.path("secret tools"))
+    assert since_yesterday(machine, lambda: None, "--no-redact") == (0, [], [])
+    machine.put(machine.path("checked.json"), machine.cudoctor("check", "--json").stdout)
+    assert machine.ask("diff", machine.path("checked.json"))[1]["changes"] == []
+
+
 def test_a_new_driver_and_an_unrelated_package(machine):
     environment = installs.python(machine)
     installs.torch(machine, environment)

@@ -103,6 +103,29 @@ def test_which_environments_survive(linux):
     assert counts == {"node:paddle": 0, "node:torch": 1}
 
 
+def test_reports_are_opened_though_no_environment_has_a_framework(linux):
+    installs.python(linux)
+    status, document = linux.ask("check", "--all", "--on", "absent.json")
+    assert status == 2 and "absent.json" in document["machines"][0]["error"]
+
+
+def test_a_gap_in_the_search_is_named_beside_the_table(linux):
+    reports = save_reports(linux, node=MACHINES[0])
+    places.working(linux, "/data/set/venv")
+    for number in range(3000):
+        linux.host(f"/data/set/{number}").mkdir()
+    assert b"/data/set" in linux.cudoctor("check", "--all", "--on", *reports).stderr
+
+
+def test_a_required_package_with_nothing_to_run_on(machine):
+    machine.driver()
+    installs.package(machine, installs.python(machine), "transformers", "4.57.0")
+    status, document = machine.ask("check", "--require", "transformers")
+    assert status == 1 and ("error", "nothing-checked") in [
+        fault[:2] for fault in faults(document["findings"])
+    ]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -212,11 +212,12 @@ bool logs(std::string_view bytes) {
 }
 
 bool reports(std::string_view bytes) {
-    show(render_survey_text({parse_environments(bytes, "report.json").value_or({})}, {}));
-    const auto snapshot = parse_report(decode_marked_text(bytes), "report.json");
-    if (!snapshot) {
+    const auto report = parse_report(decode_marked_text(bytes), "report.json");
+    if (!report) {
         return false;
     }
+    show(render_survey_text({report->environments}, {}));
+    const Result<Snapshot> snapshot = report->snapshot;
     const TextStyle style = style_for(bytes);
     diagnose_and_show(*snapshot, style);
     const Findings findings = diagnose(*snapshot);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/endings.hpp"
 #include "base/lists.hpp"
 #include "base/unreadable.hpp"
 #include "collect/locate/folders.hpp"
@@ -151,7 +152,7 @@ Result<ChosenPython> python_of_script(Collector& collector, const std::string& p
     if (const auto own = environment_of_folder(host, host.paths().parent(path))) {
         return chosen_for(*own, ChoiceReason::Script, path);
     }
-    if (is_notebook || lower(path).ends_with(".py") || lower(path).ends_with(".pyw")) {
+    if (is_notebook || has_ending(path, {".py", ".pyw"})) {
         return default_python(collector, true);
     }
     return Message("target.launcher").with("path", path);

@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "base/endings.hpp"
 #include "base/lists.hpp"
 #include "collect/locate/folders.hpp"
 #include "collect/locate/locators.hpp"
@@ -18,11 +19,6 @@ constexpr std::uint64_t launcher_size_limit = std::uint64_t{1} << 20U;
 std::string read_small_file(const Host& host, const std::string& path) {
     const auto file = host.open(path);
     return file && (*file)->size() <= launcher_size_limit ? host.read_bytes(path).value_or("") : "";
-}
-
-bool has_ending(const std::string& path, const Strings& endings) {
-    return std::ranges::any_of(
-        endings, [&](const std::string& ending) { return lower(path).ends_with(ending); });
 }
 
 /// Quotes group a word and are dropped.

@@ -10,7 +10,7 @@
 
 namespace cudoctor {
 
-/// A slot is a kind of placeholder in a pattern. docs/development/signatures.md describes each.
+/// A slot is a kind of placeholder in a pattern. data/logs/common.toml describes each.
 enum class Slot : std::uint8_t {
     Number, ///< Literal digits in the pattern must match a whole number in the log.
     Library,

@@ -7,7 +7,7 @@
 #include "collect/logs/pattern.hpp"
 #include "model/known_symptoms.hpp"
 
-// These types give access to data/logs/. docs/development/signatures.md explains the fields.
+// These types give access to data/logs/. Its common.toml explains the fields.
 namespace cudoctor {
 
 /// A signature is a pattern and its meaning: a symptom, a status, facts, or several of these.

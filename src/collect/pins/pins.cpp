@@ -4,6 +4,7 @@
 
 #include "base/credentials.hpp"
 #include "base/encoding.hpp"
+#include "base/endings.hpp"
 #include "collect/files/file_name.hpp"
 #include "formats/documents.hpp"
 
@@ -12,16 +13,11 @@ namespace {
 
 constexpr std::size_t pin_limit = 5000;
 
-bool ends_with_any(const std::string& name, const Strings& endings) {
-    return std::ranges::any_of(endings,
-                               [&](const std::string& ending) { return name.ends_with(ending); });
-}
-
 bool is_address(std::string_view text) {
     const std::string_view start = before(before(text, " @"), ";");
     return !has_text(before(text, "://"), "@") &&
            (start.starts_with('.') || start.find_first_of("/\\") != std::string_view::npos ||
-            ends_with_any(std::string(trim(start)), {".whl", ".zip", ".tar.gz"}));
+            has_ending(trim(start), {".whl", ".zip", ".tar.gz"}));
 }
 
 /// A wheel's name tells its package and its version.
@@ -33,12 +29,22 @@ void read_address(const std::string& url, Pin& pin) {
     }
 }
 
-Result<void> read_document(PinReader& reader, const std::string& path, std::string_view text) {
-    const std::string name = lower(base_name(path));
-    const bool is_yaml = ends_with_any(name, {".yml", ".yaml"});
-    if (!is_yaml && !name.ends_with(".toml") && !name.ends_with("uv.lock")) {
+PinFormat format_of(const std::string& path) {
+    if (has_ending(path, {".yml", ".yaml"})) {
+        return PinFormat::CondaEnvironment;
+    }
+    if (has_ending(path, {".toml"})) {
+        return PinFormat::Pyproject;
+    }
+    return has_ending(path, {"uv.lock"}) ? PinFormat::UvLock : PinFormat::Requirements;
+}
+
+Result<void> read_document(PinReader& reader, const std::string& path, PinFormat format,
+                           std::string_view text) {
+    if (format == PinFormat::Requirements) {
         return read_requirements(reader, path, text);
     }
+    const bool is_yaml = format == PinFormat::CondaEnvironment;
     const auto root = is_yaml ? read_yaml(text) : read_toml(text);
     if (!root) {
         return Message("pins.invalid")
@@ -48,17 +54,16 @@ Result<void> read_document(PinReader& reader, const std::string& path, std::stri
     if (is_yaml) {
         return read_conda_environment(reader, path, *root);
     }
-    return name.ends_with(".toml") ? read_pyproject(reader, path, *root)
-                                   : read_uv_lock(reader, path, *root);
+    return format == PinFormat::Pyproject ? read_pyproject(reader, path, *root)
+                                          : read_uv_lock(reader, path, *root);
 }
 
 } // namespace
 
 bool names_pins(const std::string& target) {
-    const std::string name = lower(base_name(target));
-    return target == "-" || name == "requirements.lock" ||
-           ends_with_any(name,
-                         {".txt", ".in", ".pip", ".freeze", ".toml", "uv.lock", ".yml", ".yaml"});
+    return target == "-" || equal_ignoring_case(base_name(target), "requirements.lock") ||
+           has_ending(target, {".txt", ".in", ".pip", ".freeze"}) ||
+           format_of(target) != PinFormat::Requirements;
 }
 
 Message bad_line(const std::string& place, std::string_view text) {
@@ -68,8 +73,8 @@ Message bad_line(const std::string& place, std::string_view text) {
 }
 
 Result<PinList> PinReader::read(const std::string& path, std::string_view text) {
-    list_ = {.path = path, .python = subject_.python};
-    const auto done = read_document(*this, path, text);
+    list_ = {.path = path, .format = format_of(path), .python = subject_.python};
+    const auto done = read_document(*this, path, list_.format, text);
     return done ? Result<PinList>(std::move(list_)) : done.error();
 }
 

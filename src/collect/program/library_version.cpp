@@ -45,7 +45,9 @@ Version decode_cuda(int number) {
     return plausible ? Version::from_cuda_number(number) : Version();
 }
 
-/// cudnnGetVersion and cudnnGetCudartVersion return constants, which can be read from their code.
+/// cudnnGetVersion and cudnnGetCudartVersion return constants, which can be read from their x86-64
+/// code. They are exports of cudnn_ops_infer (8), cudnn_graph (9) or the one library (7). On Linux
+/// most other parts hold the constant in their *VersionCheck export.
 void read_cudnn_code(Collector& collector, Image& image, int major, LibraryFile& file) {
     const auto code = [&](std::string_view symbol) {
         return collector.value_or_note(image.code_of(symbol), file.path);

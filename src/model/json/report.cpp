@@ -68,24 +68,9 @@ Result<Json> parse_document(std::string_view text, const std::string& path) {
     return {std::move(json)};
 }
 
-} // namespace
-
-Result<Snapshot> parse_report(std::string_view text, const std::string& path) {
-    const auto json = parse_document(text, path);
-    return json ? read_snapshot(json->at("snapshot"), path) : json.error();
-}
-
-Result<std::vector<CheckedEnvironment>> parse_environments(std::string_view text,
-                                                           const std::string& path) {
+Result<std::vector<CheckedEnvironment>> read_environments(Json& entries, const std::string& path) {
     std::vector<CheckedEnvironment> environments;
-    if (!has_text(text, R"("environments")")) { // Most reports need not be parsed twice.
-        return environments;
-    }
-    auto json = parse_document(text, path);
-    if (!json) {
-        return json.error();
-    }
-    for (Json& entry : (*json)["environments"]) {
+    for (Json& entry : entries) {
         if (!entry.is_object() || !entry["name"].is_string() || !entry["path"].is_string()) {
             return Message("report.damaged").with("path", path).with("place", "environments");
         }
@@ -98,6 +83,23 @@ Result<std::vector<CheckedEnvironment>> parse_environments(std::string_view text
                                     : read_snapshot(entry["snapshot"], path)});
     }
     return environments;
+}
+
+} // namespace
+
+Result<SavedReport> parse_report(std::string_view text, const std::string& path) {
+    auto json = parse_document(text, path);
+    auto snapshot = json ? read_snapshot(json->at("snapshot"), path) : json.error();
+    if (!snapshot) {
+        return snapshot.error();
+    }
+    auto environments = read_environments((*json)["environments"], path);
+    if (!environments) {
+        return environments.error();
+    }
+    // `check --json` names no maker, and never redacts.
+    const bool is_redacted = json->contains("made_by") && (*json)["redacted"] != false;
+    return SavedReport{std::move(*snapshot), std::move(*environments), is_redacted};
 }
 
 } // namespace cudoctor

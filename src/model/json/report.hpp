@@ -14,12 +14,14 @@ namespace cudoctor {
 /// Raise this only if an older cudoctor would misread a report. Older versions stay readable.
 constexpr int report_version = 1;
 
-/// Reads the snapshot from a saved report or `check --json` output. `path` is only for errors.
-Result<Snapshot> parse_report(std::string_view text, const std::string& path);
+struct SavedReport {
+    Snapshot snapshot;
+    std::vector<CheckedEnvironment> environments; ///< Only `report --all` saves these.
+    bool is_redacted = false;
+};
 
-/// Reads the environments that `report --all` has saved. Any other report has none.
-Result<std::vector<CheckedEnvironment>> parse_environments(std::string_view text,
-                                                           const std::string& path);
+/// Reads a saved report or the output of `check --json`. `path` is only for errors.
+Result<SavedReport> parse_report(std::string_view text, const std::string& path);
 
 /// Holds one of several reports that are checked together.
 struct ReportedMachine {

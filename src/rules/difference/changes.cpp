@@ -129,17 +129,6 @@ private:
 
 } // namespace
 
-bool looks_redacted(const Snapshot& snapshot) {
-    Strings texts{snapshot.system.home, snapshot.system.current_folder,
-                  snapshot.python ? snapshot.python->prefix : ""};
-    for (const auto& variable : snapshot.system.variables) {
-        texts.push_back(variable.value);
-    }
-    const std::string text = join(texts, " ");
-    return RE2::PartialMatch(text, hidden_name()) || has_text(text, "USER") ||
-           has_text(text, "用户");
-}
-
 std::vector<ChangedFact> find_changes(const Snapshot& before, const Snapshot& after) {
     const Facts first(before);
     const Facts second(after);

@@ -9,7 +9,5 @@ namespace cudoctor {
 std::vector<ChangedFact> find_changes(const Snapshot& before, const Snapshot& after);
 /// Diagnoses both snapshots, and says which change explains each new finding.
 SnapshotDifference compare_snapshots(const Snapshot& before, const Snapshot& after);
-/// True if `report` has replaced names in the snapshot.
-bool looks_redacted(const Snapshot& snapshot);
 
 } // namespace cudoctor

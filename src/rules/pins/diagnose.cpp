@@ -57,10 +57,9 @@ Snapshot snapshot_of(const PinList& list, const std::vector<Pick>& picks, const 
     return snapshot;
 }
 
-Message describe_edit(const InstallPackages& install, const std::string& path) {
-    const std::string name = lower(base_name(path));
+Message describe_edit(const InstallPackages& install, PinFormat format) {
     const Strings& options = install.index_options;
-    if (name.ends_with(".toml") || name.ends_with("uv.lock")) {
+    if (format == PinFormat::Pyproject || format == PinFormat::UvLock) {
         return options.empty() ? Message("pins.require").with("packages", install.packages)
                                : Message("pins.require-from")
                                      .with("packages", install.packages)
@@ -71,13 +70,13 @@ Message describe_edit(const InstallPackages& install, const std::string& path) {
         lines.insert(lines.begin(),
                      replace_all(join(options, " "), "--index-url", "--extra-index-url"));
     }
-    return name.ends_with(".yml") || name.ends_with(".yaml")
+    return format == PinFormat::CondaEnvironment
                ? Message("pins.write-under-pip").with("lines", join(lines, "  |  "))
                : Message("pins.write").with("lines", join(lines, "  |  "));
 }
 
 /// Turns the steps of an installer into the lines to write, since nothing is installed yet.
-Fix as_edits(const Fix& steps, const std::string& path) {
+Fix as_edits(const Fix& steps, PinFormat format) {
     Fix edits;
     const std::string written = [&] {
         Strings all;
@@ -88,7 +87,7 @@ Fix as_edits(const Fix& steps, const std::string& path) {
     }();
     for (const auto& step : steps) {
         if (const auto* const install = std::get_if<InstallPackages>(&step.action)) {
-            edits.push_back({describe_edit(*install, path), {}, step.alternative});
+            edits.push_back({describe_edit(*install, format), {}, step.alternative});
         } else if (const auto* const removal = std::get_if<RemovePackages>(&step.action)) {
             Strings names = removal->packages;
             std::erase_if(names, [&](const std::string& name) {
@@ -122,7 +121,7 @@ PinsDiagnosis diagnose_pins(PinList list, const Machine& machine) {
     add(pins.findings, check_described_driver(pins.snapshot));
     for (const auto check : {check_picks_on_machine, check_picks_together, check_pin_coverage}) {
         for (auto& finding : check(pins)) {
-            finding.fix = as_edits(finding.fix, pins.list.path);
+            finding.fix = as_edits(finding.fix, pins.list.format);
             finding.further_ways.clear();
             pins.findings.push_back(std::move(finding));
         }

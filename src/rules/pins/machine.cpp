@@ -8,6 +8,7 @@
 #include "rules/rules.hpp"
 #include "solver/builds.hpp"
 #include "solver/offers.hpp"
+#include "solver/picks.hpp"
 
 namespace cudoctor {
 namespace {
@@ -42,8 +43,7 @@ std::optional<Finding> check_installable(const Pick& pick, const Snapshot& snaps
         return std::nullopt;
     }
     const Build& build = *pick.build;
-    if (python.known() && build.first_python.known() &&
-        (python < build.first_python || python > build.last_python)) {
+    if (!suits_python(build, python)) {
         finding.evidence.push_back(contrast(
             "python", build.first_python.text() + " - " + build.last_python.text(), python.text()));
         return finding;
