@@ -38,7 +38,7 @@ BROKEN = [
     Stack("paddleocr-without-libgl", [PADDLEOCR_3],
           proofs.PADDLEOCR, r"libGL|opencv|cv2", "libGL.so.1", hidden=NO_GL),
     Stack("pyclipper-after-paddle-2", [f"{PADDLE_2} paddleocr==2.10.0 pyclipper==1.4.0"],
-          proofs.PYCLIPPER, "pyclipper", "Segmentation fault|zlib|decompress"),
+          proofs.PYCLIPPER, "pyclipper", "Segmentation fault|inflateReset2|zlib|decompress"),
     Stack("paddle-on-numpy-2-4", ["paddlepaddle==3.3.1 numpy==2.4.6"],
           "import paddle; int(paddle.ones([1]))", "numpy", "0-dimensional"),
     on_gpu("torchaudio-for-cuda-13", [f"{TORCH_8} torchaudio==2.11.0"],
