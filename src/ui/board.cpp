@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "api/change.hpp"
+#include "api/manual_fixes.hpp"
 
 namespace cudoctor::ui {
 
@@ -52,13 +53,16 @@ void Board::check(const std::vector<std::size_t>& cards) {
     for (const std::size_t index : cards) {
         all.push_back(known.cards[index].found);
     }
-    api::check_environments(session_, target(), all,
-                            [&](std::size_t index, CheckedEnvironment checked) {
-                                update([&](Overview& overview) {
-                                    overview.cards[cards[index]].checked =
-                                        std::make_shared<CheckedEnvironment>(std::move(checked));
-                                });
-                            });
+    api::check_environments(
+        session_, target(), all, [&](std::size_t index, CheckedEnvironment checked) {
+            if (checked.snapshot) {
+                api::mark_manual_fixes(session_, *checked.snapshot, checked.findings);
+            }
+            update([&](Overview& overview) {
+                overview.cards[cards[index]].checked =
+                    std::make_shared<CheckedEnvironment>(std::move(checked));
+            });
+        });
 }
 
 void Board::refresh() {

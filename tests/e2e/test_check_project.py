@@ -83,6 +83,13 @@ def test_what_only_may_fail_is_a_warning(linux, values, code):
     assert [(f["severity"], f["code"]) for f in check(project).findings] == [("warning", code)]
 
 
+def test_missing_libraries_lead_to_fix(windows):
+    project = healthy(windows)
+    assert "cudoctor fix" not in windows.text(project.folder)
+    windows.library_path.clear()
+    assert windows.text(project.folder).endswith(f'    cudoctor fix "{project.folder}"\n')
+
+
 def test_an_absent_device_is_not_taken_for_the_cpu(linux):
     project = healthy(linux)
     path = linux.host(project.path("settings.ini"))

@@ -83,6 +83,7 @@ def test_variables_are_mended_for_the_user(windows):
         windows.registry(USER, name, value)
     saved = windows.wine.run("reg", "query", USER).stdout
     assert len(windows.check().warnings) == 2
+    assert windows.text().count("cudoctor fix repairs this.") == 2
     assert change(windows, "fix")["findings"] == []
     now = windows.wine.run("reg", "query", USER).stdout.decode()
     assert "VISIABLE" not in now and windows.paths.dirname(toolkit) in now
@@ -96,7 +97,10 @@ def test_a_variable_of_this_terminal_only_is_left_to_the_user(machine):
     give_a_state_folder(machine)
     machine.env["CUDA_VISIBLE_DEVICES"] = "1"
     done = change(machine, "fix", status=1)
-    assert done["steps"] == [] and done["findings"][0]["fix"][0]["line"]
+    assert done["steps"] == []
+    for text in (machine.text(), machine.text("--all", "-v")):
+        assert done["findings"][0]["fix"][0]["line"] in text
+        assert "    cudoctor fix" not in text and "cudoctor fix repairs" not in text
 
 
 def test_the_driver_gets_instructions_and_no_change(machine):

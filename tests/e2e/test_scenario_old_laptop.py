@@ -44,6 +44,11 @@ def test_the_gpu_is_the_root_and_the_driver_hangs_under_it(machine, parts):
     assert [t["version"] for t in report.snapshot["toolkits"]] == ["10.0", "10.2"]
 
 
+def test_the_short_text_names_the_cpu_build(machine):
+    set_up(machine)
+    assert "Install the CPU build, Paddle 1.8.5 (cudoctor fix does this)" in machine.text()
+
+
 def test_a_cuda_9_build_is_no_rescue(machine):
     set_up(machine, version="1.7.0.post97")
     report = machine.check()

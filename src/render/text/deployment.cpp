@@ -3,6 +3,7 @@
 #include "base/encoding.hpp"
 #include "base/lists.hpp"
 #include "model/describe.hpp"
+#include "model/environments.hpp"
 #include "model/inspection.hpp"
 #include "render/deployment.hpp"
 #include "render/shell/command_line.hpp"
@@ -109,9 +110,18 @@ std::string render_deployment_text(const Deployment& deployment, const Snapshot&
     Rows rows = summarise(snapshot, false);
     std::erase_if(rows, [](const SummaryRow& row) { return row.layer > Layer::Driver; });
     append(rows, summarise_deployment(deployment, style.verbose));
-    return render_page(
+    std::string text = render_page(
         rows, snapshot.system, verdict.findings,
         Message("bundle.here").with("outlook", Message::of("outlook", verdict.runs_on)), style);
+    const bool lacks_library = std::ranges::any_of(verdict.findings, [](const Finding& finding) {
+        return finding.code == Code::LibraryMissing && can_be_fixed(finding);
+    });
+    if (lacks_library && !deployment.manifest && !snapshot.is_what_if) {
+        const Action fix = Manual{{"cudoctor", "fix", deployment.folder}};
+        text += render_line(Message("settings.get-libraries"), style) + "    " +
+                printable(shell_line(fix, snapshot.system.shell, snapshot.system.os)) + "\n";
+    }
+    return text;
 }
 
 std::string render_sites_text(const Deployment& deployment, const Findings& own,

@@ -130,9 +130,14 @@ private:
         if (!with_recipe) {
             // The step's sentence leads up to a command, which is left out here.
             const Fix way = finding.way(!finding.is_repairable(false));
-            const FixStep* const first = find_first(way, [](const FixStep& step) {
+            const auto acts = [](const FixStep& step) {
                 return !std::holds_alternative<Hint>(step.action);
+            };
+            // Where a package is replaced, the new one says more than the removal.
+            const FixStep* first = find_first(way, [&](const FixStep& step) {
+                return acts(step) && !std::holds_alternative<RemovePackages>(step.action);
             });
+            first = first != nullptr ? first : find_first(way, acts);
             std::string step = first->text.in(style_.language);
             for (const std::string_view colon : {":", "："}) {
                 step.resize(step.size() - (step.ends_with(colon) ? colon.size() : 0));
