@@ -1,5 +1,6 @@
 """Real packages from PyPI and conda-forge, fetched once into the cache."""
 
+import fcntl
 import shutil
 import subprocess
 import sys
@@ -36,11 +37,13 @@ PLATFORMS = {
 def once(name, make):
     """The cached folder `name`; `make` fills it if an earlier run has not finished doing so."""
     folder, done = STORE / name, STORE / f"{name}.done"
-    if not done.exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        STORE.mkdir(parents=True, exist_ok=True)
-        make(folder)
-        done.touch()
+    STORE.mkdir(parents=True, exist_ok=True)
+    with (STORE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Two runs may want the same package.
+        if not done.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            make(folder)
+            done.touch()
     return folder
 
 
