@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import downloads, installs, projects
+from support.report import check_saved
 from support.transcript import SNAPSHOTS
 
 WHEELS = {
@@ -56,4 +57,6 @@ def test_the_saved_snapshot_is_current(request, name):
     if request.config.getoption("update_snapshots"):
         report = {"report_version": 1, "snapshot": snapshot}
         path.write_text(json.dumps(report, separators=(",", ":")) + "\n")
-    assert json.loads(path.read_text())["snapshot"]["frameworks"] == snapshot["frameworks"]
+    # Reading it back fills in the keys that are newer than the file.
+    saved = json.loads(check_saved(path.read_bytes(), "--json").stdout)["snapshot"]
+    assert saved["frameworks"] == snapshot["frameworks"]

@@ -19,6 +19,7 @@ from support.real_linux import (
     assert_predicted,
     linux_site,
 )
+from support.real_sites import add_packages
 from support.report import Report
 
 CUPY = """
@@ -76,7 +77,7 @@ def test_tensorflow_needs_every_library_and_finds_nvidias_wheels(tmp_path):
 
 def test_tensorflow_beside_a_torch_that_pins_an_older_cudnn(tmp_path):
     both = environment(tmp_path, "tensorflow==2.22.0")
-    downloads.clone(linux_site("torch==2.6.0", dependencies=True), both.site)
+    add_packages(linux_site("torch==2.6.0", dependencies=True), both.prefix, both.site)
     report = both.check()
     assert report.errors == [("library-version-mismatch", "libcudnn.so.9")]
     assert "an environment of its own" in report.advice()
@@ -96,7 +97,7 @@ def test_numpy_2_under_a_framework_for_numpy_1(tmp_path, packages, module):
         shutil.rmtree(folder)
     old.add("numpy==2.4.6")
     report = old.check(driver=False)
-    assert report.errors == [("companion-mismatch", "numpy")]
+    assert report.errors[0] == ("companion-mismatch", "numpy") and len(report.roots) == 1, report
     assert "NumPy 1.x" in old.really(f"import {module}")
     download("numpy==1.26.4")
     old.follow(report.steps("companion-mismatch"))
@@ -125,7 +126,7 @@ def test_the_printed_fix_lets_onnx_runtime_load_its_provider(tmp_path):
 
 def test_onnx_runtime_lives_on_the_libraries_of_torch(tmp_path):
     both = environment(tmp_path, "onnxruntime-gpu==1.23.2")
-    downloads.clone(linux_site("torch==2.6.0", dependencies=True), both.site)
+    add_packages(linux_site("torch==2.6.0", dependencies=True), both.prefix, both.site)
     report = both.check()
     assert report.errors == []
     assert "imports torch before onnxruntime" in report.finding("library-missing")["message"]
@@ -241,6 +242,8 @@ def test_tensorrts_libraries_must_be_those_of_its_bindings(tmp_path):
         "tensorrt-lean-cu12-bindings==10.16.1.11",
         wheels=["tensorrt-lean-cu12-libs==11.4.0.106"],
     )
+    # The package that programs import has no wheel, and only passes the bindings on.
+    (tensorrt.site / "tensorrt_lean.py").write_text("from tensorrt_lean_bindings import *")
     ask = "import tensorrt_lean_bindings as trt; result = trt.__version__"
     report = tensorrt.check()
     assert report.errors == [
@@ -267,7 +270,7 @@ def test_tensorrts_libraries_must_be_those_of_its_bindings(tmp_path):
 def test_a_companion_is_an_error_exactly_when_its_import_fails(tmp_path, wheel, errors):
     name = wheel.split("==")[0]
     torch = environment(tmp_path, "torch==2.6.0", wheels=[wheel, "numpy==2.4.6", "pillow"])
-    assert torch.check().errors == [("companion-mismatch", name)] * errors
+    assert torch.check().roots == [("companion-mismatch", name)] * errors
     assert isinstance(torch.really(f"import {name}; result = 1"), str) == bool(errors)
 
 
@@ -298,7 +301,10 @@ def test_cudnns_parts_of_two_releases_in_one_wheels_folder(tmp_path):
 )
 def test_deep_runs_each_framework_on_the_cpu_and_meets_no_surprise(tmp_path, packages, wheels):
     report = environment(tmp_path, *packages, wheels=wheels).check("--deep", driver=False)
-    *_, imported, convolved = report.snapshot["deep"]
+    imported, convolved = (
+        next(step for step in report.snapshot["deep"] if step["step"] == kind and step["framework"])
+        for kind in ("import", "convolution")
+    )
     assert report.errors == [] and report.notes == []
     assert (imported["outcome"], imported["version"].split("+")[0]) == (
         "passed",

@@ -59,7 +59,7 @@ def test_torch_healthy_without_a_driver_and_without_a_library(tmp_path):
     assert report.errors == [] and report.framework("torch")["cuda"] == "12.4"
     assert report.snapshot["python"]["version"] == "3.11"
     report = torch.explain("python", "-c", "import torch; torch.ones(1).cuda()")
-    assert [code for code, _ in report.roots] == ["driver-missing"]
+    assert [code for code, _ in report.errors] == ["driver-missing"]
     next(torch.site.rglob("libcublasLt.so.12")).unlink()
     report = torch.explain("python", "-c", "import torch")
     assert report.roots == [("library-missing", "libcublasLt.so.12")]

@@ -92,7 +92,7 @@ def test_paddle_ignores_its_flag_in_the_environment(windows):
     ("version", "gpu", "code", "offer"),
     [
         ("2.5.2", GTX_1060, "gpu-too-old", "paddlepaddle-gpu==2.4.2"),
-        ("2.6.2", RTX_5090, "gpu-too-new", "paddlepaddle-gpu==3.2.0"),
+        ("2.6.2", RTX_5090, "gpu-too-new", "packages/stable/cu129/"),
     ],
 )
 def test_paddles_own_fatbins_decide_which_gpus_it_runs_on(windows, version, gpu, code, offer):
@@ -106,7 +106,9 @@ def test_the_old_laptop_with_the_real_paddle_1_7(windows):
     conda_python(windows, "3.7", windows_site("paddlepaddle-gpu==1.7.0.post107", python="3.7"))
     windows.driver("392.58", "9.1", [NVS_5400M])
     report = windows.check()
-    assert report.errors == [("gpu-too-old", "NVS 5400M"), ("driver-too-old", "392.58")]
+    assert report.errors[:2] == [("gpu-too-old", "NVS 5400M"), ("driver-too-old", "392.58")]
+    # Its dependencies are left out, since some have no wheel.
+    assert {code for code, _ in report.errors[2:]} == {"dependency-mismatch"}
     assert (
         report.framework("paddle")["cubins"][0] == "30" and "paddlepaddle==1.8.5" in report.advice()
     )
@@ -115,7 +117,7 @@ def test_the_old_laptop_with_the_real_paddle_1_7(windows):
 
 @pytest.mark.parametrize("wheel", ["torch==2.6.0", "torch==2.16.0", "paddlepaddle==3.3.1"])
 def test_a_cpu_build_beside_a_gpu(windows, wheel):
-    conda_python(windows, "3.11", windows_site(wheel))
+    conda_python(windows, "3.11", windows_site(wheel, dependencies=True))
     report = windows.check()
     assert [(f["code"], f["subject"]) for f in report.findings] == [
         ("cpu-only-build", wheel.split("==")[0])

@@ -45,7 +45,7 @@ def test_tensorflow_2_10_searches_path_for_every_library(windows):
     )
     report = windows.check()
     log = windows.run(environment.python, script, timeout=600).stderr.decode()
-    assert len(report.errors) == 8 and log.count("Could not load dynamic library") >= 8, log
+    assert len(report.errors) == 8 and log.count("Could not load dynamic library") >= 8, report
     assert all(f"Could not load dynamic library '{name}'" in log for name in names(report.errors))
     assert all(wheel in report.advice() for wheel in CUDA_11)
 
@@ -182,6 +182,8 @@ def test_ctranslate2_4_4_holds_only_the_main_library_of_cudnn(windows):
 
 def test_tensorrt_takes_its_package_of_libraries_or_else_walks_path(windows):
     environment = install(windows, "tensorrt-lean-cu12-bindings==10.16.1.11")
+    # The package that programs import has no wheel, and only passes the bindings on.
+    windows.put(rf"{environment.site}\tensorrt_lean.py", "from tensorrt_lean_bindings import *")
     ask = (windows, environment, "tensorrt_lean_bindings", "0", ["nvinfer_lean_10.dll"])
     report = windows.check()
     assert report.errors == [("library-missing", "nvinfer_lean_10.dll")]

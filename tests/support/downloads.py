@@ -76,7 +76,8 @@ def site(*requirements, system, python="3.11", dependencies=True):
         ]
         pip("install", *options, *requirements, system=system, python=python)
 
-    return once("-".join([system, python, *requirements]), install)
+    alone = [] if dependencies else ["alone"]
+    return once("-".join([system, python, *requirements, *alone]), install)
 
 
 def conda(*packages, platform="linux-64", options=()):

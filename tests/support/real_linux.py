@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 from support import LINUX_BUILD, downloads
+from support.real_sites import add_packages
 from support.report import Report, assert_survives_saving
 
 ONNX_RUNTIME = """
@@ -40,7 +41,7 @@ class RealEnvironment:
         downloads.clone(downloads.conda(f"python={python}", "pip"), self.prefix)
         self.site = self.prefix / f"lib/python{python}/site-packages"
         for site in sites:
-            downloads.clone(site, self.site)
+            add_packages(site, self.prefix, self.site)
         self.driver = folder / "driver"
         self.driver.mkdir()
         for name in ("libcuda.so.1", "libnvidia-ml.so.1"):
@@ -74,7 +75,7 @@ class RealEnvironment:
 
     def add(self, *requirements):
         for requirement in requirements:
-            downloads.clone(linux_site(requirement), self.site)
+            add_packages(linux_site(requirement), self.prefix, self.site)
 
     def really(self, code):
         """The result and the files mapped, or the error's text."""

@@ -4,6 +4,7 @@ import json
 
 from support import downloads
 from support.installs import Environment
+from support.real_sites import add_packages
 
 PADDLES = {
     # Its markers pick these on Windows, but pip judges them by the system that it runs on.
@@ -45,7 +46,7 @@ def conda_python(windows, version, *sites):
     )
     environment = Environment(prefix, rf"{prefix}\python.exe", rf"{prefix}\Lib\site-packages")
     for site in sites:
-        downloads.clone(site, windows.host(environment.site))
+        add_packages(site, windows.host(prefix), windows.host(environment.site))
     windows.library_path[:0] = [prefix, rf"{prefix}\Library\bin"]
     windows.driver()
     return environment
