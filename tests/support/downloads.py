@@ -104,7 +104,8 @@ def conda(*packages, platform="linux-64", options=()):
                 shutil.copytree(misplaced, folder / "Lib/site-packages", dirs_exist_ok=True)
             shutil.rmtree(folder / "lib", ignore_errors=True)
 
-    return once("-".join([platform, *packages]), create)
+    # libxml2's activation script never ends in a prefix with a star.
+    return once("-".join([platform, *packages]).replace("*", ""), create)
 
 
 def windows_curl():
