@@ -65,6 +65,12 @@ def sdk_from_wheel(folder, site, version_text):
     return folder
 
 
+def bundle(program, folder, *options):
+    """A program that links Python must bring the library that Python needs to start."""
+    encodings = downloads.conda("python=3.11", "pip") / "lib/python3.11/encodings"
+    return cudoctor("bundle", program, "-o", folder, "--add", encodings, *options)
+
+
 @pytest.mark.parametrize(
     ("release", "exporter"),
     [("2.6.2", "2.6.2"), ("3.2.1", "2.6.2"), ("3.2.1", "3.2.1"), ("3.3.1", "3.2.1")],
@@ -90,7 +96,7 @@ def test_its_output_is_python_paddles_also_from_a_bundle(tmp_path, release, expo
         check=True,
     )
 
-    status, made = cudoctor("bundle", program, "-o", tmp_path / "dist")
+    status, made = bundle(program, tmp_path / "dist")
     assert (status, made["findings"]) == (0, [])
     for runner in (program, tmp_path / "dist/infer"):
         if runner != program:
@@ -110,7 +116,7 @@ def test_the_gpu_build_is_bundled_with_cudnn_and_falls_back_without_a_driver(tmp
     program = projects.build(projects.generate(tmp_path / "demo", sdk), KEEP_STUB) / "infer"
     wheels = ["nvidia-cudnn-cu11==8.9.6.50", "nvidia-cublas-cu11==11.11.3.6"]
     folders = [f"--from={next(linux_site(wheel).glob('nvidia/*/lib'))}" for wheel in wheels]
-    status, made = cudoctor("bundle", program, "-o", tmp_path / "dist", *folders)
+    status, made = bundle(program, tmp_path / "dist", *folders)
     assert status == 0, made["findings"]
     links = {file["path"]: file["link"] for file in made["files"]}
     assert (links["libcudnn.so"], links["libcublas.so"]) == ("libcudnn.so.8", "libcublas.so.11")
