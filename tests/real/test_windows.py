@@ -115,9 +115,22 @@ def test_the_old_laptop_with_the_real_paddle_1_7(windows):
     assert set(report.loads("paddle")) >= {"cudnn64_7.dll", "cublas64_100.dll"}
 
 
-@pytest.mark.parametrize("wheel", ["torch==2.6.0", "torch==2.16.0", "paddlepaddle==3.3.1"])
-def test_a_cpu_build_beside_a_gpu(windows, wheel):
-    conda_python(windows, "3.11", windows_site(wheel, dependencies=True))
+FOR_TORCH = ["filelock", "fsspec", "jinja2", "networkx", "typing-extensions"]
+
+
+@pytest.mark.parametrize(
+    ("wheel", "dependencies"),
+    [
+        # pip would judge torch's markers by the system that it runs on.
+        ("torch==2.6.0", [*FOR_TORCH, "sympy==1.13.1"]),
+        ("torch==2.16.0", [*FOR_TORCH, "sympy"]),
+        ("paddlepaddle==3.3.1", ["paddlepaddle==3.3.1", "numpy==2.2.6"]),
+    ],
+)
+def test_a_cpu_build_beside_a_gpu(windows, wheel, dependencies):
+    conda_python(
+        windows, "3.11", windows_site(*dependencies, dependencies=True), windows_site(wheel)
+    )
     report = windows.check()
     assert [(f["code"], f["subject"]) for f in report.findings] == [
         ("cpu-only-build", wheel.split("==")[0])

@@ -72,7 +72,8 @@ def test_jax_has_no_gpu_on_windows(windows):
 
 
 def test_onnx_runtime_searches_path_for_its_provider(windows):
-    environment = install(windows, "onnxruntime-gpu==1.23.2")
+    # pip judges the marker of that dependency by the system that it runs on.
+    environment = install(windows, "onnxruntime-gpu==1.23.2", wheels=["pyreadline3"])
     report = windows.check()
     wanted = [
         "cublasLt64_12.dll",

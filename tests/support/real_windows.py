@@ -1,6 +1,7 @@
 """conda-forge's Windows Python with real wheels, under Wine."""
 
 import json
+import subprocess
 
 from support import downloads
 from support.installs import Environment
@@ -31,6 +32,23 @@ def where(name):
     return handle and kernel.GetModuleFileNameW(ctypes.c_void_p(handle), path, 4096) and path.value
 print(json.dumps([{expression}, {{name: where(name) for name in sys.argv[1:]}}]))
 """
+PROCESS_PRNG = """
+unsigned char __stdcall SystemFunction036(void *buffer, unsigned long size);
+__declspec(dllexport) int ProcessPrng(void *buffer, unsigned long long size) {
+  return SystemFunction036(buffer, size);
+}
+"""
+
+
+def bcryptprimitives():
+    """Windows has this library and Wine 8 has not. Every wheel written in Rust imports it."""
+
+    def compile_into(folder):
+        folder.mkdir()
+        command = ["x86_64-w64-mingw32-gcc", "-shared", "-xc", "-", "-obcryptprimitives.dll"]
+        subprocess.run(command, input=PROCESS_PRNG, text=True, cwd=folder, check=True)
+
+    return downloads.once("bcryptprimitives", compile_into) / "bcryptprimitives.dll"
 
 
 def windows_site(*requirements, python="3.11", dependencies=False):
@@ -48,6 +66,7 @@ def conda_python(windows, version, *sites):
     for site in sites:
         add_packages(site, windows.host(prefix), windows.host(environment.site))
     windows.library_path[:0] = [prefix, rf"{prefix}\Library\bin"]
+    windows.put(rf"{windows.system_libraries}\bcryptprimitives.dll", bcryptprimitives())
     windows.driver()
     return environment
 

@@ -9,7 +9,8 @@ from bench import sandbox
 from bench.sandbox import Outcome
 from bench.stacks.stack import SCRATCH, project_of
 from bench.stacks.variables import shared_variables
-from support import WINDOWS_BUILD, downloads
+from support import WINDOWS_BUILD
+from support.real_windows import bcryptprimitives
 from support.wine import Wine
 
 FOR_WINE = {
@@ -19,28 +20,11 @@ FOR_WINE = {
     # Intel's OpenMP cannot read the processor's topology there.
     "KMP_AFFINITY": "disabled",
 }
-PROCESS_PRNG = """
-unsigned char __stdcall SystemFunction036(void *buffer, unsigned long size);
-__declspec(dllexport) int ProcessPrng(void *buffer, unsigned long long size) {
-  return SystemFunction036(buffer, size);
-}
-"""
 _started = {}
 
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
-
-
-def bcryptprimitives():
-    """Windows has this library and Wine 8 has not. Every wheel written in Rust imports it."""
-
-    def compile_into(folder):
-        folder.mkdir()
-        command = ["x86_64-w64-mingw32-gcc", "-shared", "-xc", "-", "-obcryptprimitives.dll"]
-        subprocess.run(command, input=PROCESS_PRNG, text=True, cwd=folder, check=True)
-
-    return downloads.once("bcryptprimitives", compile_into) / "bcryptprimitives.dll"
 
 
 def wine(online):
