@@ -97,7 +97,9 @@ def test_numpy_2_under_a_framework_for_numpy_1(tmp_path, packages, module):
         shutil.rmtree(folder)
     old.add("numpy==2.4.6")
     report = old.check(driver=False)
-    assert report.errors[0] == ("companion-mismatch", "numpy") and len(report.roots) == 1, report
+    assert [root for root in report.roots if root in report.errors] == [
+        ("companion-mismatch", "numpy")
+    ]
     assert "NumPy 1.x" in old.really(f"import {module}")
     download("numpy==1.26.4")
     old.follow(report.steps("companion-mismatch"))

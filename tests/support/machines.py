@@ -162,7 +162,10 @@ class LinuxMachine(Machine):
         assert self.run("/sbin/ldconfig", "-X").returncode == 0
 
     def run(self, *command, **options):
-        return self._inside(subprocess.run, command, capture_output=True, timeout=60, **options)
+        done = self._inside(subprocess.run, command, capture_output=True, timeout=60, **options)
+        # ASan complains at each start that this root folder has no /proc.
+        done.stderr = re.sub(rb"==\d+==WARNING: reading executable name .*\n", b"", done.stderr)
+        return done
 
     def start(self, *command):
         return self._inside(subprocess.Popen, command, stdout=subprocess.PIPE)
