@@ -11,8 +11,8 @@ COMMANDS_OPENING = {
     "en": """# Commands
 
 These are the options and exit statuses from `cudoctor COMMAND --help`. Each command's
-[own page](README.md) says what it does. `--json`, `--lang`, `--yes` and `--dry-run` are listed once,
-under `check` and `fix`.""",
+[own page](README.md) says what it does. `--json`, `--lang`, `--yes` and `--dry-run` are listed
+once, under `check` and `fix`.""",
     "zh": "# 命令\n\n即 `cudoctor 命令 --help` 显示的说明。"
     "`--json`、`--lang`、`--yes` 和 `--dry-run` 在各命令中含义相同，见 `check` 和 `fix`。",
 }
