@@ -8,7 +8,7 @@ import shutil
 import numpy
 import pytest
 
-from support import ROOT, indexes, installs, places, projects, sdks
+from support import ROOT, SANITIZED, indexes, installs, places, projects, sdks
 from support.archives import flipped, wheel
 from support.commands import COMMANDS
 from support.machines import GTX_1060, RTX_3060
@@ -181,6 +181,7 @@ def test_new_and_check_the_project(transcript, golden, linux):
     assert with_any_glibc(transcript) == golden
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan adds a library to the program that is bundled")
 def test_bundle(transcript, golden, linux):
     linux.put("/project/app", linux.python_program)
     transcript.all_forms("bundle", "app", "-o", "dist", "--dry-run", omit=["manifest"])
