@@ -7,6 +7,7 @@
 #include "apply/execute.hpp"
 #include "apply/fix.hpp"
 #include "apply/packages/installer.hpp"
+#include "apply/repairs.hpp"
 #include "apply/undo/history.hpp"
 #include "apply/variables/variables.hpp"
 #include "base/credentials.hpp"
@@ -16,6 +17,7 @@
 #include "collect/machine/host_with_variables.hpp"
 #include "collect/state.hpp"
 #include "deploy/deployment.hpp"
+#include "model/environments.hpp"
 #include "render/shell/activation.hpp"
 #include "rules/deployment/rules.hpp"
 #include "rules/rules.hpp"
@@ -169,6 +171,24 @@ Result<Change> fix(const Session& session, const ChangeOptions& options,
                                return propose_fix(context, live(session, target, "fix"),
                                                   examination_of(session, target), report);
                            });
+}
+
+void mark_manual_fixes(const Session& session, const Snapshot& snapshot, Findings& findings) {
+    const auto editor = make_native_editor();
+    const RepairContext context{.host = session.host, .editor = editor.get()};
+    for (auto& finding : findings) {
+        if (!can_be_fixed(finding) || !repairs_for(context, snapshot, finding).empty()) {
+            continue;
+        }
+        Fix marked;
+        for (const bool alternative : {false, true}) {
+            append(marked, finding.way(alternative));
+            if (finding.is_repairable(alternative)) {
+                marked.push_back({Message("summary.by-hand"), Manual(), alternative});
+            }
+        }
+        finding.fix = std::move(marked);
+    }
 }
 
 Result<Change> install(const Session& session, const ChangeOptions& options,

@@ -60,6 +60,11 @@ Result<Change> use(const Session& session, const ChangeOptions& options,
 Result<Change> undo(const Session& session, const ChangeOptions& options,
                     const UndoRequest& request);
 
+/// A rule cannot know all that `fix` refuses, such as a variable that only this terminal has. This
+/// ends each such fix with a step by hand, so that nothing offers `fix` for it. The snapshot must
+/// be of this machine.
+void mark_manual_fixes(const Session& session, const Snapshot& snapshot, Findings& findings);
+
 /// Returns the host as a program would see it after the steps of `use`.
 std::unique_ptr<Host> host_after(const Host& host, const Fix& steps);
 /// Returns a shell script that performs the steps of `use`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/change.hpp"
 #include "api/environments.hpp"
 #include "api/pins.hpp"
 #include "api/tracebacks.hpp"
@@ -98,12 +99,19 @@ private:
         return gated(snapshot, std::move(findings));
     }
 
+    void mark_what_fix_refuses(const Snapshot& snapshot, Findings& findings) const {
+        if (request_->is_for_reading && !assumed_ && !names_report(target_.collect.target)) {
+            mark_manual_fixes(*session_, snapshot, findings);
+        }
+    }
+
     FleetDiagnosis check_fleet() {
         return {read_reports(*host_, request_->reports, true, [&](ReportedMachine& machine) {
             for (auto& finding : machine.snapshot ? judge(*machine.snapshot) : Findings()) {
                 machine.findings.push_back(
-                    request_->briefly ? Finding{finding.code, finding.severity, finding.subject}
-                                      : std::move(finding));
+                    request_->is_for_reading
+                        ? Finding{finding.code, finding.severity, finding.subject}
+                        : std::move(finding));
             }
         })};
     }
@@ -152,6 +160,7 @@ private:
             if (one.snapshot) {
                 one.findings =
                     assumed_ ? judge(*one.snapshot) : gated(*one.snapshot, std::move(one.findings));
+                mark_what_fix_refuses(*one.snapshot, one.findings);
             }
         }
         std::ranges::stable_sort(survey.environments, {}, &CheckedEnvironment::health);
@@ -175,6 +184,7 @@ private:
         }
         Findings findings = judge(snapshot);
         explain_tracebacks(findings);
+        mark_what_fix_refuses(snapshot, findings);
         return CheckResult(Diagnosis{std::move(snapshot), std::move(findings)});
     }
 
@@ -235,6 +245,9 @@ private:
         snapshot.system.os = assumed_ ? assumed_->system.os : snapshot.system.os;
         SiteVerdict verdict = judge_here(deployment, snapshot, std::move(findings));
         verdict.findings = gated(snapshot, std::move(verdict.findings));
+        if (!deployment.manifest) {
+            mark_what_fix_refuses(snapshot, verdict.findings);
+        }
         return DeploymentDiagnosis{deployment, std::move(snapshot), std::move(verdict)};
     }
 

@@ -14,8 +14,9 @@ struct CheckRequest {
     Target target;
     Strings reports; ///< When several saved reports are given, they replace the target.
     Strings sites;   ///< The target is checked against the machines in these reports.
-    /// True if the findings of several reports keep only their code, severity and subject.
-    bool briefly = false;
+    /// True if a person reads the result. The findings of several reports then keep only their
+    /// code, severity and subject, and a fix that `fix` would refuse says so.
+    bool is_for_reading = false;
     MachineFlags machine;
     Gates gates;
     /// If this is set, the target is all environments under these folders, or on the machine.

@@ -1,5 +1,7 @@
 #include "api/diff.hpp"
 
+#include <algorithm>
+
 #include "api/report.hpp"
 #include "rules/difference/difference.hpp"
 
@@ -17,10 +19,13 @@ Result<SnapshotDifference> diff(const Session& session, const Target& before, co
         }
         sides.push_back(std::move(*side));
     }
-    // A hidden name equals only another hidden name.
-    if (sides.front().is_redacted != sides.back().is_redacted) {
-        Snapshot& open = (sides.front().is_redacted ? sides.back() : sides.front()).snapshot;
-        open = redacted_here(*session.host, open);
+    // A hidden name equals only another hidden name, and hiding it twice does no harm.
+    const bool may_hide_names = std::ranges::any_of(
+        sides, [](const SavedReport& side) { return side.is_redacted.value_or(true); });
+    for (auto& side : sides) {
+        if (may_hide_names && !side.is_redacted.value_or(false)) {
+            side.snapshot = redacted_here(*session.host, side.snapshot);
+        }
     }
     return compare_snapshots(sides.front().snapshot, sides.back().snapshot);
 }

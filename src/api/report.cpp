@@ -83,8 +83,8 @@ Result<std::vector<CheckedEnvironment>> survey_for_sharing(const Session& sessio
 }
 
 std::string render_report(const std::string& kind, const Diagnosis& machine,
-                          const std::vector<CheckedEnvironment>& environments, bool is_redacted,
-                          const TextStyle& style) {
+                          const std::vector<CheckedEnvironment>& environments,
+                          std::optional<bool> is_redacted, const TextStyle& style) {
     const auto& [snapshot, findings] = machine;
     if (kind == "json") {
         return environments.empty()
@@ -128,19 +128,19 @@ Result<Diagnosis> save_report(const Session& session, const ReportRequest& reque
     if (!may_replace(host, file)) {
         return occupied;
     }
-    auto snapshot = look_at(session, request.target);
-    if (!snapshot) {
-        return snapshot.error();
+    const auto source = open_target(session, request.target);
+    if (!source) {
+        return source.error();
     }
     const auto environments =
         request.all ? survey_for_sharing(session, request) : std::vector<CheckedEnvironment>();
     if (!environments) {
         return environments.error();
     }
-    Diagnosis diagnosis = diagnose_for_sharing(host, *snapshot, request.unredacted);
-    const std::string content =
-        render_report(kind, diagnosis, *environments, !request.unredacted,
-                      {.language = request.language, .verbose = request.verbose});
+    Diagnosis diagnosis = diagnose_for_sharing(host, source->snapshot, request.unredacted);
+    const std::string content = render_report(
+        kind, diagnosis, *environments, request.unredacted ? source->is_redacted : true,
+        {.language = request.language, .verbose = request.verbose});
     constexpr std::size_t readable_limit = std::size_t{16} << 20U;
     if (kind == "json" && content.size() > readable_limit) {
         return Message("all.report-too-large");

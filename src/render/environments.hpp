@@ -20,6 +20,7 @@ std::string render_survey_json(const Survey& survey, Language language);
 /// snapshot.
 std::string render_survey_report(const Snapshot& machine,
                                  const std::vector<CheckedEnvironment>& environments,
-                                 std::string_view made_by, bool is_redacted, Language language);
+                                 std::string_view made_by, std::optional<bool> is_redacted,
+                                 Language language);
 
 } // namespace cudoctor

@@ -35,6 +35,10 @@ const Consumer* find_framework(const Snapshot& snapshot, const std::string& name
     });
 }
 
+bool has_gpu_code(const Snapshot& snapshot, const std::string& package) {
+    return std::ranges::count(snapshot.extensions, package, &Consumer::package) > 0;
+}
+
 /// Returns the frameworks that the package runs on, directly or through other packages.
 std::vector<const Consumer*> frameworks_under(const Snapshot& snapshot, const std::string& name) {
     std::vector<const Consumer*> frameworks;
@@ -52,8 +56,7 @@ std::vector<const Consumer*> frameworks_under(const Snapshot& snapshot, const st
         }
     }
     // A package such as transformers requires no framework, and runs on whichever is installed.
-    if (frameworks.empty() &&
-        std::ranges::count(snapshot.extensions, name, &Consumer::package) == 0) {
+    if (frameworks.empty() && !has_gpu_code(snapshot, name)) {
         for (const auto& consumer : snapshot.consumers) {
             frameworks.push_back(&consumer);
         }
@@ -79,9 +82,7 @@ public:
         const auto has = [&](Device device) {
             return std::ranges::count(frameworks, device, &Consumer::device) > 0;
         };
-        const bool shows_nothing =
-            frameworks.empty() &&
-            std::ranges::count(snapshot_->extensions, name_, &Consumer::package) == 0;
+        const bool shows_nothing = frameworks.empty() && !has_gpu_code(*snapshot_, name_);
         if (!has(Device::Cuda) && (has(Device::Unknown) || shows_nothing)) {
             fail({Code::NothingChecked}, Message("gate.unknown").with("name", name_),
                  Message("coverage.try-deep"), frameworks);

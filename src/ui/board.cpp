@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "api/change.hpp"
-#include "api/manual_fixes.hpp"
 
 namespace cudoctor::ui {
 

@@ -1,5 +1,7 @@
 """`diff` names what changed, and puts the cause of each new finding first."""
 
+import json
+
 import pytest
 
 from support import installs
@@ -18,6 +20,35 @@ def test_nothing_changed(machine, options):
     installs.healthy_paddle(machine, prefix=machine.path("secret project", "env"))
     assert since_yesterday(machine, lambda: None, *options) == (0, [], [])
     assert b"Nothing" in machine.cudoctor("diff", "good.json").stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--no-redact"]])
+@pytest.mark.parametrize("user", ["alice", "王小明"])
+def test_a_report_that_does_not_say_whether_it_is_redacted(machine, options, user):
+    """Those of cudoctor 0.1 do not."""
+    users = "Users" if machine.windows else "home"
+    installs.healthy_paddle(machine, prefix=machine.path(users, user, "secret project", "env"))
+    machine.library_path.append(machine.path(users, user, "secret cuda tools"))
+    saved = machine.host(machine.join(machine.cwd, "good.json"))
+
+    def forget():
+        report = json.loads(saved.read_bytes())
+        del report["redacted"]
+        saved.write_text(json.dumps(report))
+
+    assert since_yesterday(machine, forget, *options) == (0, [], [])
+    machine.cudoctor("report", "good.json", "-o", "good.json", "--no-redact")
+    assert "redacted" not in json.loads(saved.read_bytes())
+
+
+def test_a_copy_of_a_redacted_report_is_redacted(machine):
+    installs.healthy_paddle(machine, prefix=machine.path("secret project", "env"))
+    machine.library_path.append(machine.path("secret tools"))
+
+    def copy():
+        machine.cudoctor("report", "good.json", "-o", "good.json", "--no-redact")
+
+    assert since_yesterday(machine, copy) == (0, [], [])
 
 
 @pytest.mark.parametrize("folder", ["USER", "用户", "DIR1"])

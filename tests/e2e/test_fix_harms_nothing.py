@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from packaging.markers import Marker
 
-from support import installs
+from support import frameworks, installs
 from support.archives import pack
 from support.indexes import (
     imported_numpy,
@@ -57,6 +57,7 @@ def test_install_does_not_break_a_neighbour(host, venv, indirectly):
 
 
 def test_a_package_that_gets_its_modules_under_another_name_is_in_the_plan(host, venv):
+    frameworks.bare_numpy(host, venv)
     for name in ("onnxruntime", "onnxruntime-gpu"):
         installs.package(host, venv, name, "1.23.2", {"onnxruntime/__init__.py": ""})
     installs.package(host, venv, "rapidocr", "1.0", requires=["onnxruntime>=1.7"])
@@ -211,6 +212,7 @@ def test_typing_the_plan_does_what_yes_does(host, venv, venv_template):
     results = []
     for typed, environment in enumerate([venv, host.venv(venv_template, "typed")]):
         pip(host, environment, "install", *wheels)
+        frameworks.bare_numpy(host, environment)
         host.remove(f"{environment.site}/onnxruntime/capi/part.py")
         if typed:
             for step in host.ask("fix", environment.prefix, "--dry-run")[1]["steps"]:

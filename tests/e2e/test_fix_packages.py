@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import installs
+from support import frameworks, installs
 from support.archives import flipped
 from support.indexes import (
     from_an_ide,
@@ -88,6 +88,7 @@ def test_a_change_that_does_not_help_is_taken_back(host, venv):
 
 
 def test_of_two_packages_with_the_same_files_one_stays_whole(host, venv):
+    frameworks.bare_numpy(host, venv)
     for name in ("onnxruntime", "onnxruntime-gpu"):
         installs.package(host, venv, name, "1.23.2", {"onnxruntime/__init__.py": name})
     files = {"onnxruntime/__init__.py": "whole = True"}

@@ -1,5 +1,7 @@
 """Each framework is searched for in its own way: clean when healthy, and right when broken."""
 
+import shutil
+
 import pytest
 
 from support import frameworks, installs
@@ -90,6 +92,15 @@ def test_the_cpu_package_of_onnx_runtime_over_the_gpu_one(machine, environment):
     report = machine.check()
     assert report.errors == [("package-conflict", "onnxruntime-gpu")]
     assert report.steps("package-conflict")[-1]["command"][-1] == "onnxruntime-gpu==1.23.2"
+
+
+def test_onnx_runtime_cannot_be_imported_without_numpy(machine, environment):
+    frameworks.onnxruntime(machine, environment, gpu=False)
+    assert machine.check().errors == []
+    shutil.rmtree(machine.host(machine.join(environment.site, "numpy")))
+    report = machine.check()
+    assert report.errors == [("dependency-mismatch", "numpy")]
+    assert report.steps("dependency-mismatch")[-1]["command"][-1].startswith("numpy")
 
 
 def test_onnx_runtime_beside_torch_works_if_torch_comes_first(machine, environment):

@@ -21,7 +21,7 @@ def unpack(packaged, machine, folder):
     return one(folder, "*")
 
 
-def test_the_archive_holds_a_working_binary_and_its_notices(machine, packaged, tmp_path):
+def test_the_archive_holds_a_working_binary_and_its_notices(machine, packaged, page, tmp_path):
     top = unpack(packaged, machine, tmp_path / "unpacked")
     machine.put(machine.binary, top / machine.paths.basename(machine.binary))
     tested = (WINDOWS_BUILD if machine.windows else LINUX_BUILD) / machine.paths.basename(
@@ -33,6 +33,7 @@ def test_the_archive_holds_a_working_binary_and_its_notices(machine, packaged, t
     report = machine.check()
     assert report.snapshot["driver"]["version"] == "576.57"
     assert "cudnn" in report.advice("library-missing")
+    assert "with an error: 1" in page.first_screen(machine)
     # An exception has to find its way through the other unwinder.
     assert "not empty" in machine.ask("new", machine.top, "--sdk=a", "--model=b")[1]["error"]
     notices = (top / "THIRD-PARTY-NOTICES.txt").read_text()
@@ -72,7 +73,7 @@ def as_the_release_build():
 
 
 @pytest.mark.parametrize("source", ["*manylinux*.whl", None])
-def test_pip_puts_it_on_the_path_and_takes_it_off(host, venv_template, packaged, source):
+def test_pip_puts_it_on_the_path_and_takes_it_off(host, venv_template, packaged, page, source):
     environment = host.venv(venv_template)
     pip = [environment.python, "-m", "pip"]
     settings = [f"--config-settings={setting}" for setting in as_the_release_build()]
@@ -80,17 +81,20 @@ def test_pip_puts_it_on_the_path_and_takes_it_off(host, venv_template, packaged,
     subprocess.run([*pip, "install", *wanted], check=True)
     done = host.run("sh", "-c", "cudoctor check --json")
     assert json.loads(done.stdout)["snapshot"]["python"]["prefix"] == environment.prefix
+    host.binary = f"{environment.prefix}/bin/cudoctor"
+    assert "without a deep-learning framework" in page.first_screen(host)
     subprocess.run([*pip, "uninstall", "-y", "cudoctor"], check=True)
     assert host.run("sh", "-c", "cudoctor").returncode == 127
 
 
-def test_pip_takes_the_windows_wheel_for_python_3_6(windows, packaged, tmp_path):
+def test_pip_takes_the_windows_wheel_for_python_3_6(windows, packaged, page, tmp_path):
     options = ["--platform=win_amd64", "--python-version=3.6", "--only-binary=:all:", "--no-index"]
     command = [sys.executable, "-m", "pip", "install", *options, "-f", packaged, "cudoctor"]
     subprocess.run([*command, "--target", tmp_path], check=True)
     windows.put(windows.binary, tmp_path / "bin/cudoctor.exe")
     windows.driver()
     assert windows.check().snapshot["driver"]["version"] == "576.57"
+    assert "576.57" in page.first_screen(windows)
 
 
 def test_the_windows_program_has_a_manifest_and_a_version(windows):

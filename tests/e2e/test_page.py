@@ -46,6 +46,15 @@ def test_from_the_first_screen_to_undo(machine, page):
         assert server.process.wait(30) == 0
 
 
+def test_a_variable_of_the_terminal_gets_its_step_and_no_button(linux, page):
+    installs.healthy_paddle(linux)
+    give_a_state_folder(linux)
+    linux.env["CUDA_VISIBLE_DEVICES"] = "1"
+    with serving(linux, "--no-browser") as server:
+        page.open(server)
+        assert "CUDA_VISIBLE_DEVICES" in page.text(".card.error > dl") and page.text(".fix") == ""
+
+
 def test_the_keyboard_reaches_the_plan_and_escape_leaves_it(linux, page):
     mendable(linux)
     with serving(linux, "--no-browser") as server:

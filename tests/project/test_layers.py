@@ -74,7 +74,6 @@ def test_only_the_commands_whose_job_it_is_can_write():
         "api/report",
         "api/change",
         "api/create",
-        "api/manual_fixes",  # It only asks what `fix` would do.
         "deploy/folder_draft",
         "deploy/project/new",
         "deploy/bundle/bundle",

@@ -77,8 +77,10 @@ def test_a_library_shadowed_by_an_older_one_is_named(torch, wheel, folder, name,
     assert report.errors == [("library-version-mismatch", name)]
     assert symptom in torch.really(TORCH)
     torch.follow(report.steps("library-version-mismatch"))
-    # The older torch also asks for another triton, which is a warning.
-    assert torch.check().errors == [] and torch.really(TORCH)[0] == 90100
+    left = [(f["severity"], f["subject"]) for f in torch.check().findings]
+    # The older torch asks for another triton.
+    assert left == [("warning", "triton")] * (folder == "nvjitlink")
+    assert torch.really(TORCH)[0] == 90100
 
 
 def test_the_printed_fix_gives_paddle_its_cudnn(tmp_path):

@@ -84,22 +84,25 @@ def test_tensorflow_beside_a_torch_that_pins_an_older_cudnn(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("packages", "module"),
+    ("packages", "module", "consequences"),
     [
-        (["tensorflow==2.14.1", "numpy==1.26.4"], "tensorflow"),
-        (["onnxruntime-gpu==1.18.1"], "onnxruntime"),
+        (
+            ["tensorflow==2.14.1", "numpy==1.26.4"],
+            "tensorflow",
+            [("extension-mismatch", "ml-dtypes")],
+        ),
+        (["onnxruntime-gpu==1.18.1"], "onnxruntime", []),
     ],
 )
-def test_numpy_2_under_a_framework_for_numpy_1(tmp_path, packages, module):
+def test_numpy_2_under_a_framework_for_numpy_1(tmp_path, packages, module, consequences):
     old = environment(tmp_path, *packages)
     assert old.check(driver=False).errors == []
     for folder in old.site.glob("numpy*"):
         shutil.rmtree(folder)
     old.add("numpy==2.4.6")
     report = old.check(driver=False)
-    assert [root for root in report.roots if root in report.errors] == [
-        ("companion-mismatch", "numpy")
-    ]
+    assert report.errors == [("companion-mismatch", "numpy"), *consequences]
+    assert set(report.roots).isdisjoint(consequences)
     assert "NumPy 1.x" in old.really(f"import {module}")
     download("numpy==1.26.4")
     old.follow(report.steps("companion-mismatch"))
@@ -263,16 +266,17 @@ def test_tensorrts_libraries_must_be_those_of_its_bindings(tmp_path):
 @pytest.mark.parametrize(
     ("wheel", "errors"),
     [
-        ("torchvision==0.21.0", 0),
-        ("torchvision==0.20.1", 1),
-        ("torchaudio==2.6.0", 0),
-        ("torchvision==0.29.2", 1),
+        ("torchvision==0.21.0", []),
+        ("torchvision==0.20.1", ["companion-mismatch", "extension-mismatch"]),
+        ("torchaudio==2.6.0", []),
+        ("torchvision==0.29.2", ["companion-mismatch", "extension-mismatch"]),
     ],
 )
 def test_a_companion_is_an_error_exactly_when_its_import_fails(tmp_path, wheel, errors):
     name = wheel.split("==")[0]
     torch = environment(tmp_path, "torch==2.6.0", wheels=[wheel, "numpy==2.4.6", "pillow"])
-    assert torch.check().roots == [("companion-mismatch", name)] * errors
+    report = torch.check()
+    assert report.errors == [(code, name) for code in errors] and report.roots == report.errors[:1]
     assert isinstance(torch.really(f"import {name}; result = 1"), str) == bool(errors)
 
 

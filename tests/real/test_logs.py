@@ -60,6 +60,7 @@ def test_torch_healthy_without_a_driver_and_without_a_library(tmp_path):
     assert report.snapshot["python"]["version"] == "3.11"
     report = torch.explain("python", "-c", "import torch; torch.ones(1).cuda()")
     assert [code for code, _ in report.errors] == ["driver-missing"]
+    assert report.warnings == [("dependency-mismatch", "numpy")]  # torch warns that it is absent.
     next(torch.site.rglob("libcublasLt.so.12")).unlink()
     report = torch.explain("python", "-c", "import torch")
     assert report.roots == [("library-missing", "libcublasLt.so.12")]

@@ -48,10 +48,12 @@ def test_the_wheel_in_python_3_6_on_windows(windows, packaged):
     assert windows.check().snapshot["python"]["version"].startswith("3.6.")
 
 
-def test_pip_builds_it_from_git(host, venv_template):
+def test_pip_builds_it_from_git(host, venv_template, page):
     environment = host.venv(venv_template)
     subprocess.run([environment.python, "-m", "pip", "install", f"git+file://{ROOT}"], check=True)
     assert json.loads(host.run("sh", "-c", "cudoctor --json").stdout)["schema"] == 1
+    host.binary = f"{environment.prefix}/bin/cudoctor"
+    assert "without a deep-learning framework" in page.first_screen(host)
 
 
 def test_powershell_completes(tmp_path):

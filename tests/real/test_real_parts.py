@@ -36,7 +36,8 @@ def test_nvidias_stub_of_nvml(host, venv):
     ("release", "too_old"), [("14.29.30139", True), ("14.38", True), ("14.44", False)]
 )
 def test_microsofts_runtime_on_both_sides_of_14_40(windows, release, too_old):
-    environment = conda_python(windows, "3.11", windows_site("onnxruntime==1.23.2"))
+    site = windows_site("onnxruntime==1.23.2", dependencies=True)
+    environment = conda_python(windows, "3.11", site)
     runtime = downloads.conda(f"vc14_runtime={release}", platform="win-64", options=["--no-deps"])
     for dll in runtime.glob("*140*.dll"):
         windows.put(rf"{environment.prefix}\{dll.name}", dll)

@@ -92,7 +92,7 @@ def test_paddle_ignores_its_flag_in_the_environment(windows):
     ("version", "gpu", "code", "offer"),
     [
         ("2.5.2", GTX_1060, "gpu-too-old", "paddlepaddle-gpu==2.4.2"),
-        ("2.6.2", RTX_5090, "gpu-too-new", "packages/stable/cu129/"),
+        ("2.6.2", RTX_5090, "gpu-too-new", "paddlepaddle-gpu==3.3.1"),
     ],
 )
 def test_paddles_own_fatbins_decide_which_gpus_it_runs_on(windows, version, gpu, code, offer):
@@ -108,7 +108,7 @@ def test_the_old_laptop_with_the_real_paddle_1_7(windows):
     report = windows.check()
     assert report.errors[:2] == [("gpu-too-old", "NVS 5400M"), ("driver-too-old", "392.58")]
     # Its dependencies are left out, since some have no wheel.
-    assert {code for code, _ in report.errors[2:]} == {"dependency-mismatch"}
+    assert report.errors[2:] == [("dependency-mismatch", name) for name in ("X",)]
     assert (
         report.framework("paddle")["cubins"][0] == "30" and "paddlepaddle==1.8.5" in report.advice()
     )

@@ -107,6 +107,13 @@ def test_onnx_runtime_1_22_needs_a_part_of_windows_that_wine_lacks(windows):
     assert b"DLL load failed" in really(windows, environment, "onnxruntime", "0").stderr
 
 
+def test_onnx_runtimes_compiled_module_needs_numpy(windows):
+    windows.env["WINEDLLOVERRIDES"] = REAL_RUNTIME
+    environment = conda_python(windows, "3.11", windows_site("onnxruntime==1.23.2"))
+    assert windows.check().errors == [("dependency-mismatch", "numpy")]
+    assert b"import numpy failed" in really(windows, environment, "onnxruntime", "0").stderr
+
+
 def test_onnx_runtime_crashes_an_old_cpp_runtime(windows):
     environment = install(windows, "onnxruntime==1.23.2")
     ask = (windows, environment, "onnxruntime.datasets", SESSION)

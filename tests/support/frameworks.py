@@ -62,7 +62,13 @@ def tensorflow(machine, environment, version="2.18.0", cuda=True):
     package(machine, environment, "tensorflow", version, files, extra)
 
 
+def bare_numpy(machine, environment):
+    """ONNX Runtime needs it. Without metadata, no list of packages shows it."""
+    machine.put(machine.join(environment.site, "numpy/__init__.py"))
+
+
 def onnxruntime(machine, environment, gpu=True):
+    bare_numpy(machine, environment)
     name = "onnxruntime-gpu" if gpu else "onnxruntime"
     module = extension(machine, "onnxruntime_pybind11_state")
     preloaded = list(installs.cudnn_files(machine, "9.10.2", "12.9"))

@@ -94,7 +94,13 @@ class Page:
     def open(self, server):
         server.cards()
         self.driver.get(server.url)
-        self.find("#verdict.banner")
+        self.find("#verdict:not(:empty)")  # The script draws it with the cards.
+
+    def first_screen(self, machine):
+        """The text of the page that the machine's binary serves."""
+        with serving(machine, "--no-browser") as server:
+            self.open(server)
+            return self.text("body")
 
     def find(self, selector, seconds=60):
         return wait_for(lambda: self.driver.find_elements(By.CSS_SELECTOR, selector), seconds)[0]

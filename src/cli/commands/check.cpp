@@ -2,7 +2,6 @@
 #include <future>
 
 #include "api/check.hpp"
-#include "api/manual_fixes.hpp"
 #include "base/lists.hpp"
 #include "cli/command.hpp"
 #include "render/deployment.hpp"
@@ -35,13 +34,9 @@ bool can_ask(const Invocation& call) {
 }
 
 Result<ExitStatus> show(Invocation& call, const api::Diagnosis& diagnosis) {
-    const Snapshot& snapshot = diagnosis.snapshot;
-    Findings findings = diagnosis.findings;
+    const auto& [snapshot, findings] = diagnosis;
     const std::string target = target_for_fix(call, snapshot);
     const bool is_here = !target.empty() && !api::names_report(target) && !snapshot.is_what_if;
-    if (is_here && !call.json) {
-        api::mark_manual_fixes(call.session, snapshot, findings);
-    }
     call.print(call.json ? render_json(snapshot, findings, call.language())
                          : render_check(snapshot, findings, call.style,
                                         is_here ? std::optional(target) : std::nullopt));
@@ -55,13 +50,7 @@ Result<ExitStatus> show(Invocation& call, const api::Diagnosis& diagnosis) {
     return status_of(findings);
 }
 
-ExitStatus show(Invocation& call, Survey survey) {
-    for (auto& one : survey.environments) {
-        // An environment from a report has no target.
-        if (!call.json && one.snapshot && !one.found.target.empty()) {
-            api::mark_manual_fixes(call.session, *one.snapshot, one.findings);
-        }
-    }
+ExitStatus show(Invocation& call, const Survey& survey) {
     call.print(call.json ? render_survey_json(survey, call.language())
                          : render_survey_text(survey, call.style));
     const bool fails = std::ranges::any_of(survey.environments, [](const CheckedEnvironment& one) {

@@ -39,8 +39,8 @@ PinFormat format_of(const std::string& path) {
     return has_ending(path, {"uv.lock"}) ? PinFormat::UvLock : PinFormat::Requirements;
 }
 
-Result<void> read_document(PinReader& reader, const std::string& path, PinFormat format,
-                           std::string_view text) {
+Result<void> read_document(PinReader& reader, const std::string& path, std::string_view text) {
+    const PinFormat format = reader.list().format;
     if (format == PinFormat::Requirements) {
         return read_requirements(reader, path, text);
     }
@@ -74,7 +74,7 @@ Message bad_line(const std::string& place, std::string_view text) {
 
 Result<PinList> PinReader::read(const std::string& path, std::string_view text) {
     list_ = {.path = path, .format = format_of(path), .python = subject_.python};
-    const auto done = read_document(*this, path, list_.format, text);
+    const auto done = read_document(*this, path, text);
     return done ? Result<PinList>(std::move(list_)) : done.error();
 }
 

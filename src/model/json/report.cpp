@@ -97,9 +97,12 @@ Result<SavedReport> parse_report(std::string_view text, const std::string& path)
     if (!environments) {
         return environments.error();
     }
-    // `check --json` names no maker, and never redacts.
-    const bool is_redacted = json->contains("made_by") && (*json)["redacted"] != false;
-    return SavedReport{std::move(*snapshot), std::move(*environments), is_redacted};
+    SavedReport report{std::move(*snapshot), std::move(*environments)};
+    if (json->contains("made_by")) { // `check --json` names no maker, and never redacts.
+        const Json& stated = (*json)["redacted"];
+        report.is_redacted = stated.is_boolean() ? std::optional(stated.get<bool>()) : std::nullopt;
+    }
+    return report;
 }
 
 } // namespace cudoctor

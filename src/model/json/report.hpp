@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,8 @@ constexpr int report_version = 1;
 struct SavedReport {
     Snapshot snapshot;
     std::vector<CheckedEnvironment> environments; ///< Only `report --all` saves these.
-    bool is_redacted = false;
+    /// This is nullopt for a report that does not say, as those of cudoctor 0.1 do not.
+    std::optional<bool> is_redacted = false;
 };
 
 /// Reads a saved report or the output of `check --json`. `path` is only for errors.

@@ -43,8 +43,12 @@ std::string render_survey_json(const Survey& survey, Language language) {
 
 std::string render_survey_report(const Snapshot& machine,
                                  const std::vector<CheckedEnvironment>& environments,
-                                 std::string_view made_by, bool is_redacted, Language language) {
-    Json json{{"report_version", report_version}, {"made_by", made_by}, {"redacted", is_redacted}};
+                                 std::string_view made_by, std::optional<bool> is_redacted,
+                                 Language language) {
+    Json json{{"report_version", report_version}, {"made_by", made_by}};
+    if (is_redacted) {
+        json["redacted"] = *is_redacted;
+    }
     json.update(survey_document(environments, true, language));
     json["snapshot"] = snapshot_json(machine);
     return dump(json);

@@ -166,8 +166,12 @@ std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Lang
 }
 
 std::string render_report_json(const Snapshot& snapshot, const Findings& findings,
-                               std::string_view made_by, bool is_redacted, Language language) {
-    Json json{{"report_version", report_version}, {"made_by", made_by}, {"redacted", is_redacted}};
+                               std::string_view made_by, std::optional<bool> is_redacted,
+                               Language language) {
+    Json json{{"report_version", report_version}, {"made_by", made_by}};
+    if (is_redacted) {
+        json["redacted"] = *is_redacted;
+    }
     json.update(document(snapshot.system, findings, language));
     json["snapshot"] = snapshot_json(snapshot);
     return dump(json);

@@ -21,7 +21,8 @@ std::string render_log_json(const LogReading& reading, const System& system,
 std::string render_fleet_json(const std::vector<ReportedMachine>& machines, Language language);
 /// Returns the contents of the file that `report` saves.
 std::string render_report_json(const Snapshot& snapshot, const Findings& findings,
-                               std::string_view made_by, bool is_redacted, Language language);
+                               std::string_view made_by, std::optional<bool> is_redacted,
+                               Language language);
 /// Returns the output of `report --json`.
 std::string render_saved_json(const System& system, const Findings& findings,
                               const std::string& path, Language language);

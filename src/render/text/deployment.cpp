@@ -117,9 +117,8 @@ std::string render_deployment_text(const Deployment& deployment, const Snapshot&
         return finding.code == Code::LibraryMissing && can_be_fixed(finding);
     });
     if (lacks_library && !deployment.manifest && !snapshot.is_what_if) {
-        const Action fix = Manual{{"cudoctor", "fix", deployment.folder}};
-        text += render_line(Message("settings.get-libraries"), style) + "    " +
-                printable(shell_line(fix, snapshot.system.shell, snapshot.system.os)) + "\n";
+        text += render_line(Message("settings.get-libraries"), style) +
+                render_command({"cudoctor", "fix", deployment.folder}, snapshot.system, style);
     }
     return text;
 }

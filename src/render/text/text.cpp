@@ -21,6 +21,12 @@ std::string wrap_text(const std::string& text, std::size_t start, std::size_t in
     return width == 0 ? text : wrap(hide_credentials(text), start, indent, width);
 }
 
+std::string coloured(const std::string& text, std::string_view code, const TextStyle& style) {
+    return style.colour
+               ? std::string("\x1B[").append(code).append("m").append(text).append("\x1B[0m")
+               : text;
+}
+
 class Page {
 public:
     Page(const System& system, const TextStyle& style) : system_(&system), style_(style) {}
@@ -49,11 +55,7 @@ public:
         add_fix(finding, with_recipe);
     }
 
-    void add_command(const Strings& command) {
-        out_ += "    " +
-                coloured(printable(shell_line(Manual{command}, system_->shell, system_->os)), "1") +
-                '\n';
-    }
+    void add_command(const Strings& command) { out_ += render_command(command, *system_, style_); }
 
     void add_line(const Message& line, std::string_view lead = {}) {
         out_.append(lead) += render_line(line, style_);
@@ -63,12 +65,6 @@ public:
 
 private:
     std::string say(const Message& message) const { return printable(message.in(style_.language)); }
-
-    std::string coloured(const std::string& text, std::string_view code) const {
-        return style_.colour
-                   ? std::string("\x1B[").append(code).append("m").append(text).append("\x1B[0m")
-                   : text;
-    }
 
     void add_row(std::size_t indent, const std::string& label, std::size_t width,
                  const std::string& text) {
@@ -87,7 +83,7 @@ private:
                                       .append("[")
                                       .append(name_of(finding.code))
                                       .append("]");
-        out_ += lead + coloured(label, colours.at(severity)) + ": ";
+        out_ += lead + coloured(label, colours.at(severity), style_) + ": ";
         out_ += wrap_text(say(finding.message), display_width(lead + label) + 2, indent + 4,
                           style_.width) +
                 '\n';
@@ -159,7 +155,7 @@ private:
             if (const std::string line = shell_line(fix[i].action, system_->shell, system_->os);
                 !line.empty()) {
                 out_.append(4 + finding_label_width, ' '); // Users copy commands, so do not wrap.
-                out_ += coloured(printable(line), "1") + '\n';
+                out_ += coloured(printable(line), "1", style_) + '\n';
             }
         }
     }
@@ -230,6 +226,12 @@ Message headline_of(const Snapshot& snapshot, const Findings& findings) {
         return finding.severity == Severity::Note || serves_rare_features(snapshot, finding);
     });
     return only_optional ? Message("summary.only-optional") : Message("summary.may-fail");
+}
+
+std::string render_command(const Strings& command, const System& system, const TextStyle& style) {
+    return "    " +
+           coloured(printable(shell_line(Manual{command}, system.shell, system.os)), "1", style) +
+           '\n';
 }
 
 std::string render_check(const Snapshot& snapshot, const Findings& findings, const TextStyle& style,

@@ -21,6 +21,8 @@ struct TextStyle {
 /// Returns `lead` and the wrapped message, with a newline. After a dash or a label, later lines
 /// align with the first. After a bare indent they go deeper, so that the next message stands out.
 std::string render_line(const Message& message, const TextStyle& style, std::string_view lead = {});
+/// Returns an indented line that the user can type into the shell of `system`.
+std::string render_command(const Strings& command, const System& system, const TextStyle& style);
 
 /// Formats the rows as lines, with aligned columns two spaces apart.
 std::string align(const std::vector<Strings>& rows);

@@ -223,6 +223,7 @@ private:
         }
         if (!folders.empty()) {
             supply_.let_win(component, folders);
+            add_steps(supply_.set_aside_rivals());
             return;
         }
         if (consumer_->is_native()) {
