@@ -108,7 +108,8 @@ def test_the_old_laptop_with_the_real_paddle_1_7(windows):
     report = windows.check()
     assert report.errors[:2] == [("gpu-too-old", "NVS 5400M"), ("driver-too-old", "392.58")]
     # Its dependencies are left out, since some have no wheel.
-    assert report.errors[2:] == [("dependency-mismatch", name) for name in ("X",)]
+    absent = ["nltk", "numpy", "pillow", "rarfile", "requests", "scipy", "six"]
+    assert report.errors[2:] == [("dependency-mismatch", name) for name in absent]
     assert (
         report.framework("paddle")["cubins"][0] == "30" and "paddlepaddle==1.8.5" in report.advice()
     )
