@@ -114,11 +114,19 @@ def test_the_output_is_real(windows, built_for, language, page):
 
 @pytest.mark.parametrize("page", [*PAGES["en"], *PAGES["zh"]], ids=lambda page: page.name)
 def test_the_other_commands_use_what_the_help_lists(linux, page):
-    for line in re.findall(r"(?m)(?:^ {4}|`|RUN |run: )cudoctor ([a-z][^`#\n]*)", page.read_text()):
+    for line in re.findall(
+        r"(?m)(?:^ {4,}|`|RUN |run: )cudoctor ([a-z][^`#\n]*)", page.read_text()
+    ):
         command, *words = words_of(line.split(" -- ")[0])
         done = linux.cudoctor(command, "--help")
         assert f"cudoctor {command}".encode() in done.stdout, line
         assert all(w.encode() in done.stdout for w in words if w.startswith("-")), line
+
+
+@pytest.mark.parametrize("page", [*PAGES["en"], *PAGES["zh"]], ids=lambda page: page.name)
+def test_commands_in_a_numbered_step_are_code(page):
+    """With fewer than seven spaces, Markdown joins them into one paragraph."""
+    assert not re.search(r"(?m)^\d\. .*\n(?: {3}\S.*\n)*\n {4,6}\S", page.read_text())
 
 
 def test_both_languages_have_the_same_commands():
