@@ -123,12 +123,6 @@ def test_the_other_commands_use_what_the_help_lists(linux, page):
         assert all(w.encode() in done.stdout for w in words if w.startswith("-")), line
 
 
-@pytest.mark.parametrize("page", [*PAGES["en"], *PAGES["zh"]], ids=lambda page: page.name)
-def test_commands_in_a_numbered_step_are_code(page):
-    """With fewer than seven spaces, Markdown joins them into one paragraph."""
-    assert not re.search(r"(?m)^\d\. .*\n(?: {3}\S.*\n)*\n {4,6}\S", page.read_text())
-
-
 def test_both_languages_have_the_same_commands():
     def commands(page):
         return re.findall(r"cudoctor [a-z]+", re.sub(r"(?m)^(?!> |    ).*", "", page.read_text()))

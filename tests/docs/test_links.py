@@ -1,4 +1,4 @@
-"""Every link of the manual, and every page that a comment names, exists."""
+"""The manual as Markdown: its links and the pages that comments name exist, and code is code."""
 
 import re
 from urllib.parse import unquote
@@ -46,3 +46,11 @@ def test_pages_that_comments_name():
     sources = [*ROOT.glob("src/**/*.?pp"), *ROOT.glob("tests/**/*.py"), *ROOT.glob("ansible/*")]
     named = {name for path in sources for name in re.findall(r"docs/[\w/-]+\.md", path.read_text())}
     assert named and [name for name in named if not (ROOT / name).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_indented_commands_are_code(page):
+    """Under a numbered step, four spaces are too few, and the commands run together."""
+    lines = page.read_text().splitlines()
+    starts = [lines[token.map[0]] for token in parse(page) if token.type == "paragraph_open"]
+    assert [line for line in starts if line.startswith("    ")] == []
