@@ -56,12 +56,15 @@ public:
 
     FileResult<Strings> list(const std::string& folder) const override {
         Strings names;
-        for (const auto& [key, file] : files_) {
-            if (paths().is_within(paths().parent(key), folder)) {
-                add_once(
-                    names,
-                    split_words(file.first.substr(paths().normal(folder).size()), "/\\").front());
-            }
+        // The fuzzer spends most of its time here, so only the folder's own files are visited.
+        std::string prefix = paths().key(folder);
+        const std::size_t folder_size = prefix.size();
+        if (const char separator = is_windows() ? '\\' : '/'; !prefix.ends_with(separator)) {
+            prefix += separator;
+        }
+        for (auto file = files_.lower_bound(prefix);
+             file != files_.end() && file->first.starts_with(prefix) && !folder.empty(); ++file) {
+            add_once(names, split_words(file->second.first.substr(folder_size), "/\\").front());
         }
         return names.empty() ? FileResult<Strings>(FileError::Missing) : names;
     }
