@@ -131,11 +131,15 @@ def test_pip_freeze_on_standard_input():
         ("pyproject.toml", "[project]\ndependencies = [\n'a',\n'b b']", "pyproject.toml:4"),
         ("pyproject.toml", "[project]\nname = \n", "pyproject.toml:2"),
         ("pyproject.toml", "[project]\n[[#a\n", "pyproject.toml:2"),
+        ("pyproject.toml", "[project]\ncafé = 1\n", "pyproject.toml:2"),
+        ("pyproject.toml", "[project]\nname = 'a'。\n", "pyproject.toml:2"),
+        ("pyproject.toml", "[project]\n" + "a." * 200_000 + "a = 1", "pyproject.toml:2"),
+        ("pyproject.toml", "\n[" + '\'a\' . "\\"".' * 100_000 + "a]", "pyproject.toml:2"),
         ("environment.yml", "dependencies:\n- pip:\n  - a\n  - b=1\n", "environment.yml:4"),
         ("environment.yml", "dependencies:\n  - a\n - b\n", "environment.yml:3"),
         ("uv.lock", "version = 2", "version 1"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_a_bad_line_is_named(linux, name, text, place):
     done = ask(linux, text, name=name)
