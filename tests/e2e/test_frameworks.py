@@ -253,3 +253,17 @@ def test_tensorrts_wheel_is_offered_only_where_it_can_work(
     installs.package(machine, environment, "tensorrt", bindings, files)
     report = machine.check()
     assert report.errors and ("-libs==" in report.advice()) == offered
+
+
+@pytest.mark.parametrize(
+    ("paddle", "goes_back"), [("paddlepaddle", False), ("paddlepaddle-gpu", True)]
+)
+def test_paddleocr_2_is_named_only_where_the_fix_goes_back_to_it(
+    machine, environment, paddle, goes_back
+):
+    installs.package(machine, environment, paddle, "2.6.2", {"paddle/__init__.py": ""})
+    installs.package(machine, environment, "paddleocr", "3.4.1", {"paddleocr/__init__.py": ""})
+    report = machine.check()
+    words = [word for step in report.steps("dependency-mismatch") for word in step["command"]]
+    assert any(word.startswith("paddleocr") for word in words) == goes_back
+    assert ("PaddleOCR 2.10" in report.evidence("dependency-mismatch")) == goes_back
